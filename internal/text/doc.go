@@ -1,0 +1,44 @@
+// Package text turns a review into sentences of tagged, lemmatised and parsed tokens.
+//
+// Every offset counts bytes of the text as the user gave it, markup and all.
+package text
+
+// Span is the bytes [Start, End) of a text.
+type Span struct{ Start, End int32 }
+
+// In returns the part of source that the span covers.
+func (s Span) In(source string) string { return source[s.Start:s.End] }
+
+// Empty reports whether the span covers nothing.
+func (s Span) Empty() bool { return s.Start >= s.End }
+
+// Overlaps reports whether the two spans share a byte.
+func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
+
+// Doc is an analysed text.
+type Doc struct {
+	Text      string
+	Sentences []Sentence
+}
+
+// Sentence is a run of tokens with one dependency tree.
+type Sentence struct {
+	Span
+	Tokens []Token
+}
+
+// Token is a word, a number or a mark.
+type Token struct {
+	Span
+	Norm  string // lower case, with entities decoded and contractions spelt one way: "n't"
+	Lemma string
+	Tag   Tag
+	Head  int32 // index of the governing token in the sentence; -1 for the root
+	Dep   Dep
+}
+
+// Tag is a Penn Treebank part of speech.
+type Tag uint8
+
+// Dep is a Universal Dependencies relation.
+type Dep uint8
