@@ -36,9 +36,3 @@ type Token struct {
 	Head  int32 // index of the governing token in the sentence; -1 for the root
 	Dep   Dep
 }
-
-// Tag is a Penn Treebank part of speech.
-type Tag uint8
-
-// Dep is a Universal Dependencies relation.
-type Dep uint8
