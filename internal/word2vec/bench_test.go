@@ -1,0 +1,38 @@
+//go:build unix
+
+package word2vec
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// BenchmarkTrain trains on the text file that WORD2VEC_TEXT names, a sentence a line, or on generated text.
+// bench/word2vec_gensim.py is its peer.
+func BenchmarkTrain(b *testing.B) {
+	corpus := topicCorpus(20_000, 50, 100)
+	if path := os.Getenv("WORD2VEC_TEXT"); path != "" {
+		content, err := os.ReadFile(path)
+		require.NoError(b, err)
+		corpus = &Corpus{}
+		for line := range strings.Lines(string(content)) {
+			corpus.Add(strings.Fields(line))
+		}
+	}
+	start := cpuSeconds(b)
+	for b.Loop() {
+		_, err := Train(b.Context(), corpus)
+		require.NoError(b, err)
+	}
+	b.ReportMetric(float64(b.N*Passes*corpus.Size())/(cpuSeconds(b)-start), "words/cpu-s")
+}
+
+func cpuSeconds(b *testing.B) float64 {
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
