@@ -1,0 +1,63 @@
+package reviews
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Layout says how a file is read.
+type Layout struct {
+	Format  string            // such as "CSV" or "JSON Lines"
+	Columns map[string]string // the column taken for each role that has one, by the role's name
+	Notes   []string          // choices made in reading, such as "ratings are out of 10"
+}
+
+// Layout returns how the file is read. In JSON, a key first seen late can add a column to it.
+func (r *Reader) Layout() Layout {
+	layout := Layout{Format: r.table.Format, Columns: map[string]string{}, Notes: slices.Clone(r.table.Notes)}
+	for role := range roleCount {
+		if column := r.mapping.roles[role]; column != absent {
+			layout.Columns[role.String()] = r.table.Columns[column]
+		}
+	}
+	if r.ratings.scale != stars {
+		layout.Notes = append(layout.Notes, fmt.Sprintf("ratings are out of %g, and are scaled to five stars", r.ratings.scale))
+	}
+	switch r.dates.order {
+	case dayFirst:
+		layout.Notes = append(layout.Notes, "dates have the day first")
+	case monthFirst:
+		layout.Notes = append(layout.Notes, "dates have the month first")
+	}
+	return layout
+}
+
+// Has reports whether the file has a column for the role.
+func (l Layout) Has(role Role) bool {
+	_, ok := l.Columns[role.String()]
+	return ok
+}
+
+// Absent returns those of rating, item, user and time that the file lacks: each costs some results.
+func (l Layout) Absent() []Role {
+	return slices.DeleteFunc([]Role{Rating, Item, User, Time}, l.Has)
+}
+
+// String describes the layout in a line that is safe to print, as in
+//
+//	CSV with text="Body" rating="Stars"; no item, user, time
+func (l Layout) String() string {
+	line := l.Format + " with"
+	for role := range roleCount {
+		if l.Has(role) {
+			line += fmt.Sprintf(" %s=%q", role, l.Columns[role.String()])
+		}
+	}
+	separator := "; no "
+	for _, role := range l.Absent() {
+		line += separator + role.String()
+		separator = ", "
+	}
+	return strings.Join(append([]string{line}, l.Notes...), "; ")
+}

@@ -1,0 +1,236 @@
+// Package reviews reads reviews from files as teams have them.
+//
+// Package table turns bytes into named cells. This one works out what each column means, reads
+// ratings and dates however they are spelt, and accounts for every row as a Review or a Reject.
+package reviews
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"time"
+
+	"aspectmill/internal/reviews/table"
+)
+
+// MaxReview is the most bytes that a review's title and text may hold together.
+const MaxReview = 4 << 20
+
+// The rows that Open looks at before it settles the columns, the rating scale and the order of dates.
+const (
+	headRows  = 20_000
+	headBytes = 8 << 20
+)
+
+// Options says how to read a file. The zero value reads most.
+type Options struct {
+	Columns     map[string]string // role to column, from --column text=Body; "" leaves the role out
+	Encoding    string            // from --encoding; empty means UTF-8
+	Keep        []string          // from --keep: more columns to carry along
+	RatingScale float64           // from --rating-scale: the best rating; 0 tells 5 from 10 by the ratings
+	DateOrder   string            // from --date-order: "dmy" or "mdy"; empty tells by the dates
+	Require     []Role            // the columns that the file must have; nil means Text
+}
+
+// Review is a row that was read. An absent value is the zero value.
+// Title, Text and Kept share memory with the whole row: clone what is to be held for long.
+type Review struct {
+	Line      int
+	ID        string
+	WeakID    bool // the column is named just "id", so it may be a product's id or a row number
+	UserID    string
+	ItemID    string
+	ItemName  string
+	Rating    float64 // in stars, out of 5
+	HasRating bool
+	Time      time.Time // UTC
+	Updated   time.Time
+	Title     string
+	Text      string   // unchanged
+	Kept      []string // in the order of Options.Keep
+}
+
+// Reject is a row that was not taken.
+type Reject struct {
+	Line      int
+	Reason    string
+	Excerpt   string // the row's start, as valid UTF-8
+	Malformed bool   // it could not be read, as opposed to having nothing to read
+}
+
+// Row is a Review, unless Reject is set.
+type Row struct {
+	Review
+	Reject *Reject
+}
+
+// Error is a fault that makes a whole file unreadable. Its text names the cause and the fix.
+type Error struct {
+	File string
+	Err  error
+}
+
+func (e *Error) Error() string { return e.File + ": " + e.Err.Error() }
+
+// Unwrap returns the cause, which may be an error of the underlying reader.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Reader streams the rows of one file.
+type Reader struct {
+	name    string
+	opts    Options
+	table   *table.Table
+	head    []table.Row // read by Open and not yet yielded
+	ended   bool        // whether head reaches the end of the file
+	mapping mapping
+	ratings ratingReader
+	dates   dateReader
+}
+
+// Open starts to read r, which holds the file called name. The caller closes the Reader, then r.
+// Every error from Open and Rows is an *Error.
+func Open(name string, r io.Reader, opts Options) (*Reader, error) {
+	if opts.Require == nil {
+		opts.Require = []Role{Text}
+	}
+	if err := opts.Validate(); err != nil {
+		return nil, &Error{name, err}
+	}
+	t, err := table.Open(name, r, table.Options{Encoding: opts.Encoding, Known: opts.knows})
+	if err != nil {
+		return nil, &Error{name, err}
+	}
+	reader := &Reader{name: name, opts: opts, table: t}
+	if err := reader.survey(); err != nil {
+		return nil, &Error{name, errors.Join(err, t.Close())}
+	}
+	return reader, nil
+}
+
+// Validate checks the options that do not depend on a file.
+func (o Options) Validate() error {
+	if o.RatingScale < 0 {
+		return fmt.Errorf("--rating-scale is %g: give the best possible rating, such as 10", o.RatingScale)
+	}
+	if o.DateOrder != "" && o.DateOrder != dayFirst && o.DateOrder != monthFirst {
+		return fmt.Errorf("--date-order is %q: use dmy for 31/12/2024 or mdy for 12/31/2024", o.DateOrder)
+	}
+	_, err := o.chosen()
+	return err
+}
+
+// Close frees the reader's buffers and temporary files.
+func (r *Reader) Close() error { return r.table.Close() }
+
+// Rows yields every row of the file, once. After an error, what came before must be dropped too.
+func (r *Reader) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for {
+			row, err := r.next()
+			if errors.Is(err, io.EOF) {
+				if err = r.ratings.confirm(); err == nil {
+					return
+				}
+			}
+			if err != nil {
+				yield(Row{}, &Error{r.name, err})
+				return
+			}
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Reader) next() (Row, error) {
+	if len(r.head) > 0 {
+		row := r.head[0]
+		r.head[0], r.head = table.Row{}, r.head[1:]
+		return r.convert(row)
+	}
+	if r.ended {
+		return Row{}, io.EOF
+	}
+	row, err := r.table.Next()
+	if err != nil {
+		return Row{}, err
+	}
+	if len(r.table.Columns) > r.mapping.width { // a JSON key that no earlier row had
+		if err := r.mapping.extend(r.table.Columns, r.opts); err != nil {
+			return Row{}, fmt.Errorf("line %d: %w", row.Line, err)
+		}
+	}
+	return r.convert(row)
+}
+
+// survey reads the head of the file and settles how its cells are to be understood.
+func (r *Reader) survey() error {
+	if err := r.readHead(); err != nil {
+		return err
+	}
+	if err := r.checkHead(); err != nil {
+		return err
+	}
+	var err error
+	if r.mapping, err = newMapping(r.table.Columns, r.opts); err != nil {
+		return err
+	}
+	r.ratings = newRatingReader(r.opts.RatingScale, r.headCells(Rating))
+	r.dates = newDateReader(r.opts.DateOrder, r.table.Date1904, append(r.headCells(Time), r.headCells(Updated)...))
+	return nil
+}
+
+func (r *Reader) readHead() error {
+	for size := 0; len(r.head) < headRows && size < headBytes; {
+		row, err := r.table.Next()
+		if r.ended = errors.Is(err, io.EOF); r.ended {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		row.Cells = slices.Clone(row.Cells)
+		r.head = append(r.head, row)
+		held := 0
+		for _, cell := range row.Cells {
+			held += len(cell) + 16
+		}
+		size += max(held, len(row.Raw))
+	}
+	return nil
+}
+
+// checkHead refuses at once a file that is in another encoding, or of which nothing can be read.
+func (r *Reader) checkHead() error {
+	var faulty, foreign []table.Row
+	for _, row := range r.head {
+		if row.Fault != "" {
+			faulty = append(faulty, row)
+		}
+		if row.Fault == table.NotUTF8 {
+			foreign = append(foreign, row)
+		}
+	}
+	switch {
+	case len(foreign)*100 > len(r.head):
+		return fmt.Errorf("line %d: %s", foreign[0].Line, table.NotUTF8)
+	case len(r.table.Columns) > 0:
+		return nil
+	case len(faulty) > 0:
+		return fmt.Errorf("no row can be read; line %d: %s. Each review must be one object", faulty[0].Line, faulty[0].Fault)
+	}
+	return errors.New("the file holds no rows: check the export that made it")
+}
+
+func (r *Reader) headCells(role Role) []string {
+	var cells []string
+	for _, row := range r.head {
+		if cell := row.Cell(r.mapping.roles[role]); cell != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}

@@ -1,0 +1,103 @@
+package reviews
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"aspectmill/internal/reviews/table"
+)
+
+const excerptBytes = 200
+
+// roundedID matches what a spreadsheet leaves of a long number, such as 1.23457E+18.
+var roundedID = regexp.MustCompile(`^\d[.,]\d+[Ee]\+\d\d$`)
+
+// convert gives a row its meaning. An error is a fault of the whole file.
+func (r *Reader) convert(row table.Row) (Row, error) {
+	if row.Fault != "" {
+		return reject(row, row.Fault, true), nil
+	}
+	review := Review{Line: row.Line, Title: r.cell(row, Title), Text: r.cell(row, Text), WeakID: r.mapping.weakID}
+	switch {
+	case len(review.Title)+len(review.Text) > MaxReview:
+		return reject(row, fmt.Sprintf("the review is longer than the limit of %d MB", MaxReview>>20), true), nil
+	case len(row.Cells) > 1 && slices.Equal(row.Cells, r.table.Columns):
+		return reject(row, "the row repeats the header", false), nil
+	case slices.Contains(r.opts.Require, Text) && isBlank(review.Text) && isBlank(review.Title):
+		return reject(row, "the review has no text", false), nil
+	}
+	if err := r.fill(&review, row); errors.Is(err, errDateOrder) {
+		return Row{}, fmt.Errorf("line %d: %w", row.Line, err)
+	} else if err != nil {
+		return reject(row, err.Error(), true), nil
+	}
+	return Row{Review: review}, nil
+}
+
+// fill reads all but a review's words.
+func (r *Reader) fill(review *Review, row table.Row) (err error) {
+	if review.ID, err = identifier(r.cell(row, ID)); err != nil {
+		return err
+	}
+	if review.UserID, err = identifier(r.cell(row, User)); err != nil {
+		return err
+	}
+	if review.ItemID, err = identifier(r.cell(row, Item)); err != nil {
+		return err
+	}
+	review.ItemName = strings.Clone(value(r.cell(row, ItemName)))
+	if review.Rating, review.HasRating, err = r.ratings.read(value(r.cell(row, Rating))); err != nil {
+		return err
+	}
+	if review.Time, err = r.dates.read(value(r.cell(row, Time))); err != nil {
+		return err
+	}
+	if review.Updated, err = r.dates.read(value(r.cell(row, Updated))); err != nil {
+		return err
+	}
+	for _, column := range r.mapping.kept {
+		review.Kept = append(review.Kept, strings.TrimSpace(row.Cell(column)))
+	}
+	return nil
+}
+
+func (r *Reader) cell(row table.Row, role Role) string { return row.Cell(r.mapping.roles[role]) }
+
+// value trims a cell, and returns "" for the usual ways to write that there is no value.
+func value(cell string) string {
+	switch cell = strings.TrimSpace(cell); cell {
+	case "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", `\N`, "NaN", "nan", "NaT", "None":
+		return ""
+	}
+	return cell
+}
+
+// identifier returns an id as text, in memory of its own, since callers index rows by it.
+func identifier(cell string) (string, error) {
+	id := value(cell)
+	if strings.IndexByte(id, '+') > 0 && roundedID.MatchString(id) {
+		return "", fmt.Errorf("the id %q was rounded by a spreadsheet: export its column as text", id)
+	}
+	return strings.Clone(id), nil
+}
+
+func reject(row table.Row, reason string, malformed bool) Row {
+	raw := row.Raw
+	if raw == "" {
+		raw = strings.Join(row.Cells, ",")
+	}
+	return Row{Reject: &Reject{Line: row.Line, Reason: reason, Excerpt: clip(raw, excerptBytes), Malformed: malformed}}
+}
+
+// clip returns a copy of the first n bytes of s, as valid UTF-8.
+func clip(s string, n int) string {
+	if len(s) <= n {
+		return strings.Clone(strings.ToValidUTF8(s, "\uFFFD"))
+	}
+	return strings.TrimSuffix(strings.ToValidUTF8(s[:n], "\uFFFD"), "\uFFFD") + "…"
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
