@@ -1,0 +1,98 @@
+// Package wordnet answers questions about English words from Princeton's WordNet 3.0.
+//
+// Words are lower case, with spaces between the parts of a compound. Names of people, places and
+// species are left out. The tables are embedded and searched in place, so nothing is loaded, and
+// every function is safe for concurrent use. A look-up takes about a microsecond: cache it in a
+// loop over tokens.
+package wordnet
+
+import (
+	"strconv"
+	"strings"
+)
+
+//go:generate go run ./gen /usr/share/wordnet tables
+
+// POS is one of WordNet's four parts of speech.
+type POS uint8
+
+// The parts of speech, in the order of the tables' columns.
+const (
+	Noun POS = iota
+	Verb
+	Adjective
+	Adverb
+)
+
+// Has reports whether WordNet lists the lemma under that part of speech.
+func Has(lemma string, pos POS) bool {
+	_, ok := Count(lemma, pos)
+	return ok
+}
+
+// Count returns how often WordNet's sense-tagged corpus uses the lemma as that part of speech,
+// and whether it is listed as one at all. Most listed words have a count of 0.
+func Count(lemma string, pos POS) (int, bool) {
+	count, err := strconv.Atoi(words.cell(lemma, int(pos)))
+	return count, err == nil
+}
+
+// RelatedNouns returns the nouns that a verb or adjective derives from or measures, those of its
+// commonest sense first: "weight" for "heavy", "installation" for "install".
+func RelatedNouns(lemma string, pos POS) []string {
+	return list(related.cell(lemma, int(pos)))
+}
+
+// Sense is one meaning of a noun.
+type Sense struct {
+	Synset Synset
+	Count  int // uses of the noun with this meaning in the sense-tagged corpus
+}
+
+// Senses returns the meanings of a noun, commonest first.
+func Senses(noun string) []Sense {
+	var senses []Sense
+	for _, item := range list(words.cell(noun, sensesColumn)) {
+		id, uses, _ := strings.Cut(item, ":")
+		count, _ := strconv.Atoi(uses) // 0 is left out
+		senses = append(senses, Sense{Synset(id), count})
+	}
+	return senses
+}
+
+// Synset identifies a set of nouns that share a meaning.
+type Synset string
+
+// Words returns the synonyms that make up the synset.
+func (s Synset) Words() []string { return list(synsets.cell(string(s), wordsColumn)) }
+
+// Hypernyms returns what the synset is a kind of: "stringed instrument" for "guitar".
+func (s Synset) Hypernyms() []Synset { return s.linked(hypernymsColumn) }
+
+// Parts returns the synset's own part meronyms: "fingerboard" for "guitar".
+// Further parts are listed under its hypernyms.
+func (s Synset) Parts() []Synset { return s.linked(partsColumn) }
+
+// Category returns the synset's lexicographer file, such as "artifact", "person" or "time".
+func (s Synset) Category() string {
+	file, err := strconv.Atoi(synsets.cell(string(s), fileColumn))
+	if err != nil {
+		return ""
+	}
+	return categories[file]
+}
+
+func (s Synset) linked(column int) []Synset {
+	var linked []Synset
+	for _, id := range list(synsets.cell(string(s), column)) {
+		linked = append(linked, Synset(id))
+	}
+	return linked
+}
+
+// categories names the noun files by their numbers, as in the lexnames(5WN) manual page.
+var categories = [...]string{
+	3: "tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event",
+	"feeling", "food", "group", "location", "motive", "object", "person", "phenomenon", "plant",
+	"possession", "process", "quantity", "relation", "shape", "state", "substance", "time",
+}
