@@ -1,0 +1,3 @@
+package onnx
+
+const IdentityModel = identityModel
