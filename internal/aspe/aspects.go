@@ -1,0 +1,171 @@
+package aspe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"aspectmill/internal/wordnet"
+)
+
+// Aspect is a listed aspect: one that has at least c mentions and names a thing.
+type Aspect struct {
+	Name     string
+	Variants []string // the lemmas merged into it, commonest first
+	Mentions int64
+}
+
+var (
+	// vague nouns keep their pairs, but are never listed: nobody can act on "bad thing".
+	vague = setOf(`thing stuff time way lot bit day night week month year hour minute reason point part side end
+		idea news luck fact kind sort type amount number something anything nothing everything
+		someone anyone everyone problem issue complaint job review star other`)
+	// attributes mean little without their modifier: "battery life" is no kind of "life".
+	attributes = setOf(`quality life size speed time level pressure control length weight`)
+	// blanket terms can be said of anything, so they cannot show that two aspects are alike.
+	blanket = setOf(`good great nice excellent best better bad worst worse perfect amazing awesome fantastic wonderful
+		terrible horrible awful fine decent ok okay love loved like liked recommend happy pleased outstanding superb`)
+)
+
+const (
+	// How alike the opinions on two aspects must be for them to merge.
+	synonymLikeness  = 0.55
+	compoundLikeness = 0.75
+	// fewestOwnMentions is how often a compound must occur, in any corpus, to stand apart from its head.
+	fewestOwnMentions = 3
+)
+
+// fitAspects is lines 9 and 10 of Algorithm 1, given the terms said of each lemma.
+func (m *Model) fitAspects(opinions Table) {
+	m.Names = map[string]string{}
+	m.foldCompounds(opinions)
+	m.mergeSynonyms(m.byName(opinions))
+	for lemma, name := range m.Names { // a compound follows its head into a merge
+		m.Names[lemma] = m.Name(name)
+	}
+	m.list(opinions)
+}
+
+// byName sums the rows of the lemmas that have one name so far.
+func (m Model) byName(opinions Table) Table {
+	var merged Table
+	for lemma, terms := range opinions {
+		merged.merge(Table{m.Name(lemma): terms})
+	}
+	return merged
+}
+
+// foldCompounds makes "guitar strap" a variant of "strap", unless it is common and people say
+// different things of it, as they do of "room service" and "service".
+func (m *Model) foldCompounds(opinions Table) {
+	for lemma, terms := range opinions {
+		head := headOf(lemma)
+		if head == lemma || attributes[head] || opinions[head] == nil {
+			continue
+		}
+		if terms.total() < max(m.Threshold, fewestOwnMentions) || likeness(terms, opinions[head]) >= compoundLikeness {
+			m.Names[lemma] = head
+		}
+	}
+}
+
+// mergeSynonyms joins each aspect to the first one before it that shares a synset and, unless the
+// paper is followed to the letter, draws the same opinions. Merges do not chain.
+func (m *Model) mergeSynonyms(opinions Table) {
+	asPublished := m.Settings.Extractor == Paper
+	order := totals(opinions).ranked()
+	if asPublished {
+		slices.SortStableFunc(order, bySynonyms(order))
+	}
+	representatives := map[wordnet.Synset][]string{}
+	for _, aspect := range order {
+		if vague[aspect] && !asPublished {
+			continue
+		}
+		senses := wordnet.Senses(aspect)
+		var synonyms []string
+		for _, sense := range senses {
+			synonyms = append(synonyms, representatives[sense.Synset]...)
+		}
+		i := slices.IndexFunc(synonyms, func(other string) bool {
+			return asPublished || likeness(opinions[aspect], opinions[other]) >= synonymLikeness
+		})
+		if _, pinned := m.Settings.Aspects.pinned(aspect); i >= 0 && !pinned {
+			m.Names[aspect] = synonyms[i]
+			continue
+		}
+		for _, sense := range senses {
+			representatives[sense.Synset] = append(representatives[sense.Synset], aspect)
+		}
+	}
+}
+
+// bySynonyms puts first the aspects that have the most synonyms among the others, as the paper does.
+func bySynonyms(aspects []string) func(a, b string) int {
+	synonyms := make(map[string]set, len(aspects))
+	for _, aspect := range aspects {
+		synonyms[aspect] = set{}
+	}
+	for _, aspect := range aspects {
+		for _, sense := range wordnet.Senses(aspect) {
+			for _, synonym := range sense.Synset.Words() {
+				if synonyms[synonym] != nil {
+					synonyms[aspect][synonym] = true
+				}
+			}
+		}
+	}
+	return func(a, b string) int { return cmp.Compare(len(synonyms[b]), len(synonyms[a])) }
+}
+
+// likeness is the Bhattacharyya coefficient of the telling terms said of two aspects:
+// 1 where they come in the same proportions, and 0 where fewer than two are shared.
+func likeness(a, b Counter) float64 {
+	var overlap float64
+	shared := 0
+	for _, term := range a.ranked() { // a fixed order, since floats are summed
+		if !blanket[term] && b[term] > 0 {
+			overlap += math.Sqrt(float64(a[term]) * float64(b[term]))
+			shared++
+		}
+	}
+	if shared < 2 {
+		return 0
+	}
+	return overlap / math.Sqrt(telling(a)*telling(b))
+}
+
+// telling counts the terms that are not blanket ones.
+func telling(terms Counter) float64 {
+	total := terms.total()
+	for term := range blanket {
+		total -= terms[term]
+	}
+	return float64(total)
+}
+
+// list applies the threshold c to the merged aspects.
+func (m *Model) list(opinions Table) {
+	var variants Table
+	for lemma, terms := range opinions {
+		variants.add(m.Name(lemma), lemma, terms.total())
+	}
+	m.Listed = map[string]bool{}
+	mentions := totals(variants)
+	for _, name := range mentions.ranked() {
+		_, pinned := m.Settings.Aspects.pinned(name)
+		if mentions[name] >= m.Threshold && (!vague[name] || pinned || m.Settings.Extractor == Paper) {
+			m.Listed[name] = true
+			m.Aspects = append(m.Aspects, Aspect{Name: name, Variants: variants[name].ranked(), Mentions: mentions[name]})
+		}
+	}
+}
+
+// totals sums each row of a table.
+func totals(table Table) Counter {
+	sums := make(Counter, len(table))
+	for row, counter := range table {
+		sums[row] = counter.total()
+	}
+	return sums
+}

@@ -1,0 +1,107 @@
+package aspe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"aspectmill/internal/lexicon"
+	"aspectmill/internal/text"
+)
+
+// ItemTok is the aspect of an opinion on the item itself.
+const ItemTok = "ItemTok"
+
+// Source says what found a pair.
+type Source string
+
+// The sources.
+const (
+	FromRules  Source = "rules"
+	FromTagger Source = "tagger"
+	FromBoth   Source = "both"
+)
+
+// Candidate is a possible pair. It depends on its text alone, so it can be stored for good.
+type Candidate struct {
+	Sentence    int32     // index of the opinion's sentence
+	AspectSpan  text.Span // empty for the item itself
+	OpinionSpan text.Span // leaves out any negation
+	Aspect      string    // lemma, with one modifying noun at most: "knob", "battery life", ItemTok
+	Opinion     string    // the opinion's words, in lower case
+	Term        string    // the one word, or the idiom, that carries the opinion
+	Negated     bool
+	Degree      Degree
+	Grade       lexicon.Grade // of the term, before degree and negation
+	Graded      bool          // false when only the corpus or the user can say what the term means
+	Verdict     Polarity      // the tagger's view of the whole pair, if it found it
+	Rule        Rule          // empty when only the tagger found it
+	Source      Source
+	Confidence  float32 // the chance that a careful reader would mark this pair
+}
+
+// Candidates applies the rules to a parsed text, and returns what they find in reading order.
+func Candidates(doc text.Doc) []Candidate {
+	var candidates []Candidate
+	for _, f := range findAll(doc) {
+		c := f.candidate(doc.Text)
+		c.Confidence = weights().Rules.probability(f.features(c))
+		candidates = append(candidates, c)
+	}
+	slices.SortStableFunc(candidates, inReadingOrder)
+	return candidates
+}
+
+// finding is a candidate that still points into its sentence.
+type finding struct {
+	rule        Rule
+	target      *word // nil for the item itself
+	head        *word // the word that carries the opinion
+	first, last *word // the extent of the opinion
+	idiom       *idiom
+}
+
+func findAll(doc text.Doc) []finding {
+	var findings []finding
+	for i := range doc.Sentences {
+		findings = append(findings, find(newSentence(doc, i))...)
+	}
+	return findings
+}
+
+func (f finding) candidate(source string) Candidate {
+	c := Candidate{
+		Sentence: f.head.sentence, Rule: f.rule, Source: FromRules,
+		Aspect: ItemTok, Term: f.head.Norm,
+	}
+	if f.target != nil {
+		c.Aspect, c.AspectSpan = aspectOf(f.target)
+	}
+	c.Grade, c.Graded = gradeOf(f.head, c.Aspect)
+	c.Negated, c.Degree = stanceOf(f.head)
+	if f.idiom != nil {
+		c.Term, c.Grade, c.Graded = f.idiom.name, f.idiom.grade, true
+		c.Negated, c.Degree = f.idiomStance()
+	}
+	c.setOpinion(source, text.Span{Start: f.first.Start, End: f.last.End})
+	return c
+}
+
+func (c *Candidate) setOpinion(source string, span text.Span) {
+	c.OpinionSpan, c.Opinion = span, strings.ToLower(span.In(source))
+}
+
+// gradeOf looks a word up as written and then by its lemma.
+func gradeOf(w *word, aspect string) (lexicon.Grade, bool) {
+	if grade, ok := lexicon.Look(w.Norm, headOf(aspect)); ok {
+		return grade, true
+	}
+	return lexicon.Look(w.Lemma, headOf(aspect))
+}
+
+func inReadingOrder(a, b Candidate) int {
+	return cmp.Or(
+		cmp.Compare(a.OpinionSpan.Start, b.OpinionSpan.Start),
+		cmp.Compare(a.AspectSpan.Start, b.AspectSpan.Start),
+	)
+}

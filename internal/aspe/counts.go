@@ -1,0 +1,89 @@
+package aspe
+
+import (
+	"strings"
+
+	"aspectmill/internal/lexicon"
+	"aspectmill/internal/text"
+)
+
+// Counts is all that Fit needs to know of a corpus. The zero value is an empty corpus.
+// Counts of shards merge, in any order, into the counts of the whole.
+type Counts struct {
+	Texts       int64
+	Windows     int64
+	SeedWindows Counter // windows that hold each seed
+	Terms       map[string]*TermCounts
+	Accepted    Table // pairs by aspect and term
+	Pending     Table // the same for candidates that are pairs only if the corpus teaches their term
+}
+
+// TermCounts is what is known of one word that may be a sentiment term.
+type TermCounts struct {
+	Occurrences int64
+	Patterns    int64   // occurrences in one of Turney's patterns
+	Windows     int64   // windows that hold the word
+	Near        Counter // windows that also hold each seed
+	Tagged      int64   // opinions that the tagger hung on the word
+	TaggedNet   int64   // of those, positive less negative, before negation
+}
+
+// Add counts one text with its candidates. The text needs tags, but no parse.
+func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
+	c.Texts++
+	for _, sentence := range doc.Sentences {
+		c.addWindows(sentence.Tokens, settings)
+	}
+	for _, candidate := range candidates {
+		if candidate.Source != FromRules && candidate.Confidence >= likely {
+			term := c.term(candidate.Term)
+			term.Tagged++
+			term.TaggedNet += candidate.taggedSign()
+		}
+		switch settings.admit(candidate) {
+		case accepted:
+			c.Accepted.add(candidate.Aspect, candidate.Term, 1)
+		case pending:
+			c.Pending.add(candidate.Aspect, candidate.Term, 1)
+		case refused:
+		}
+	}
+}
+
+// taggedSign is the sign that the tagger's verdict implies for the bare term.
+func (c Candidate) taggedSign() int64 {
+	if c.Negated || c.Degree == Excessive || c.Degree == Wished {
+		return 0
+	}
+	return int64(c.Verdict.grade() / lexicon.Plain)
+}
+
+// Merge adds the other counts, which it leaves unchanged and unshared.
+func (c *Counts) Merge(other Counts) {
+	c.Texts += other.Texts
+	c.Windows += other.Windows
+	c.SeedWindows.merge(other.SeedWindows)
+	c.Accepted.merge(other.Accepted)
+	c.Pending.merge(other.Pending)
+	for word, theirs := range other.Terms {
+		ours := c.term(word)
+		ours.Occurrences += theirs.Occurrences
+		ours.Patterns += theirs.Patterns
+		ours.Windows += theirs.Windows
+		ours.Near.merge(theirs.Near)
+		ours.Tagged += theirs.Tagged
+		ours.TaggedNet += theirs.TaggedNet
+	}
+}
+
+func (c *Counts) term(word string) *TermCounts {
+	counts := c.Terms[word]
+	if counts == nil {
+		if c.Terms == nil {
+			c.Terms = map[string]*TermCounts{}
+		}
+		counts = &TermCounts{}
+		c.Terms[strings.Clone(word)] = counts
+	}
+	return counts
+}

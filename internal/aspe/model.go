@@ -1,0 +1,150 @@
+package aspe
+
+import (
+	"slices"
+
+	"aspectmill/internal/lexicon"
+)
+
+// Model is what a corpus teaches: its sentiment terms and its aspects.
+type Model struct {
+	Settings  Settings
+	Threshold int64    // c, as given or as chosen for the corpus
+	Terms     []Term   // in alphabetical order
+	Aspects   []Aspect // the listed ones, most mentioned first
+
+	Learnt map[string]Polarity // terms that no lexicon has
+	Names  map[string]string   // the merged name of each lemma that does not keep its own
+	Listed map[string]bool     // the names in Aspects
+}
+
+// Fit finds the terms and the aspects of a corpus. On empty counts it gives a model that
+// relies on the lexicons alone.
+func Fit(counts Counts, settings Settings) Model {
+	m := Model{Settings: settings, Threshold: settings.threshold(counts.Texts), Terms: fitTerms(counts, settings)}
+	m.Learnt = learn(m.Terms, counts, settings.Extractor)
+
+	var opinions Table
+	opinions.merge(counts.Accepted)
+	for aspect, terms := range counts.Pending {
+		for term, n := range terms {
+			if _, ok := m.Learnt[term]; ok {
+				opinions.add(aspect, term, n)
+			}
+		}
+	}
+	m.fitAspects(opinions)
+	return m
+}
+
+// Pair is an opinion on an aspect.
+type Pair struct {
+	Candidate
+	Index    int    // of the candidate, in the list given to Pairs
+	Name     string // the aspect after merging
+	Listed   bool   // whether the aspect enters the aspect tables and APRE
+	Polarity Polarity
+	Strength float32 // from -1 for "awful" to 1 for "superb"; its sign is the polarity
+}
+
+// Pairs keeps the candidates of one text that are pairs, and gives each its name and polarity.
+func (m Model) Pairs(candidates []Candidate) []Pair {
+	var pairs []Pair
+	for i, c := range candidates {
+		_, learnt := m.Learnt[c.Term]
+		if admission := m.Settings.admit(c); admission == refused || admission == pending && !learnt {
+			continue
+		}
+		name, strength := m.Name(c.Aspect), m.strength(c)
+		pairs = append(pairs, Pair{
+			Candidate: c, Index: i, Name: name, Listed: m.Listed[name],
+			Polarity: polarityOf(strength), Strength: strength,
+		})
+	}
+	return pairs
+}
+
+// Name returns the merged name of a candidate's aspect.
+func (m Model) Name(aspect string) string {
+	if name, ok := m.Settings.Aspects.pinned(aspect); ok {
+		return name
+	}
+	if name, ok := m.Names[aspect]; ok {
+		return name
+	}
+	return aspect
+}
+
+// strength asks the user's lexicon first, then the tagger, the built-in lexicon and the corpus.
+func (m Model) strength(c Candidate) float32 {
+	if polarity, ok := m.Settings.Lexicon[c.Term]; ok {
+		return c.strength(polarity.grade())
+	}
+	grade := c.Grade
+	if !c.Graded {
+		grade = m.Learnt[c.Term].grade()
+	}
+	strength := c.strength(grade)
+	if c.Verdict != "" && c.Verdict != polarityOf(strength) {
+		return float32(c.Verdict.grade()) / float32(lexicon.Highest)
+	}
+	return strength
+}
+
+// admission is what can be said of a candidate before the corpus is known.
+type admission int
+
+const (
+	refused admission = iota
+	pending           // a pair if the corpus teaches its term
+	accepted
+)
+
+func (s Settings) admit(c Candidate) admission {
+	_, usersTerm := s.Lexicon[c.Term]
+	switch {
+	case s.Aspects.banned(c.Aspect):
+		return refused
+	case s.Extractor == Paper:
+		return s.admitAsPublished(c)
+	case usersTerm && !c.Graded:
+		return accepted
+	case c.Confidence < likely:
+		return refused
+	case c.Graded || c.Source != FromRules:
+		return accepted
+	}
+	return pending
+}
+
+// admitAsPublished is line 12 of Algorithm 1: one of the two rules, and an adjective in ST.
+func (s Settings) admitAsPublished(c Candidate) admission {
+	switch {
+	case c.Rule != Amod && c.Rule != Acomp:
+		return refused
+	case s.inLexicon(c.Term):
+		return accepted
+	}
+	return pending
+}
+
+// pinned returns the name that the user gave to the aspect, or else to its last word.
+func (e AspectEdits) pinned(aspect string) (string, bool) {
+	if name, ok := e.Merges[aspect]; ok {
+		return name, true
+	}
+	name, ok := e.Merges[headOf(aspect)]
+	return name, ok
+}
+
+// banned reports whether the user banned the aspect, its last word or the name that it is merged into.
+func (e AspectEdits) banned(aspect string) bool {
+	if len(e.Bans) == 0 {
+		return false
+	}
+	if name, ok := e.pinned(aspect); ok && slices.Contains(e.Bans, aspectLemma(name)) {
+		return true
+	}
+	_, merged := e.Merges[aspect]
+	return slices.Contains(e.Bans, aspect) || !merged && slices.Contains(e.Bans, headOf(aspect))
+}

@@ -1,0 +1,150 @@
+package aspe
+
+import "aspectmill/internal/text"
+
+// Degree is how the words around a term change its force.
+type Degree int8
+
+// The degrees.
+const (
+	Unmarked  Degree = iota
+	Softened         // "fairly quiet"
+	Stressed         // "very quiet"
+	Excessive        // "too quiet", "a bit large": a fault, whatever the term
+	Wished           // "could be quieter": a fault, whatever the term
+)
+
+var (
+	negators  = setOf(`not n't no never neither nor without hardly barely scarcely rarely seldom nothing none zero`)
+	stressers = setOf(`very really extremely so super incredibly absolutely highly truly totally completely most
+		exceptionally especially particularly amazingly wonderfully unbelievably remarkably utterly thoroughly
+		insanely terribly definitely simply real perfectly`)
+	softeners   = setOf(`fairly pretty somewhat slightly reasonably relatively rather kinda bit little tad mostly generally`)
+	degreeWords = setOf(`pretty super real little way far damn top`)
+	// measures are neither good nor bad until there is too much of them.
+	measures = setOf(`small big large long short thin thick heavy light tight loose wide narrow high low loud soft
+		hard firm stiff snug dark bright strong sweet hot warm cold far deep`)
+	// praises cannot be overdone: "not too happy" is a complaint, but "not too bright" may be praise.
+	praises = setOf(`good great happy pleased impressed impressive cute nice friendly helpful clean comfortable well
+		sturdy durable accurate useful easy reliable cool`)
+	// raising verbs lend their negation to their clause: "I don't think it is sturdy".
+	raising = setOf(`think believe say find feel seem consider call`)
+	// linking words may stand between a negator and the opinion that it negates.
+	linking    = setOf(`be been a an the any that as too all at so very much really even exactly quite have get seem look`)
+	conditions = setOf(`if unless whether`)
+	// seeking verbs take an object that the reviewer does not have yet.
+	seeking = setOf(`want need hope expect seek`)
+	able    = setOf(`can could`)
+	unmet   = setOf(`could should would 'd might`)
+)
+
+// stanceOf reads the negation and the degree of an opinion word.
+func stanceOf(w *word) (bool, Degree) {
+	isNegated := negated(w)
+	switch prev := w.prev; {
+	case isNegated && unsurpassed(w):
+		return false, Stressed
+	case !isNegated && wished(w):
+		return false, Wished
+	case prev.is("too", "overly", "excessively") && !w.in(praises):
+		return isNegated, Excessive
+	case prev.is("bit", "little", "tad", "slightly", "run") && w.in(measures):
+		return isNegated, Excessive
+	case w.next.is("enough") && isNegated:
+		return false, Wished
+	case prev.in(stressers):
+		return isNegated, Stressed
+	case prev.in(softeners) || w.next.is("enough"):
+		return isNegated, Softened
+	}
+	return isNegated, Unmarked
+}
+
+// negated looks for a negator just before the word, which survives a wrong parse, and then in the tree.
+func negated(w *word) bool {
+	prev := w.prev
+	for prev.in(linking) {
+		prev = prev.prev
+	}
+	if negates(prev) && !prev.next.is("only") || prev.is("less") && prev.next == w ||
+		prev.is("from") && prev.prev.is("far") || prev.is("than") && prev.prev.is("less") {
+		return true
+	}
+	for child := range w.children(text.Advmod, text.Det, text.Case, text.Nsubj) {
+		if child.index < w.index && negates(child) {
+			return true
+		}
+	}
+	return inheritsNegation(w) && negated(w.parent)
+}
+
+func negates(w *word) bool {
+	return w.in(negators) && !w.next.is("only", "just", "but", "short", "doubt", "wonder", "matter")
+}
+
+// inheritsNegation reports whether negating the word's head negates the word too.
+func inheritsNegation(w *word) bool {
+	switch w.Dep {
+	case text.Conj:
+		return w.child(text.Cc).is("or", "nor") && !isClause(w)
+	case text.Ccomp:
+		return w.parent.in(raising)
+	case text.Obj:
+		return w.child(text.NmodPoss) == nil && !w.child(text.Det).is("this", "these", "the") && !w.parent.is("beat", "believe")
+	case text.Amod, text.Advmod, text.Xcomp:
+		return true
+	}
+	return false
+}
+
+// clauseOf returns the predicate that carries the auxiliaries and conjunctions of the word's clause.
+func clauseOf(w *word) *word {
+	for w.attached(text.Amod, text.Compound, text.Advmod, text.Xcomp, text.Obj, text.Obl, text.Nmod, text.Nsubj) ||
+		w.attached(text.Conj) && !isClause(w) && !w.child(text.Cc).is("but") {
+		w = w.parent
+	}
+	return w
+}
+
+func isComparative(w *word) bool {
+	return w.Tag == text.JJR || w.Tag == text.RBR || w.prev.is("more", "less")
+}
+
+// unsurpassed is true where a negation praises: "couldn't be happier", "can't recommend it enough".
+func unsurpassed(w *word) bool {
+	clause := clauseOf(w)
+	if !clause.has(able, text.Aux) && !clause.has(never, text.Advmod) {
+		return false
+	}
+	return isComparative(w) || w.next.is("enough", "more") || w.has(enough, text.Advmod)
+}
+
+var never, enough = setOf(`never`), setOf(`enough more highly`)
+
+// wished is true of "could be louder", "I wish it were sturdy" and "needs a better strap".
+func wished(w *word) bool {
+	clause := clauseOf(w)
+	if clause.attached(text.Ccomp) && clause.parent.is("wish") {
+		return true
+	}
+	if !isComparative(w) {
+		return false
+	}
+	return clause.is("need", "expect", "hope", "wish") ||
+		clause.has(unmet, text.Aux) && (clause.child(text.Cop) != nil || clause.is("use", "like", "prefer", "do", "make"))
+}
+
+// hypothetical is true of an opinion that the reviewer does not hold: "if it breaks", "I wanted a good tuner".
+func hypothetical(w *word) bool {
+	clause := clauseOf(w)
+	switch {
+	case wished(w):
+		return false
+	case clause.has(conditions, text.Mark), clause.attached(text.Ccomp) && clause.parent.is("hope"):
+		return true
+	case clause.has(would, text.Aux) && clause.child(text.Cop) != nil:
+		return clause.child(text.Advcl).has(conditions, text.Mark)
+	}
+	sought := clause.in(seeking) || clause.is("looking") && clause.next.is("for")
+	return sought && w.attached(text.Amod) && w.index > clause.index
+}

@@ -1,0 +1,73 @@
+package aspe
+
+import (
+	"math"
+	"unicode/utf8"
+)
+
+// Tally sums the pairs on one aspect, for an item, a user or the corpus. The zero value is empty.
+// It holds only integers, so tallies merge in any order.
+type Tally struct {
+	Mentions, Positive, Negative, Neutral int64
+	Strength                              int64   // the sum of the pairs' strengths, in hundredths
+	Opinions                              Counter // by label: "sturdy", "too small", "not accurate"
+}
+
+// Add counts one pair.
+func (t *Tally) Add(p Pair) {
+	t.Mentions++
+	switch p.Polarity {
+	case Positive:
+		t.Positive++
+	case Negative:
+		t.Negative++
+	case Neutral:
+		t.Neutral++
+	}
+	t.Strength += int64(math.Round(100 * float64(p.Strength)))
+	t.Opinions.add(p.label(), 1)
+}
+
+// Merge adds the other tally, which it leaves unchanged and unshared.
+func (t *Tally) Merge(other Tally) {
+	t.Mentions += other.Mentions
+	t.Positive += other.Positive
+	t.Negative += other.Negative
+	t.Neutral += other.Neutral
+	t.Strength += other.Strength
+	t.Opinions.merge(other.Opinions)
+}
+
+// TopOpinions returns up to n opinions, commonest first.
+func (t Tally) TopOpinions(n int) []string {
+	ranked := t.Opinions.ranked()
+	return ranked[:min(n, len(ranked))]
+}
+
+const (
+	// priorMentions is how many average mentions each score starts from.
+	priorMentions = 5
+	// silenceWeight is how far the mentions that an item should have had count against it.
+	silenceWeight = 0.5
+)
+
+// Score rates the aspect in [-1, 1] for an item or a user that has the given number of reviews.
+// corpus is the same aspect's tally over all corpusReviews reviews; pass it twice for its own score.
+//
+// Most mentions are positive, so a mean would hardly tell items apart. What does is how strong the
+// praise is, and how many reviewers offer it compared with the corpus.
+func (t Tally) Score(reviews int64, corpus Tally, corpusReviews int64) float64 {
+	expected := float64(reviews) * float64(corpus.Mentions) / float64(max(corpusReviews, 1))
+	prior := float64(corpus.Strength) / 100 / float64(corpus.Mentions+priorMentions)
+	evidence := (1-silenceWeight)*float64(t.Mentions) + silenceWeight*expected
+	return math.Tanh((float64(t.Strength)/100 + priorMentions*prior) / (evidence + priorMentions))
+}
+
+// Quotability ranks pairs as examples, given the pair's sentence: higher is better.
+// A good example is surely a pair, is strongly felt, and can be read at a glance.
+func (p Pair) Quotability(sentence string) float32 {
+	const shortest, longest = 30, 120 // in characters
+	length := float32(max(1, utf8.RuneCountInString(sentence)))
+	strength := max(p.Strength, -p.Strength)
+	return p.Confidence * (1 + strength) * min(1, length/shortest, longest/length)
+}

@@ -1,0 +1,148 @@
+package aspe
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"aspectmill/internal/text"
+)
+
+var (
+	itemPronouns     = setOf(`it they them this that these those one ones which both all everything itself mine`)
+	relativePronouns = setOf(`that which who`)
+	// portions pass an opinion on to what they hold: "a great pair of shoes".
+	portions = setOf(`pair piece kind sort type lot bit couple bunch one some all most none rest`)
+	of       = setOf(`of`)
+	// judging verbs pass an opinion to their object: "I found the staff helpful".
+	judging = setOf(`find consider`)
+)
+
+// verbAspects are the verbs that name an aspect, with that name.
+var verbAspects = map[string]string{
+	"look": "look", "sound": "sound", "feel": "feel", "smell": "smell", "taste": "taste", "fit": "fit",
+	"work": "performance", "perform": "performance", "function": "performance", "last": "durability",
+	"build": "build", "make": "build", "construct": "build", "design": "design", "price": "price",
+	"arrive": "delivery", "deliver": "delivery", "ship": "shipping", "package": "packaging", "pack": "packaging",
+	"install": "installation", "locate": "location", "situate": "location", "decorate": "decor",
+}
+
+// theItem is the list of targets of an opinion on the item itself.
+func theItem() []*word { return []*word{nil} }
+
+// subjectOf returns the word that a predicate is said of, which another clause may hold, or nil.
+func subjectOf(w *word) *word {
+	subject := w.child(text.Nsubj, text.NsubjPass)
+	switch {
+	case w.attached(text.AclRelcl, text.Acl) && (subject == nil || subject.in(relativePronouns)):
+		return w.parent
+	case subject != nil:
+		return subject
+	case w.attached(text.Xcomp) && w.parent.in(judging):
+		return w.parent.child(text.Obj)
+	case w.attached(text.Conj, text.Xcomp, text.Advcl):
+		return subjectOf(w.parent)
+	}
+	return nil
+}
+
+// subjectTargets returns the things that a predicate is said of. Reviewers leave out a subject
+// that is the item.
+func subjectTargets(w *word) []*word {
+	subject := subjectOf(w)
+	if subject == nil {
+		return theItem()
+	}
+	return things(subject.withConjuncts())
+}
+
+// objectTargets returns what a verb of attitude judges.
+func objectTargets(verb *word) []*word {
+	object := verb.child(text.Obj, text.NsubjPass)
+	switch {
+	case verb.is("like") && verb.has(would, text.Aux):
+		return nil
+	case verb.attached(text.AclRelcl) && (object == nil || object.in(relativePronouns)):
+		return things([]*word{verb.parent})
+	case object == nil:
+		return theItem()
+	}
+	return things(slices.DeleteFunc(object.withConjuncts(), isClause))
+}
+
+// feelingTargets returns what the reviewer is happy or unhappy with.
+func feelingTargets(w *word) []*word {
+	if cause := w.through(about); cause != nil {
+		return things(cause.withConjuncts())
+	}
+	return theItem()
+}
+
+// nominalTargets returns what a noun of opinion is about: "problems with the cable", "the case is junk".
+func nominalTargets(noun *word) []*word {
+	cause := noun.through(about)
+	if cause == nil && noun.attached(text.Obj) {
+		cause = noun.parent.through(about)
+	}
+	switch {
+	case cause != nil && cause.has(with, text.Case):
+		return things([]*word{cause})
+	case noun.attached(text.Nsubj, text.NsubjPass) && !negated(noun):
+		return nil // the noun is the topic: "the problem is ..."
+	case noun.child(text.Cop) != nil:
+		return subjectTargets(noun)
+	}
+	return theItem()
+}
+
+var (
+	with  = setOf(`with`)
+	would = setOf(`would 'd`)
+)
+
+// things keeps the words that can be aspects, and turns pronouns for the item into nil.
+func things(words []*word) []*word {
+	var targets []*word
+	for _, w := range words {
+		if whole := w.through(of); whole != nil && w.in(portions) {
+			w = whole
+		}
+		switch {
+		case w.in(itemPronouns):
+			w = nil
+		case !isName(w):
+			continue
+		}
+		if !slices.Contains(targets, w) {
+			targets = append(targets, w)
+		}
+	}
+	return targets
+}
+
+func isName(w *word) bool {
+	return (w.tag().IsNoun() || w.tag() == text.VBG) && strings.ContainsFunc(w.Norm, unicode.IsLetter)
+}
+
+// aspectOf returns the lemma and the extent of the aspect that a word heads.
+func aspectOf(w *word) (string, text.Span) {
+	if name, ok := verbAspects[w.Lemma]; ok && w.Tag.IsVerb() {
+		return name, w.Span
+	}
+	if !modifiesNoun(w.prev) {
+		return w.Lemma, w.Span
+	}
+	return w.prev.Lemma + " " + w.Lemma, text.Span{Start: w.prev.Start, End: w.End}
+}
+
+// modifiesNoun is true of the first word of "battery life", but not of "GREAT PRICE" tagged as a name.
+func modifiesNoun(w *word) bool {
+	if !w.attached(text.Compound) || !isName(w) {
+		return false
+	}
+	grade, _ := gradeOf(w, "")
+	return grade < 2
+}
+
+// headOf returns the last word of an aspect.
+func headOf(aspect string) string { return aspect[strings.LastIndexByte(aspect, ' ')+1:] }
