@@ -41,11 +41,14 @@ type Candidate struct {
 }
 
 // Candidates applies the rules to a parsed text, and returns what they find in reading order.
-func Candidates(doc text.Doc) []Candidate {
+func Candidates(doc text.Doc) []Candidate { return shipped().Candidates(doc) }
+
+// Candidates is the function of that name, with these weights.
+func (w Weights) Candidates(doc text.Doc) []Candidate {
 	var candidates []Candidate
 	for _, f := range findAll(doc) {
 		c := f.candidate(doc.Text)
-		c.Confidence = weights().Rules.probability(f.features(c))
+		c.Confidence = w.Rules.probability(f.features(c))
 		candidates = append(candidates, c)
 	}
 	slices.SortStableFunc(candidates, inReadingOrder)

@@ -3,7 +3,6 @@ package aspe
 import (
 	_ "embed"
 	"encoding/json"
-	"math"
 	"math/bits"
 	"strconv"
 	"sync"
@@ -23,39 +22,13 @@ type Weights struct {
 	Rules regression `json:"rules"`
 }
 
-var weights = sync.OnceValue(func() Weights {
+var shipped = sync.OnceValue(func() Weights {
 	var w Weights
 	if err := json.Unmarshal(confidenceFile, &w); err != nil {
 		panic("aspe: embedded confidence.json: " + err.Error())
 	}
 	return w
 })
-
-// feature is one named piece of evidence.
-type feature struct {
-	name  string
-	value float64
-}
-
-// regression maps the name of a feature to its weight.
-type regression map[string]float64
-
-func (r regression) probability(features []feature) float32 {
-	var logit float64
-	for _, f := range features {
-		logit += r[f.name] * f.value
-	}
-	return float32(1 / (1 + math.Exp(-logit)))
-}
-
-// flags turns facts into features that are simply present.
-func flags(facts ...string) []feature {
-	features := make([]feature, len(facts))
-	for i, fact := range facts {
-		features[i] = feature{fact, 1}
-	}
-	return features
-}
 
 // features describes a finding by its own sentence alone, so that the length of a review and the
 // finding's place in it never matter. A term with no grade is described as a plain one: whether
