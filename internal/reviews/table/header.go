@@ -14,6 +14,8 @@ const (
 	noDelimiter  = 0xff // occurs in no UTF-8 text
 )
 
+var errTooWide = fmt.Errorf("the file has more than the limit of %d columns: export fewer", MaxColumns)
+
 // header is a row that may name the columns.
 type header struct {
 	index int // among the file's first rows
@@ -47,7 +49,7 @@ func (h header) beats(earlier header) bool {
 
 func (t *Table) setHeader(h header) error {
 	if len(h.names) > MaxColumns {
-		return fmt.Errorf("the header has more than the limit of %d columns: export fewer", MaxColumns)
+		return errTooWide
 	}
 	t.Columns = h.names
 	if h.index > 0 {

@@ -6,7 +6,6 @@ package table
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,9 +21,11 @@ import (
 
 // Limits, far above real use, that keep a wrong or damaged file from exhausting memory.
 const (
-	MaxLine    = 16 << 20 // bytes in a line, or in an element of a JSON array
-	MaxDepth   = 64       // levels of nesting in a JSON row
-	MaxColumns = 4096     // columns in a table
+	MaxLine     = 16 << 20  // bytes in a line, or in an element of a JSON array
+	MaxDepth    = 64        // levels of nesting in a JSON row
+	MaxColumns  = 4096      // columns in a table
+	MaxWorkbook = 2 << 30   // bytes in a workbook, unpacked
+	MaxBatch    = 512 << 20 // bytes in one buffer of an Arrow file
 
 	sniffSize = 256 << 10 // bytes that formats and headers are recognised by
 )
@@ -95,6 +96,19 @@ func (t *Table) open(name string, r io.Reader, opts Options) error {
 	if err != nil {
 		return err
 	}
+	magic, err := peek(in, 8)
+	if err != nil {
+		return err
+	}
+	for _, format := range binaryFormats {
+		if strings.HasPrefix(magic, format.magic) {
+			return t.openBinary(format, in, opts)
+		}
+	}
+	return t.openText(name, in, opts)
+}
+
+func (t *Table) openText(name string, in io.Reader, opts Options) error {
 	text, err := decode(in, opts.Encoding)
 	if err != nil {
 		return err
@@ -187,50 +201,3 @@ func decode(r io.Reader, encoding string) (*bufio.Reader, error) {
 	}
 	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(decoder)), sniffSize), nil
 }
-
-// lineReader yields a text's lines, each with its ending.
-type lineReader struct {
-	in     *bufio.Reader
-	ending byte
-	count  int // lines read so far
-}
-
-func newLineReader(in *bufio.Reader, head string) *lineReader {
-	return &lineReader{in: in, ending: lineEnding(head)}
-}
-
-// lineEnding returns the byte that ends a line: a bare CR in files from Excel for Mac, else LF.
-func lineEnding(head string) byte {
-	first, _, _ := strings.Cut(head, "\n")
-	if strings.Contains(strings.TrimRight(first, "\r"), "\r") {
-		return '\r'
-	}
-	return '\n'
-}
-
-func (l *lineReader) next() (string, error) {
-	var long bytes.Buffer
-	for {
-		part, err := l.in.ReadSlice(l.ending)
-		if long.Len()+len(part) > MaxLine {
-			return "", fmt.Errorf("line %d is longer than the limit of %d MB: write one review a line", l.count+1, MaxLine>>20)
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			long.Write(part)
-			continue
-		}
-		if long.Len() > 0 {
-			long.Write(part)
-			part = long.Bytes()
-		}
-		if err != nil && (len(part) == 0 || !errors.Is(err, io.EOF)) {
-			return "", err
-		}
-		l.count++
-		return string(part), nil
-	}
-}
-
-func chomp(line string) string { return strings.TrimRight(line, "\r\n") }
-
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,0 +1,183 @@
+// Package report shows a run's results to people: as one HTML page, and as a summary on a terminal.
+//
+// People forward the page, so Data holds no user ids, and its quotes are masked.
+package report
+
+// Data is all that a report shows. A part left empty leaves its section out.
+type Data struct {
+	Input      Input       `json:"input"`
+	Months     []string    `json:"months"` // "2024-01", with no gaps: the axis of every trend
+	Corpus     Scope       `json:"corpus"`
+	Facets     []Facet     `json:"facets"`
+	Items      []Scope     `json:"items"` // the most reviewed, in that order
+	Changes    []Change    `json:"changes"`
+	Categories []Category  `json:"categories"`
+	Ratings    *Ratings    `json:"ratings"`
+	Zipf       []ZipfPoint `json:"zipf"`
+	Sources    []Source    `json:"sources"`
+	Stages     []Stage     `json:"stages"`
+}
+
+// Input says what the run was given.
+type Input struct {
+	Files      []File   `json:"files"`
+	Taken      int      `json:"taken"`
+	Rejected   int      `json:"rejected"`
+	NotEnglish int      `json:"notEnglish"` // taken, and not mined
+	Items      int      `json:"items"`
+	Reasons    []Count  `json:"reasons"` // why rows were rejected
+	Notes      []string `json:"notes"`   // what was left out, and why
+}
+
+// File is an input file.
+type File struct {
+	Name   string `json:"name"`
+	Layout string `json:"layout"` // its format, and the columns taken
+}
+
+// Count is how often something occurred.
+type Count struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Facet is a column from --keep, by whose values the report can be narrowed.
+type Facet struct {
+	Column string  `json:"column"`
+	Values []Scope `json:"values"` // the most common
+	Others bool    `json:"others"` // whether rarer values were left out
+}
+
+// Scope is a set of reviews: the corpus, those with one value of a facet, or those of one item.
+type Scope struct {
+	ID      string   `json:"id,omitempty"`
+	Name    string   `json:"name"`
+	Reviews int      `json:"reviews"`
+	Rating  float64  `json:"rating,omitempty"`  // the mean; 0 with no ratings
+	Monthly []int    `json:"monthly,omitempty"` // reviews in each of Data.Months
+	Facets  []string `json:"facets,omitempty"`  // an item's value for each of Data.Facets, if it has just one
+	Aspects []Aspect `json:"aspects"`           // the most mentioned first
+
+	// The names of the aspects that head the scope's lists; see Scope.Rank.
+	Praised    []string `json:"praised"`
+	Criticised []string `json:"criticised"`
+}
+
+// ItemItself is the aspect of an opinion on the item as a whole.
+const ItemItself = "ItemTok"
+
+// Aspect is what a scope's reviews say of one aspect.
+type Aspect struct {
+	Name      string   `json:"name"`
+	Variants  []string `json:"variants,omitempty"`
+	Mentions  int      `json:"mentions"`
+	Praise    Side     `json:"praise"`
+	Complaint Side     `json:"complaint"`
+	Impact    *Impact  `json:"impact,omitempty"`
+}
+
+// Side is the praise of an aspect, or the complaints about it.
+type Side struct {
+	Mentions int         `json:"mentions"`
+	Reviews  int         `json:"reviews,omitempty"` // that have such a mention
+	Monthly  []int       `json:"monthly,omitempty"` // those reviews, in each of Data.Months
+	Opinions []Count     `json:"opinions,omitempty"`
+	Quotes   []Quote     `json:"quotes,omitempty"` // the best first
+	Items    []ItemScore `json:"items,omitempty"`  // the best items, or the worst
+}
+
+// ItemScore is how an item does on one aspect.
+type ItemScore struct {
+	ID       string  `json:"id"`
+	Name     string  `json:"name"`
+	Positive int     `json:"positive"`
+	Negative int     `json:"negative"`
+	Score    float64 `json:"-"`
+}
+
+// Impact is the stars that a complaint costs, other things equal, with its interval.
+type Impact struct {
+	Stars float64 `json:"stars"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Change is a shift in what reviews say of an aspect.
+type Change struct {
+	ItemID   string  `json:"itemId"` // empty for the corpus as a whole
+	ItemName string  `json:"itemName"`
+	Aspect   string  `json:"aspect"`
+	Period   string  `json:"period"`
+	Praise   bool    `json:"praise"` // whether it is praise that shifted, or complaints
+	Before   float64 `json:"before"` // as a share of reviews
+	After    float64 `json:"after"`
+	Quotes   []Quote `json:"quotes"`
+}
+
+// Category is a topic, and what is said on it.
+type Category struct {
+	Name      string  `json:"name"`
+	Sentences int     `json:"sentences"`
+	Positive  int     `json:"positive"` // mentions
+	Negative  int     `json:"negative"`
+	Terms     []Count `json:"terms"`
+	Examples  []Quote `json:"examples"` // shaded by attention
+}
+
+// Ratings says how well ratings are predicted. Errors are mean squared errors on held-out ratings.
+type Ratings struct {
+	HeldOut int          `json:"heldOut"`
+	Model   float64      `json:"model"`
+	Biases  float64      `json:"biases"` // of tuned user and item biases
+	Mean    float64      `json:"mean"`   // of always guessing the mean
+	Curve   []Epoch      `json:"curve"`
+	Example *Explanation `json:"example"`
+}
+
+// Epoch is a point of the learning curve.
+type Epoch struct {
+	Train      float64 `json:"train"`
+	Validation float64 `json:"validation"`
+}
+
+// Explanation is one prediction taken apart. The parts add up to the rating before it is clamped.
+type Explanation struct {
+	ItemName string         `json:"itemName"`
+	Rating   float64        `json:"rating"`
+	Base     float64        `json:"base"`
+	UserBias float64        `json:"userBias"`
+	ItemBias float64        `json:"itemBias"`
+	Implicit float64        `json:"implicit"`
+	Aspects  []Contribution `json:"aspects"`
+}
+
+// Contribution is one aspect's part in a prediction.
+type Contribution struct {
+	Aspect     string  `json:"aspect"`
+	Stars      float64 `json:"stars"`
+	UserQuotes []Quote `json:"userQuotes"`
+	ItemQuotes []Quote `json:"itemQuotes"`
+}
+
+// ZipfPoint is the frequency of the Rank-th most common (aspect, opinion) pair.
+type ZipfPoint struct {
+	Rank  int `json:"x"`
+	Count int `json:"y"`
+}
+
+// Source is a region of the Venn diagram: the sentiment terms that just these sources found.
+type Source struct {
+	PMI      bool     `json:"pmi"`
+	Tagger   bool     `json:"tagger"`
+	Lexicon  bool     `json:"lexicon"`
+	Terms    int      `json:"terms"`
+	Examples []string `json:"examples"`
+}
+
+// Stage is what one stage of the run cost.
+type Stage struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+	Tasks   int     `json:"tasks"`
+	Reused  int     `json:"reused"` // tasks that an earlier run had done
+}

@@ -1,0 +1,66 @@
+// Line charts by Chart.js, in the page's colours.
+
+/** Canvases know nothing of CSS variables, so a colour is looked up each time it is drawn. */
+function colour(name) {
+  const probe = document.body.appendChild(h("span", { style: `color: var(--${name})` }));
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
+}
+
+/** series are {label, tone, data}; x and y are the axes' options, with a title each. */
+function lineChart({ description, labels, series, x, y, tooltip }) {
+  const canvas = h("canvas", { role: "img", "aria-label": description });
+  const axis = ({ title, ticks, ...options }) => ({
+    title: { display: Boolean(title), text: title, color: () => colour("muted") },
+    ticks: { maxTicksLimit: 7, maxRotation: 0, color: () => colour("muted"), ...ticks },
+    grid: { color: () => colour("line") },
+    border: { display: false },
+    ...options,
+  });
+  const datasets = series.map(({ tone, ...rest }) => ({
+    borderColor: () => colour(tone), backgroundColor: () => colour(tone), borderWidth: 2,
+    pointRadius: rest.data.length > 40 ? 0 : 2, spanGaps: true, ...rest,
+  }));
+  const legend = { display: series.length > 1, align: "end", labels: { boxWidth: 10, boxHeight: 10, color: () => colour("ink") } };
+  const options = {
+    animation: false, maintainAspectRatio: false, locale: "en",
+    interaction: { mode: "index", intersect: false },
+    scales: { x: axis({ grid: { display: false }, ...x }), y: axis(y) },
+    plugins: { legend, tooltip: { callbacks: { label: tooltip } } },
+  };
+  queueMicrotask(() => new Chart(canvas, { type: "line", data: { labels, datasets }, options })); // once it is on the page
+  return h("div.chart", canvas);
+}
+
+const charts = () => Object.values(Chart.instances);
+
+function dropRemovedCharts() {
+  for (const chart of charts()) if (!chart.canvas.isConnected) chart.destroy();
+}
+
+/** The share of reviews that praise an aspect and that complain of it, over time. */
+function trendChart(scope, aspect) {
+  const { months = [] } = data;
+  if (months.length < 2 || !scope.monthly) return undefined;
+  // A share of a handful of reviews is noise: join months until a typical point has some thirty.
+  const typical = scope.monthly.toSorted((a, b) => a - b)[months.length >> 1];
+  const step = [1, 3, 6].find((n) => (typical * n >= 30 && months.length <= 48 * n) || months.length <= 8 * n) ?? 12;
+  const ends = months.map((_, i) => i + 1).filter((end) => (months.length - end) % step === 0);
+  const sums = (counts = []) => ends.map((end) => counts.slice(Math.max(0, end - step), end).reduce((a, b) => a + b, 0));
+  const reviews = sums(scope.monthly);
+  const shares = (side) => sums(side.monthly).map((n, i) => (reviews[i] >= 5 ? n / reviews[i] : null));
+  if (reviews.filter((n) => n >= 5).length < 2) return undefined;
+  return card("Trend",
+    lineChart({
+      description: `Share of reviews that praise or complain of ${aspectName(aspect.name)}, over time`,
+      labels: ends.map((end) => monthName(months[end - 1])),
+      series: [
+        { label: "Praise", tone: "praise", data: shares(aspect.praise) },
+        { label: "Complaints", tone: "complaint", data: shares(aspect.complaint) },
+      ],
+      y: { title: "Share of reviews", beginAtZero: true, ticks: { format: { style: "percent", maximumFractionDigits: 1 } } },
+      tooltip: (point) => `${point.dataset.label}: ${percent(point.raw)} of ${plural(reviews[point.dataIndex], "review")}`,
+    }),
+    step > 1 && note(`Each point covers the ${step} months up to its date.`));
+}

@@ -1,0 +1,67 @@
+// The views of one aspect and of one item, which open over the page.
+
+function detail(title, facts, ...content) {
+  return h("div.detail",
+    h("div.spread",
+      h("div", h("h2", { id: "detail-title" }, title), h("p.muted", facts)),
+      h("button.close", { onclick: () => document.querySelector("dialog").close() }, "Close")),
+    content);
+}
+
+function aspectDetail(scope, name) {
+  const aspect = aspectIn(scope, name);
+  if (!aspect) return detail(aspectName(name), `Seldom mentioned in ${scope.name}.`);
+  const { impact, variants = [] } = aspectIn(data.corpus, name) ?? {};
+  const others = variants.filter((variant) => variant !== name);
+  const facts = sentence(
+    scope !== data.corpus && scope.name,
+    plural(aspect.mentions, "mention"),
+    `${percent(approvalOf(aspect))} positive`,
+    impact?.low > 0 && `a complaint costs ${impact.stars.toFixed(2)} stars (${impact.low.toFixed(2)} to ${impact.high.toFixed(2)})`,
+    others.length && `also written as ${others.join(", ")}`);
+  const side = (tone, title, { mentions, opinions, quotes }) =>
+    h(`div.card.${tone}`, h("h3.tone", `${title} · ${number(mentions)}`), chips(opinions), quoteList(quotes));
+  return detail(aspectName(name), facts,
+    h("div.halves", side("praise", "Praise", aspect.praise), side("complaint", "Complaints", aspect.complaint)),
+    trendChart(scope, aspect),
+    h("div.halves", itemScores("Best items", aspect.praise.items), itemScores("Worst items", aspect.complaint.items)));
+}
+
+function itemScores(title, items) {
+  return items && card(title, table([
+    { title: "Item", cell: itemLink },
+    { title: "", cell: (item) => balance(item.positive, item.negative) },
+    { title: "For", classes: ".number", cell: (item) => number(item.positive) },
+    { title: "Against", classes: ".number", cell: (item) => number(item.negative) },
+  ], items));
+}
+
+/** The approval of an aspect in the reviews of all other items. */
+function approvalElsewhere(aspect) {
+  const all = aspectIn(data.corpus, aspect.name);
+  const positive = Math.max(0, all.praise.mentions - aspect.praise.mentions);
+  const negative = Math.max(0, all.complaint.mentions - aspect.complaint.mentions);
+  return positive + negative ? percent(approval(positive, negative)) : "–";
+}
+
+function itemDetail(item) {
+  const facts = sentence(item.id !== item.name && item.id, ...(item.facets ?? []), plural(item.reviews, "review"),
+    item.rating && `${item.rating.toFixed(1)} ★ (all reviews: ${data.corpus.rating.toFixed(1)})`);
+  const standouts = (tone, title, names = []) => h(`div.card.${tone}`, h("h3.tone", title),
+    names.length ? h("ol.ranking", names.map((name) => {
+      const aspect = aspectIn(item, name);
+      const figures = `${percent(approvalOf(aspect))} positive; other items ${approvalElsewhere(aspect)}`;
+      return h("li", h("div.spread", aspectLink(name), h("span.small", figures)), shortQuote(aspect[tone].quotes?.[0]));
+    })) : note("None stands out from the other items."));
+  const changes = data.changes?.filter((change) => change.itemId === item.id) ?? [];
+  return detail(item.name, facts,
+    changes.length && card("What has changed", changeList(changes)),
+    h("div.halves", standouts("praise", "Strengths", item.praised), standouts("complaint", "Weaknesses", item.criticised)),
+    item.aspects && card("Most mentioned", table([
+      { title: "Aspect", cell: (aspect) => aspectLink(aspect.name) },
+      { title: "Mentions", classes: ".number", cell: (aspect) => number(aspect.mentions) },
+      { title: "", classes: ".wide", cell: (aspect) => balance(aspect.praise.mentions, aspect.complaint.mentions) },
+      { title: "Positive", classes: ".number", cell: (aspect) => percent(approvalOf(aspect)) },
+      { title: "Other items", classes: ".number.muted", cell: approvalElsewhere },
+    ], item.aspects)));
+}

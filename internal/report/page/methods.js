@@ -1,0 +1,136 @@
+// The sections that always cover the whole corpus: categories, ratings, and how the run went.
+
+const wholeCorpus = (scope) => scope !== data.corpus && " This section covers all reviews.";
+
+function categoriesSection(scope) {
+  return data.categories && [
+    h("h2", "Categories"),
+    h("p.muted", "Sentences sorted by topic. The stronger a word’s shade, the more it counted.", wholeCorpus(scope)),
+    h("div.columns", data.categories.map(({ name, sentences, positive, negative, terms, examples }) => card(name,
+      note(sentence(plural(sentences, "sentence"), positive + negative && `${percent(approval(positive, negative))} of opinions positive`)),
+      balance(positive, negative),
+      chips(terms),
+      quoteList(examples)))),
+  ];
+}
+
+function ratingsSection(scope) {
+  const { ratings } = data;
+  return ratings && [
+    h("h2", "Predicted ratings"),
+    h("p.muted", "How well the stars that someone will give an item can be told from earlier reviews.", wholeCorpus(scope)),
+    h("div.halves", errorCard(ratings), ratings.curve?.length > 1 && curveCard(ratings.curve)),
+    ratings.example && explanationCard(ratings.example),
+  ];
+}
+
+function errorCard({ model, biases, mean, heldOut }) {
+  const gain = 1 - model / biases;
+  const verdict = Math.abs(gain) < 0.005 || !biases
+    ? "The model is level with tuned biases: here, what people wrote adds little to how they and the item are usually rated."
+    : `The model’s error is ${(100 * Math.abs(gain)).toFixed(1)}% ${gain > 0 ? "lower" : "higher"} than that of tuned biases, which know only how each person and item is usually rated.`;
+  return card("Error beside the baselines",
+    table([
+      { title: "Method", cell: ([name]) => name },
+      { title: "", cell: ([, error]) => bar(["accent", error / Math.max(model, biases, mean)]) },
+      { title: "Error", classes: ".number", cell: ([, error]) => error.toFixed(3) },
+    ], [["This model (APRE)", model], ["Tuned biases", biases], ["Always the mean", mean]]),
+    h("p", verdict),
+    note(`Mean squared error on ${plural(heldOut, "rating")} that the model never saw. Lower is better.`));
+}
+
+function curveCard(curve) {
+  return card("Learning curve", lineChart({
+    description: "Training and validation error after each pass over the ratings",
+    labels: curve.map((_, epoch) => epoch + 1),
+    series: [
+      { label: "Training", tone: "muted", data: curve.map((epoch) => epoch.train) },
+      { label: "Validation", tone: "accent", data: curve.map((epoch) => epoch.validation) },
+    ],
+    x: { title: "Pass" },
+    y: { title: "Mean squared error" },
+  }));
+}
+
+function explanationCard({ itemName, rating, base, userBias, itemBias, implicit, aspects = [] }) {
+  const said = (who, [quote] = []) => quote && h("blockquote.muted", `${who}: “`, quoteWords(quote), "”");
+  const stars = (n) => h(`span.tone.${n < 0 ? "complaint" : "praise"}`, signed(n));
+  const rows = [
+    ["The average rating", base.toFixed(2)],
+    ["How this reviewer usually rates", stars(userBias)],
+    ["How this item is usually rated, apart from its aspects", stars(itemBias)],
+    ...aspects.map((part) => [
+      [h("strong", aspectName(part.aspect)), said("The reviewer, of other items", part.userQuotes), said("Others, of this item", part.itemQuotes)],
+      stars(part.stars),
+    ]),
+    ["The rest of the reviews’ wording", stars(implicit)],
+    [h("strong", "Predicted rating, kept within the scale"), h("strong", rating.toFixed(2))],
+  ];
+  return card(`A worked example: one reviewer and ${itemName}`,
+    table([{ title: "Reason", cell: ([reason]) => reason }, { title: "Stars", classes: ".number", cell: ([, figure]) => figure }], rows));
+}
+
+function extractionSection(scope) {
+  return (data.zipf || data.sources) && [
+    h("h2", "Extraction"),
+    h("p.muted", "Two checks that the opinions found look like natural language.", wholeCorpus(scope)),
+    h("div.halves", data.zipf && zipfCard(data.zipf), data.sources && vennCard(data.sources)),
+  ];
+}
+
+function zipfCard(points) {
+  const powersOfTen = (title) => ({
+    title, type: "logarithmic", min: 1,
+    afterBuildTicks: (axis) => { axis.ticks = axis.ticks.filter(({ value }) => Number.isInteger(Math.log10(value))); },
+  });
+  return card("How often each pair occurs",
+    lineChart({
+      description: "Frequency of each aspect and opinion pair against its rank, on logarithmic axes",
+      series: [{ label: "Occurrences", tone: "accent", data: points }],
+      x: powersOfTen("Rank of the (aspect, opinion) pair"),
+      y: powersOfTen("Occurrences"),
+    }),
+    note("By Zipf’s law, a few pairs are common and most are rare, so this should be close to a straight line."));
+}
+
+function vennCard(sources) {
+  const sets = [["pmi", "PMI", "accent", 125, 105, 50, 18], ["tagger", "Tagger", "praise", 215, 105, 290, 18], ["lexicon", "Lexicon", "gold", 170, 180, 170, 282]];
+  const centres = { PMI: [92, 92], Tagger: [248, 92], Lexicon: [170, 226], "PMI + Tagger": [170, 80], "PMI + Lexicon": [122, 162], "Tagger + Lexicon": [218, 162], "PMI + Tagger + Lexicon": [170, 136] };
+  const region = (source) => sets.filter(([key]) => source[key]).map(([, name]) => name).join(" + ");
+  const terms = (name) => sources.find((source) => region(source) === name)?.terms ?? 0;
+  return card("Where the sentiment terms come from",
+    h("svg.venn", { viewBox: "0 0 340 290", role: "img", "aria-label": "Venn diagram of the three sources; the table below has its figures" },
+      sets.map(([, name, tone, cx, cy, x, y]) => [h(`circle.${tone}`, { cx, cy, r: 82 }), h("text", { x, y, "font-weight": 600 }, name)]),
+      Object.entries(centres).map(([name, [x, y]]) => h("text", { x, y }, number(terms(name))))),
+    h("details", h("summary", "Examples"), table([
+      { title: "Found by", cell: region },
+      { title: "Terms", classes: ".number", cell: (source) => number(source.terms) },
+      { title: "Such as", cell: (source) => source.examples?.join(", ") },
+    ], sources)));
+}
+
+function runSection() {
+  const { taken, rejected, notEnglish, reasons, notes = [], files = [] } = data.input;
+  return [
+    h("h2", "This run"),
+    h("div.halves",
+      card("Rows",
+        h("p", sentence(`${number(taken)} taken`, `${number(rejected)} rejected`, notEnglish && `${number(notEnglish)} not in English, kept and not mined`)),
+        reasons && table([{ title: "Rejected because", cell: (reason) => reason.name }, { title: "Rows", classes: ".number", cell: (reason) => number(reason.count) }], reasons),
+        notes.map((text) => h("p", text)),
+        files.slice(0, 5).map((file) => note(h("strong", file.name), " ", file.layout)),
+        files.length > 5 && note(`And ${plural(files.length - 5, "more file")}.`)),
+      data.stages && stagesCard(data.stages)),
+  ];
+}
+
+function stagesCard(stages) {
+  const longest = Math.max(...stages.map((stage) => stage.seconds));
+  return card("Time", table([
+    { title: "Stage", cell: (stage) => stage.name },
+    { title: "", cell: (stage) => bar(["accent", stage.seconds / longest]) },
+    { title: "Seconds", classes: ".number", cell: (stage) => stage.seconds.toFixed(1) },
+    { title: "Tasks", classes: ".number", cell: (stage) => number(stage.tasks) },
+    { title: "Reused", classes: ".number", cell: (stage) => number(stage.reused) },
+  ], stages));
+}

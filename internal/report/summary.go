@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+const summaryRows = 3 // in each list on the terminal
+
+// WriteSummary writes the few lines that end a run. where is the path of the HTML report.
+func WriteSummary(w io.Writer, d Data, where string) error {
+	_, err := fmt.Fprintf(w, "%s\nReport: %s\n", summary(d), Printable(where))
+	return err
+}
+
+// Printable makes users' text safe for a terminal: escape codes, other control characters and
+// overrides of the writing direction become U+FFFD, and line breaks become spaces.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+// lines builds text for a terminal. Whatever it is given passes through Printable.
+type lines struct{ strings.Builder }
+
+func (l *lines) add(format string, args ...any) {
+	l.WriteString(Printable(message.NewPrinter(language.English).Sprintf(format, args...)) + "\n")
+}
+
+func (l *lines) heading(title string) { l.WriteString("\n" + title + "\n") }
+
+func summary(d Data) string {
+	var l lines
+	l.input(d.Input)
+	l.changes(d.Changes)
+	l.aspects("Most praised", &d.Corpus, d.Corpus.Praised, func(a Aspect) Side { return a.Praise })
+	l.aspects("Most criticised", &d.Corpus, d.Corpus.Criticised, func(a Aspect) Side { return a.Complaint })
+	if r := d.Ratings; r != nil {
+		l.add("")
+		l.add("Rating error (MSE on %d held-out ratings): %.3f; tuned biases %.3f; the mean %.3f", r.HeldOut, r.Model, r.Biases, r.Mean)
+	}
+	return l.String()
+}
+
+func (l *lines) input(in Input) {
+	l.add("Rows: %d taken, %d rejected", in.Taken, in.Rejected)
+	for _, reason := range in.Reasons[:min(len(in.Reasons), summaryRows)] {
+		l.add("  %d rejected: %s", reason.Count, reason.Name)
+	}
+	if in.NotEnglish > 0 {
+		l.add("  %d not in English: kept, and not mined", in.NotEnglish)
+	}
+	for _, note := range in.Notes {
+		l.add("  %s", note)
+	}
+}
+
+func (l *lines) changes(changes []Change) {
+	if len(changes) > 0 {
+		l.heading("What changed")
+	}
+	for _, c := range changes[:min(len(changes), summaryRows)] {
+		what, verb, where := "Complaints about", "rose", ""
+		if c.Praise {
+			what = "Praise of"
+		}
+		if c.After < c.Before {
+			verb = "fell"
+		}
+		if c.ItemName != "" {
+			where = " on " + c.ItemName
+		}
+		l.add("  %s %s%s %s from %.0f%% to %.0f%% of reviews (%s)", what, c.Aspect, where, verb, 100*c.Before, 100*c.After, c.Period)
+		if len(c.Quotes) > 0 {
+			l.add("    “%s”", c.Quotes[0])
+		}
+	}
+}
+
+func (l *lines) aspects(title string, scope *Scope, names []string, side func(Aspect) Side) {
+	names = names[:min(len(names), summaryRows)]
+	if len(names) > 0 {
+		l.heading(title)
+	}
+	for _, name := range names {
+		a := scope.aspect(name)
+		l.add("  %s: %d of %d mentions", name, side(a).Mentions, a.Mentions)
+		if quotes := side(a).Quotes; len(quotes) > 0 {
+			l.add("    “%s”", quotes[0])
+		}
+	}
+}
