@@ -105,3 +105,15 @@ func (v *Value) SegmentSum(segments, like *Value) *Value {
 	y := zeros.apply("ScatterND", shape, attrs{"reduction": "add"}, segments.Unsqueeze(-1), v)
 	return y.withGradient(func(grad *Value, _ int) *Value { return grad.Gather(segments) })
 }
+
+// Flatten merges every axis but the last.
+func (v *Value) Flatten() *Value {
+	return v.apply("Flatten", []int{Any, v.Dim(-1)}, attrs{"axis": -1}).withGradient(v.restoreShape)
+}
+
+// Unflatten undoes Flatten: it splits v's rows into the axes that like has before its last.
+func (v *Value) Unflatten(like *Value) *Value {
+	leading := like.apply("Shape", []int{len(like.shape) - 1}, attrs{"end": -1}).as(onnx.Int64)
+	shape := Concat(0, leading, v.graph.ints(v.Dim(-1)))
+	return v.apply("Reshape", like.shapeWith(-1, v.Dim(-1)), nil, shape).withGradient(v.restoreShape)
+}

@@ -42,6 +42,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		{"log softmax", []int{3, 4}, nil, func(a, _ value) value { return a.LogSoftmax() }},
 		{"reshape", []int{3, 4}, nil, func(a, _ value) value { return a.Reshape(graph.Keep, 2, 2) }},
 		{"squeeze", []int{3, 1, 4}, nil, func(a, _ value) value { return a.Squeeze(1).Unsqueeze(-1) }},
+		{"flatten", []int{2, 3, 4}, nil, func(a, _ value) value { return a.Flatten().Slice(1, 0, 2).Unflatten(a) }},
 		{"transpose", []int{2, 3, 4}, nil, func(a, _ value) value { return a.Transpose(1, 2, 0) }},
 		{"concat columns", []int{3, 2}, []int{3, 4}, func(a, b value) value { return graph.Concat(-1, a, b, a) }},
 		{"concat rows", []int{2, 4}, []int{3, 4}, func(a, b value) value { return graph.Concat(0, a, b) }},

@@ -157,3 +157,6 @@ func (v *Value) shapeWith(axis, length int) []int {
 
 // runShape is v's shape as the running graph sees it.
 func (v *Value) runShape() *Value { return v.apply("Shape", []int{len(v.shape)}, nil).as(onnx.Int64) }
+
+// Weights returns the weights that the graph was started with.
+func (g *Graph) Weights() Weights { return g.weights }

@@ -38,7 +38,7 @@ type Range struct{ Low, High []float32 }
 func (g *Graph) Calibrate(rt *onnx.Runtime, batches []onnx.Tensors) (_ map[string]Range, err error) {
 	outputs, ranges := Outputs{}, map[string]Range{}
 	for name, input := range g.linears {
-		rows := input.flatten()
+		rows := input.Flatten()
 		outputs["range/"+name] = Concat(0, rows.reduce("ReduceMin", 0), rows.Max(0))
 		ranges[name] = Range{make([]float32, input.Dim(-1)), make([]float32, input.Dim(-1))}
 	}
@@ -68,10 +68,11 @@ func (w Weights) Quantize(name string, inputs Range) {
 	weight := w[name+weightSuffix].Clone() // [in, out]
 	in, out := weight.Shape[0], weight.Shape[1]
 
+	sizes := vek32.Maximum(vek32.Neg(inputs.Low), inputs.High)
+	usual := max(vek32.Mean(sizes), 1e-6) // a channel that was quiet in calibration may not always be
 	inputScale := make([]float32, in)
-	for i := range in {
-		size := max(-inputs.Low[i], inputs.High[i], 1e-2)
-		inputScale[i] = float32(math.Sqrt(float64(max(vek32.Max(vek32.Abs(weight.Row(i))), 1e-4) / size)))
+	for i, size := range sizes {
+		inputScale[i] = float32(1 / math.Sqrt(float64(max(size, usual))))
 	}
 	low, high := vek32.Min(vek32.Mul(inputs.Low, inputScale)), vek32.Max(vek32.Mul(inputs.High, inputScale))
 	perUnit := math.MaxUint8 / max(high-low, 1e-6)

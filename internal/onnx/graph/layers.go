@@ -18,15 +18,12 @@ func (v *Value) MatMul(w *Value) *Value {
 		case arg == 0:
 			return grad.MatMul(w.T()).sumTo(v.shape)
 		case len(w.shape) == 2: // one product over all rows, instead of one a batch entry and their sum
-			return v.flatten().apply("Gemm", w.shape, attrs{"transA": 1}, grad.flatten())
+			return v.Flatten().apply("Gemm", w.shape, attrs{"transA": 1}, grad.Flatten())
 		default:
 			return v.T().MatMul(grad).sumTo(w.shape)
 		}
 	})
 }
-
-// flatten merges every axis but the last.
-func (v *Value) flatten() *Value { return v.apply("Flatten", []int{Any, v.Dim(-1)}, attrs{"axis": -1}) }
 
 // Linear returns v × name.weight + name.bias, with weights as [Weights.AddLinear] makes them.
 // It multiplies in int8 if they have been through [Weights.Quantize].
@@ -83,7 +80,7 @@ func (v *Value) Dropout(share float32) *Value {
 	walk := g.IntInput(dropoutInput, Any, 2).Gather(g.ints(g.dropouts)).Squeeze(0)
 	g.dropouts++
 
-	rows := g.ints(0).Squeeze(0).apply("Range", []int{Any}, nil, v.flatten().runDim(0).Squeeze(0), g.ints(1).Squeeze(0))
+	rows := g.ints(0).Squeeze(0).apply("Range", []int{Any}, nil, v.Flatten().runDim(0).Squeeze(0), g.ints(1).Squeeze(0))
 	picks := rows.Mul(walk.Slice(0, 1, 2)).Add(walk.Slice(0, 0, 1)).apply("Mod", rows.shape, nil, g.ints(dropoutMasks))
 	return v.Mul(v.restoreShape(g.Const(masks).Gather(picks), 0))
 }
