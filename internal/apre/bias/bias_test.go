@@ -1,0 +1,78 @@
+package bias
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"aspectmill/internal/apre/ratings"
+)
+
+// generate gives 600 users six ratings each, of 300 items. The text shows a rating's cause without its noise.
+func generate(userSpread, itemSpread float64, more ...ratings.Rating) *ratings.Table {
+	random, all := rand.New(rand.NewPCG(1, 1)), more
+	items := make([]float64, 300)
+	for i := range items {
+		items[i] = itemSpread * random.NormFloat64()
+	}
+	for user := range 600 {
+		lean := userSpread * random.NormFloat64()
+		for _, item := range random.Perm(len(items))[:6] {
+			cause := 3 + lean + items[item]
+			all = append(all, ratings.Rating{
+				ReviewID: fmt.Sprint(user, "/", item), User: fmt.Sprint(user), Item: fmt.Sprint(item),
+				Stars: float32(cause + 0.8*random.NormFloat64()), TextStars: float32(cause),
+			})
+		}
+	}
+	return ratings.NewTable(all, ratings.Rules{})
+}
+
+func testError(table *ratings.Table, predict func(*ratings.Row) float64) (mse float64) {
+	rows := table.Targets(ratings.HeldOut)
+	for _, row := range rows {
+		mse += (predict(row) - stars(row)) * (predict(row) - stars(row)) / float64(len(rows))
+	}
+	return mse
+}
+
+func TestPlainShrinksByItsPenalty(t *testing.T) {
+	table := ratings.NewTable([]ratings.Rating{{ReviewID: "1", User: "a", Item: "x", Stars: 5}, {ReviewID: "2", User: "b", Item: "y", Stars: 1}}, ratings.Rules{})
+	plain := FitPlain(table, table.Known(ratings.All), Penalties{1e9, 3})
+	for _, row := range table.Known(ratings.All) {
+		assert.InDelta(t, 3+(stars(row)-3)/4, plain.Predict(row), 1e-6)
+	}
+}
+
+func TestTuneTrustsTheSideThatVaries(t *testing.T) {
+	penalties := Tune(generate(0.8, 0), ratings.Training)
+	assert.LessOrEqual(t, penalties[ratings.User], 2.0)
+	assert.GreaterOrEqual(t, penalties[ratings.Item], 16.0)
+}
+
+func TestBlendGainsFromTheStarsThatTextSuggests(t *testing.T) {
+	table := generate(0.5, 0.5)
+	known := table.Known(ratings.Training)
+	blend, misses := FitBlend(table, ratings.Training, known)
+	blended := testError(table, blend.Row)
+	assert.Less(t, blended, 0.93*testError(table, FitPlain(table, known, blend.Penalties).Predict))
+
+	outOfFold := 0.0
+	for _, miss := range misses {
+		outOfFold += miss * miss / float64(len(misses))
+	}
+	assert.InEpsilon(t, blended, outOfFold, 0.12, "training residuals must be as hard as held-out ones")
+}
+
+func TestAPlaceholderGetsNoBias(t *testing.T) {
+	var anonymous []ratings.Rating
+	for i := range 400 {
+		anonymous = append(anonymous, ratings.Rating{ReviewID: fmt.Sprint("a", i), User: "nobody", Item: fmt.Sprint(i % 100), Stars: 1, TextStars: 1})
+	}
+	table := generate(0.5, 0.5, anonymous...)
+	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
+	assert.Zero(t, blend.Biases[ratings.User][slices.Index(table.IDs[ratings.User], "nobody")])
+}

@@ -1,0 +1,95 @@
+package ratings
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// crowd has repeated pairs and copied texts.
+func crowd(n int) []Rating {
+	random, all := rand.New(rand.NewPCG(1, 1)), make([]Rating, n)
+	for i := range all {
+		all[i] = Rating{
+			ReviewID: fmt.Sprint(i), User: fmt.Sprint("u", random.IntN(n/5)), Item: fmt.Sprint("i", random.IntN(n/20)),
+			Stars: float32(1 + random.IntN(5)), Text: random.Uint64N(20), Words: 3 + random.Int32N(20), Time: int64(i),
+		}
+	}
+	return all
+}
+
+func TestKnownRowsGiveAwayNoHeldOutOne(t *testing.T) {
+	for _, rules := range []Rules{{}, {ByTime: true}} {
+		table := NewTable(crowd(2000), rules)
+		assert.InDelta(t, 200, len(table.Targets(Test)), 40)
+		assert.InDelta(t, 200, len(table.Targets(Validation)), 40)
+		assert.Len(t, table.Known(All), 2000)
+		known := table.Known(Training)
+		assert.Greater(t, len(known), 1400)
+		for _, held := range table.Targets(HeldOut) {
+			require.False(t, slices.ContainsFunc(known, func(row *Row) bool {
+				return row.User == held.User && (row.Item == held.Item || row.Text == held.Text)
+			}))
+		}
+	}
+}
+
+func TestSplitByTimeTestsOnTheFuture(t *testing.T) {
+	for _, row := range NewTable(crowd(1000), Rules{ByTime: true}).Rows {
+		require.Equal(t, row.Time > 900, row.Fold == Test)
+		require.Equal(t, row.Time <= 800, row.Fold&Training != 0)
+	}
+}
+
+func TestTableIgnoresRowOrder(t *testing.T) {
+	reversed := crowd(500)
+	slices.Reverse(reversed)
+	assert.Equal(t, NewTable(crowd(500), Rules{}), NewTable(reversed, Rules{}))
+}
+
+func TestPaperFilterLeavesAFiveCore(t *testing.T) {
+	table := NewTable(crowd(4000), Rules{PaperFilter: true})
+	require.NotEmpty(t, table.Rows)
+	counts := map[string]int{}
+	for _, row := range table.Rows {
+		require.GreaterOrEqual(t, row.Words, int32(5))
+		counts[row.User]++
+		counts[row.Item]++
+	}
+	for id, n := range counts {
+		require.GreaterOrEqual(t, n, 5, id)
+	}
+}
+
+func TestPlaceholders(t *testing.T) {
+	all := crowd(4000)
+	add := func(user string, reviews, items int) {
+		for i := range reviews {
+			all = append(all, Rating{ReviewID: fmt.Sprint(user, "/", i), User: user, Item: fmt.Sprint("i", i%items)})
+		}
+	}
+	add("repeats", 60, 10)
+	add("huge", 900, 900)
+	add("Amazon Customer", 2, 2)
+	add("listed", 1, 1)
+	add("prolific", 300, 290)
+	add("edits", 6, 1)
+	assert.Equal(t, []string{"Amazon Customer", "huge", "listed", "repeats"}, NewTable(all, Rules{Placeholders: []string{"listed"}}).Placeholders())
+}
+
+func TestAPanelOfBusyJudgesIsNotAnonymous(t *testing.T) {
+	var all []Rating
+	for i := range 3000 {
+		all = append(all, Rating{ReviewID: fmt.Sprint(i), User: fmt.Sprint("judge", i%3), Item: fmt.Sprint(i / 3)})
+	}
+	assert.Empty(t, NewTable(all, Rules{}).Placeholders())
+}
+
+func TestFingerprintIgnoresCaseAndSpacing(t *testing.T) {
+	assert.Equal(t, Fingerprint("Great  strap.\n"), Fingerprint("great strap."))
+	assert.NotEqual(t, Fingerprint("great strap."), Fingerprint("great straps."))
+}

@@ -1,0 +1,113 @@
+package ratings
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Folds is a set of the ten parts that a table is cut into.
+type Folds uint16
+
+// The paper's 8:1:1 split.
+const (
+	Training   Folds = 1<<trainingFolds - 1
+	Validation Folds = 1 << trainingFolds
+	Test       Folds = Validation << 1
+	HeldOut          = Validation | Test
+	All              = Training | HeldOut
+
+	trainingFolds = 8
+	allFolds      = trainingFolds + 2
+)
+
+// Each yields the set's folds one by one.
+func (f Folds) Each() iter.Seq[Folds] {
+	return func(yield func(Folds) bool) {
+		for k := range allFolds {
+			if fold := Folds(1) << k; f&fold != 0 && !yield(fold) {
+				return
+			}
+		}
+	}
+}
+
+// Targets returns the rows to be predicted in the given folds.
+func (t *Table) Targets(folds Folds) []*Row {
+	return t.where(func(row *Row) bool { return row.Fold&folds != 0 })
+}
+
+// Known returns the rows that a model fitted on the given folds may learn from:
+// those that give away no target of any other fold.
+func (t *Table) Known(folds Folds) []*Row {
+	return t.where(func(row *Row) bool { return row.Hidden&^folds == 0 })
+}
+
+func (t *Table) where(keep func(*Row) bool) []*Row {
+	var rows []*Row
+	for i := range t.Rows {
+		if keep(&t.Rows[i]) {
+			rows = append(rows, &t.Rows[i])
+		}
+	}
+	return rows
+}
+
+// Tie is something that rows share when one gives the other away.
+type Tie struct {
+	user, item int32
+	text       uint64
+}
+
+// Ties returns the row's user and item, and its user and text. Reviews under a placeholder are different
+// people's, so equal texts there are not copies.
+func (t *Table) Ties(row *Row) [2]Tie {
+	pair := Tie{user: row.Owner[User], item: row.Owner[Item]}
+	if t.Anonymous(row, User) || row.Words == 0 {
+		return [2]Tie{pair, pair}
+	}
+	return [2]Tie{pair, {user: row.Owner[User], item: -1, text: row.Text}}
+}
+
+func (t *Table) split(byTime bool) {
+	foldOf := func(row *Row) Folds { return 1 << (pairHash(row) % allFolds) }
+	if byTime && len(t.Rows) > 0 {
+		foldOf = t.foldByTime()
+	}
+	tied := map[Tie]Folds{}
+	for i := range t.Rows {
+		row := &t.Rows[i]
+		row.Fold = foldOf(row)
+		for _, tie := range t.Ties(row) {
+			tied[tie] |= row.Fold
+		}
+	}
+	for i := range t.Rows {
+		for _, tie := range t.Ties(&t.Rows[i]) {
+			t.Rows[i].Hidden |= tied[tie]
+		}
+	}
+}
+
+// foldByTime tests on the latest tenth of the ratings, and validates on the tenth before it.
+func (t *Table) foldByTime() func(*Row) Folds {
+	times := make([]int64, len(t.Rows))
+	for i, row := range t.Rows {
+		times[i] = row.Time
+	}
+	slices.Sort(times)
+	validateAfter, testAfter := times[len(times)*trainingFolds/allFolds], times[len(times)*(trainingFolds+1)/allFolds]
+	return func(row *Row) Folds {
+		switch {
+		case row.Time > testAfter:
+			return Test
+		case row.Time > validateAfter:
+			return Validation
+		default:
+			return 1 << (pairHash(row) % trainingFolds)
+		}
+	}
+}
+
+func pairHash(row *Row) uint64 { return xxhash.Sum64String(row.User + "\x00" + row.Item) }

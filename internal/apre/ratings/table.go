@@ -1,0 +1,143 @@
+// Package ratings holds who rated what, without the text, and decides which ratings may inform which.
+//
+// Its one rule: a review never reaches its own prediction. That covers the other reviews of the same user and
+// item, and the copies of its text that the user posted under other items.
+package ratings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Rating is what is kept of a rated review once its text is gone.
+type Rating struct {
+	ReviewID, User, Item string
+	Stars                float32
+	TextStars            float32 // the stars that the text alone suggests
+	Text                 uint64  // see Fingerprint
+	Words                int32
+	Time                 int64 // Unix seconds; 0 when unknown
+}
+
+// Fingerprint tells copies of a text apart from other texts, whatever their case and spacing.
+func Fingerprint(text string) uint64 {
+	return xxhash.Sum64String(strings.Join(strings.Fields(strings.ToLower(text)), " "))
+}
+
+// Row is a rating in a table.
+type Row struct {
+	*Rating
+	Owner  [2]int32 // by Side: the user's and the item's index in Table.IDs
+	Fold   Folds    // the one fold in which the row is a target
+	Hidden Folds    // the folds whose targets must not see the row
+	Weight float32  // below 1 where a user rated an item many times, since such ratings move together
+}
+
+// Side is the user's or the item's half of a rating.
+type Side int
+
+// The two sides.
+const (
+	User Side = iota
+	Item
+)
+
+// Sides lists both sides, for ranging over.
+var Sides = [2]Side{User, Item}
+
+// Other returns the opposite side.
+func (s Side) Other() Side { return 1 - s }
+
+// String returns "user" or "item".
+func (s Side) String() string { return [2]string{"user", "item"}[s] }
+
+// ID returns the rating's user or item.
+func (r *Rating) ID(side Side) string { return [2]string{r.User, r.Item}[side] }
+
+// Table is a corpus's ratings, in an order that depends on their review ids alone.
+// The order is by hash, so the first n rows are a fair sample.
+type Table struct {
+	Rows        []Row
+	IDs         [2][]string // by Side
+	Placeholder []bool      // by user: the id stands for "anonymous"
+	Scale       Scale
+}
+
+// Scale is the range of the stars.
+type Scale struct{ Min, Max float64 }
+
+// Clamp moves a prediction onto the scale.
+func (s Scale) Clamp(stars float64) float64 { return min(max(stars, s.Min), s.Max) }
+
+// Rules say how a corpus's ratings are to be taken.
+type Rules struct {
+	Placeholders []string // user ids that stand for "anonymous", besides those detected
+	ByTime       bool     // hold out the latest ratings, not a random part
+	PaperFilter  bool     // keep reviews of five words or more, by users and of items with five or more of them
+}
+
+// NewTable indexes and splits the ratings. It reorders them in place.
+func NewTable(all []Rating, rules Rules) *Table {
+	slices.SortFunc(all, func(a, b Rating) int {
+		return cmp.Or(cmp.Compare(xxhash.Sum64String(a.ReviewID), xxhash.Sum64String(b.ReviewID)), cmp.Compare(a.ReviewID, b.ReviewID))
+	})
+	if rules.PaperFilter {
+		all = paperFilter(all)
+	}
+	t := &Table{Rows: make([]Row, len(all)), Scale: Scale{1, 5}}
+	index := [2]map[string]int32{{}, {}}
+	for i := range all {
+		row := &t.Rows[i]
+		row.Rating = &all[i]
+		t.Scale = Scale{min(t.Scale.Min, float64(row.Stars)), max(t.Scale.Max, float64(row.Stars))}
+		for _, side := range Sides {
+			id := row.ID(side)
+			if _, ok := index[side][id]; !ok {
+				index[side][id] = int32(len(t.IDs[side]))
+				t.IDs[side] = append(t.IDs[side], id)
+			}
+			row.Owner[side] = index[side][id]
+		}
+	}
+	t.findPlaceholders(rules.Placeholders)
+	t.weigh()
+	t.split(rules.ByTime)
+	return t
+}
+
+// Anonymous reports whether the row's owner on that side is a placeholder user.
+func (t *Table) Anonymous(row *Row, side Side) bool {
+	return side == User && t.Placeholder[row.Owner[User]]
+}
+
+// repeatCorrelation is how alike two ratings under one user and item are taken to be, beyond the biases.
+const repeatCorrelation = 0.1
+
+func (t *Table) weigh() {
+	repeats := map[[2]int32]float32{}
+	for _, row := range t.Rows {
+		repeats[row.Owner]++
+	}
+	for i := range t.Rows {
+		t.Rows[i].Weight = 1 / (1 + repeatCorrelation*(repeats[t.Rows[i].Owner]-1))
+	}
+}
+
+// paperFilter is the filter of the paper's §4.1. Dropping a review can take its owner under five, so it repeats.
+func paperFilter(all []Rating) []Rating {
+	const least = 5
+	all = slices.DeleteFunc(all, func(r Rating) bool { return r.Words < least })
+	for before := -1; before != len(all); {
+		before = len(all)
+		users, items := map[string]int{}, map[string]int{}
+		for _, r := range all {
+			users[r.User]++
+			items[r.Item]++
+		}
+		all = slices.DeleteFunc(all, func(r Rating) bool { return users[r.User] < least || items[r.Item] < least })
+	}
+	return all
+}

@@ -1,0 +1,97 @@
+package serve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Explanation is a prediction taken apart, as in the paper's Tables 7 and 8.
+// Base, the biases, Implicit and the aspects' contributions add up to Unclamped.
+type Explanation struct {
+	Prediction
+	Unclamped float64  `json:"unclamped"`
+	Base      float64  `json:"base"`
+	UserBias  float64  `json:"user_bias"`
+	ItemBias  float64  `json:"item_bias"` // what is left of it once the aspects have had their credit
+	Implicit  float64  `json:"implicit"`
+	Aspects   []Reason `json:"aspects"` // the weightiest first
+	// UserReviews and ItemReviews are how many reviews the prediction rests on.
+	UserReviews int32 `json:"user_reviews"`
+	ItemReviews int32 `json:"item_reviews"`
+	Reviewed    bool  `json:"reviewed"` // the user's review of this item is among them
+}
+
+// Reason is an aspect's part in a prediction.
+type Reason struct {
+	Aspect       string   `json:"aspect"`
+	Contribution float64  `json:"contribution"`
+	General      float64  `json:"general"`  // of it, the share of the item's bias: the same for every user
+	Personal     float64  `json:"personal"` // and the explicit channel's share
+	User         Tally    `json:"user"`
+	Item         Tally    `json:"item"`
+	UserQuotes   []string `json:"user_quotes"`
+	ItemQuotes   []string `json:"item_quotes"`
+}
+
+// Quote is a sentence in which a review speaks of an aspect.
+type Quote struct {
+	Aspect     int32
+	Polarity   int32 // 1, 0 or -1
+	Confidence float32
+	Text       string
+}
+
+// Owner is a profile with its quotes, the best first.
+type Owner struct {
+	*Profile
+	Quotes []Quote
+}
+
+// Explain returns the prediction and its parts.
+func (m *Model) Explain(user, item Owner) Explanation {
+	e := Explanation{
+		Prediction:  m.Predict(user.Profile, item.Profile),
+		Unclamped:   m.unclamped(user.Profile, item.Profile),
+		Base:        m.Base.Stars,
+		UserBias:    user.Bias.Offset,
+		ItemBias:    item.Bias.Offset,
+		Implicit:    m.Base.Joint(user.Bias, item.Bias) + float64(m.Heads.Implicit.Apply(user.Implicit, item.Implicit)),
+		Aspects:     []Reason{},
+		UserReviews: user.Reviews,
+		ItemReviews: item.Reviews,
+		Reviewed:    user.HasReviewed(item.ID),
+	}
+	for attention, property := range traits(user.Profile, item.Profile) {
+		aspect := max(attention.Aspect, property.Aspect)
+		reason := Reason{Aspect: m.Aspects[aspect], General: float64(property.Credit), Personal: m.personal(attention, property), User: attention.Tally, Item: property.Tally}
+		reason.Contribution = reason.General + reason.Personal
+		reason.UserQuotes = quotesOn(user.Quotes, aspect, float64(attention.Praise-attention.Complaints))
+		reason.ItemQuotes = quotesOn(item.Quotes, aspect, cmp.Or(reason.Contribution, float64(property.Praise-property.Complaints)))
+		e.ItemBias -= reason.General
+		e.Aspects = append(e.Aspects, reason)
+	}
+	slices.SortStableFunc(e.Aspects, func(a, b Reason) int {
+		return cmp.Or(cmp.Compare(math.Abs(b.Contribution), math.Abs(a.Contribution)), cmp.Compare(b.User.Mentions, a.User.Mentions))
+	})
+	return e
+}
+
+// quotesOn returns the quotes on an aspect, with those that lean the given way first.
+func quotesOn(quotes []Quote, aspect int32, lean float64) []string {
+	quotes = slices.DeleteFunc(slices.Clone(quotes), func(quote Quote) bool { return quote.Aspect != aspect })
+	slices.SortStableFunc(quotes, func(a, b Quote) int { return cmp.Compare(float64(b.Polarity)*lean, float64(a.Polarity)*lean) })
+	texts := make([]string, len(quotes))
+	for i, quote := range quotes {
+		texts[i] = quote.Text
+	}
+	return texts
+}
+
+// Noticeable is the least contribution, in stars, that is offered to a reader as a reason.
+const Noticeable = 0.005
+
+// Supported reports whether the contribution is large enough to notice, and some reviewer of the item said so.
+func (r Reason) Supported() bool {
+	return r.Contribution >= Noticeable && r.Item.Praise > 0 || r.Contribution <= -Noticeable && r.Item.Complaints > 0
+}

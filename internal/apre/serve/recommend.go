@@ -1,0 +1,29 @@
+package serve
+
+import (
+	"slices"
+	"sort"
+)
+
+// HasReviewed reports whether a user has reviewed the item.
+func (p *Profile) HasReviewed(item string) bool {
+	_, found := slices.BinarySearch(p.Reviewed, item)
+	return found
+}
+
+// Recommend returns the top items that the user has not reviewed, the best first.
+// It ranks before clamping, so that items at the top of the scale do not tie.
+func (m *Model) Recommend(user *Profile, items []*Profile, top int) []*Profile {
+	var best []*Profile
+	var stars []float64
+	for _, item := range items {
+		s := m.unclamped(user, item)
+		if len(best) == top && (top == 0 || s < stars[top-1]) || user.HasReviewed(item.ID) {
+			continue
+		}
+		at := sort.Search(len(best), func(i int) bool { return stars[i] < s || stars[i] == s && best[i].ID > item.ID })
+		kept := min(len(best)+1, top)
+		best, stars = slices.Insert(best, at, item)[:kept], slices.Insert(stars, at, s)[:kept]
+	}
+	return best
+}

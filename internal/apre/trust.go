@@ -1,0 +1,36 @@
+package apre
+
+import "aspectmill/internal/apre/ratings"
+
+// trust gives each channel the weight that it earns on the validation rows: the explicit one first, since it
+// can give reasons, then the implicit one on what is left.
+func (t Training) trust(outputs map[*ratings.Row]Channels) (trust Channels) {
+	trust.Explicit = earned(t.Sample.Validation, t.predictor(outputs, trust), func(row *ratings.Row) float32 { return outputs[row].Explicit })
+	trust.Implicit = earned(t.Sample.Validation, t.predictor(outputs, trust), func(row *ratings.Row) float32 { return outputs[row].Implicit })
+	return trust
+}
+
+// doubt is how many standard errors above zero a channel's slope must be before any of it is served.
+// The same rows chose the epoch, which flatters the slope.
+const doubt = 2.0
+
+// earned regresses what a predictor misses on a channel's output, and shrinks the slope by its own uncertainty.
+func earned(rows []*ratings.Row, predict func(*ratings.Row) float64, output func(*ratings.Row) float32) float32 {
+	var xy, xx, variance float64
+	miss := func(row *ratings.Row) float64 { return float64(row.Stars) - predict(row) }
+	for _, row := range rows {
+		x := float64(output(row))
+		xy += float64(row.Weight) * x * miss(row)
+		xx += float64(row.Weight) * x * x
+	}
+	if xy <= 0 {
+		return 0
+	}
+	slope := xy / xx
+	for _, row := range rows {
+		x := float64(output(row))
+		left := miss(row) - slope*x
+		variance += float64(row.Weight) * x * x * left * left / (xx * xx)
+	}
+	return float32(min(max(slope-doubt*doubt*variance/slope, 0), 1))
+}
