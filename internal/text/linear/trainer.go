@@ -1,0 +1,93 @@
+package linear
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// Trainer learns a Model. Its weights are integers in the Model's own units, so training gives
+// the same bytes on every machine.
+type Trainer struct {
+	*Shape
+	weights []int32
+	stamped []int64 // each change to a weight, times the clock when it was made
+	clock   int64
+	kept    []Template // the templates in use for the current sentence
+	random  *rand.Rand
+}
+
+// NewTrainer returns a trainer with all weights at zero.
+func NewTrainer(shape *Shape) *Trainer {
+	return &Trainer{
+		Shape:   shape,
+		weights: make([]int32, shape.Size()),
+		stamped: make([]int64, shape.Size()),
+		random:  rand.New(rand.NewPCG(1, 2)),
+	}
+}
+
+// Preset adds to one feature's weight before training starts.
+func (t *Trainer) Preset(e *Example, template Template, class int, weight int32) {
+	t.weights[int(t.place(e, &template))+class] += weight
+}
+
+// Run calls learn for each of n sentences, in a new order in each epoch, and returns the mean of
+// the weights over time. Each call has the given share of the templates hidden from Score and
+// Update, so that no feature is relied on alone.
+func (t *Trainer) Run(n, epochs int, dropout float64, learn func(sentence int)) Model {
+	for range epochs {
+		for _, sentence := range t.random.Perm(n) {
+			t.kept = t.kept[:0]
+			for _, template := range t.Templates {
+				if t.random.Float64() >= dropout {
+					t.kept = append(t.kept, template)
+				}
+			}
+			learn(sentence)
+			t.clock++
+		}
+	}
+	return t.average()
+}
+
+// Score writes the score of each class under the current weights.
+func (t *Trainer) Score(e *Example, scores *Scores) {
+	*scores = Scores{}
+	for i := range t.kept {
+		for class, weight := range t.weights[t.place(e, &t.kept[i]):][:t.Classes] {
+			scores[class] += weight
+		}
+	}
+}
+
+// Update adds step to the weight of each of the example's features for one class.
+func (t *Trainer) Update(e *Example, class int, step int32) {
+	for i := range t.kept {
+		at := int(t.place(e, &t.kept[i])) + class
+		t.weights[at] += step
+		t.stamped[at] += int64(step) * t.clock
+	}
+}
+
+// Classify predicts a class in [1, Classes), and updates the weights unless gold beats every
+// other class by the margin.
+func (t *Trainer) Classify(e *Example, gold int, step, margin int32) int {
+	var scores Scores
+	t.Score(e, &scores)
+	predicted := scores.Best(1, t.Classes)
+	scores[gold] -= margin
+	if rival := scores.Best(1, t.Classes); rival != gold {
+		t.Update(e, gold, step)
+		t.Update(e, rival, -step)
+	}
+	return predicted
+}
+
+func (t *Trainer) average() Model {
+	averaged := make([]byte, len(t.weights))
+	for i, weight := range t.weights {
+		mean := math.Round(float64(weight) - float64(t.stamped[i])/float64(max(t.clock, 1)))
+		averaged[i] = byte(int8(max(math.MinInt8, min(mean, math.MaxInt8))))
+	}
+	return Model{t.Shape, averaged}
+}
