@@ -61,7 +61,7 @@ func orderShown(match []string) string {
 }
 
 func (d *dateReader) read(cell string) (time.Time, error) {
-	if cell == "" {
+	if cell == "" || strings.HasPrefix(cell, "0000-00-00") { // MySQL's "unknown"
 		return time.Time{}, nil
 	}
 	t, ok := d.fromNumber(cell)
@@ -180,7 +180,7 @@ var (
 	halfOfDay  = regexp.MustCompile(`(\d)([AP]M)\b`)
 	// Go reads a zone's abbreviation as UTC, so the common ones are spelt out and the rest refused.
 	dateZones = strings.NewReplacer(
-		" +0000 UTC", " Z", "GMT+", "+", "GMT-", "-", "UTC+", "+", "UTC-", "-", " UTC", " Z", " GMT", " Z",
+		" +0000 UTC", " Z", " GMT+", " +", " GMT-", " -", " UTC+", " +", " UTC-", " -", " UTC", " Z", " GMT", " Z",
 		" EST", " -0500", " EDT", " -0400", " CST", " -0600", " CDT", " -0500", " MST", " -0700", " MDT", " -0600",
 		" PST", " -0800", " PDT", " -0700", " CET", " +0100", " CEST", " +0200", " BST", " +0100")
 )

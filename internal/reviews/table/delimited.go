@@ -23,6 +23,18 @@ type delimited struct {
 	err    error    // what ended the lines
 }
 
+// newDelimited takes the file's dialect from how its header is written.
+func newDelimited(lines *lineReader, written string, header []string, delimiter byte) *delimited {
+	d := &delimited{lines: lines, header: header, splitter: splitter{delimiter: delimiter}}
+	d.bare = delimiter == '\t' && !strings.Contains(written, `"`)
+	count := strings.Count(written, string(delimiter))
+	if count == 0 { // one column, whose commas are text
+		d.delimiter = 0xff // occurs in no UTF-8
+	}
+	d.spaced = count == strings.Count(written, string(delimiter)+" ")
+	return d
+}
+
 func (d *delimited) next() (Row, error) {
 	for {
 		first, ok := d.line(0)
@@ -76,8 +88,10 @@ func (d *delimited) split(first string) int {
 			return used
 		}
 	}
-	if !d.fits(d.loose(first)) && d.bare {
+	if d.bare {
 		d.cells = strings.SplitN(chomp(first), "\t", MaxColumns+1)
+	} else {
+		d.loose(first)
 	}
 	return 1
 }

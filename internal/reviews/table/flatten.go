@@ -82,7 +82,9 @@ func (f *flattener) object(parent *jsonKey, depth int) error {
 			return f.object(key, depth+1)
 		}
 		cell, err := f.value(token, depth)
-		f.set(key, cell)
+		if cell != "" || token != "[" { // a list of objects is no column
+			f.set(key, cell)
+		}
 		return err
 	})
 }

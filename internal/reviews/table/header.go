@@ -11,7 +11,6 @@ import (
 const (
 	headerSearch = 50 // rows in which a header is looked for
 	delimiters   = ",\t;|"
-	noDelimiter  = 0xff // occurs in no UTF-8 text
 )
 
 var errTooWide = fmt.Errorf("the file has more than the limit of %d columns: export fewer", MaxColumns)
@@ -79,12 +78,7 @@ func (t *Table) openDelimited(in *bufio.Reader, head, ext string, known func(str
 	if delimiter == '\t' {
 		t.Format = "TSV"
 	}
-	if !strings.Contains(first[best.index], string(delimiter)) {
-		delimiter = noDelimiter
-	}
-	rows := &delimited{lines: lines, header: best.names, splitter: splitter{delimiter: delimiter}}
-	rows.bare = delimiter == '\t' && !strings.Contains(first[best.index], `"`)
-	t.next = rows.next
+	t.next = newDelimited(lines, first[best.index], best.names, delimiter).next
 	return t.setHeader(best)
 }
 

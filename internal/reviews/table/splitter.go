@@ -6,6 +6,7 @@ import "strings"
 type splitter struct {
 	delimiter    byte
 	keepNeedless bool // whether quotes that protect nothing are part of the cell
+	spaced       bool // whether a space follows each delimiter
 	cells        []string
 }
 
@@ -74,14 +75,21 @@ func (s *splitter) unquoted(text string) (rest string, more bool) {
 		return "", false
 	}
 	s.cells = append(s.cells, text[:end])
-	return text[end+1:], true
+	return s.afterDelimiter(text[end:]), true
+}
+
+func (s *splitter) afterDelimiter(text string) string {
+	if s.spaced {
+		return strings.TrimPrefix(text[1:], " ")
+	}
+	return text[1:]
 }
 
 // endOfCell steps over the delimiter or line end that must follow a closing quote.
 func (s *splitter) endOfCell(text string) (rest string, more, ok bool) {
 	text = strings.TrimLeft(text, " ")
 	if text != "" && text[0] == s.delimiter {
-		return text[1:], true, true
+		return s.afterDelimiter(text), true, true
 	}
 	return "", false, chomp(text) == ""
 }
