@@ -1,0 +1,121 @@
+// Package columnar stores slices of Go structs as Arrow IPC and as Parquet.
+//
+// A struct's exported fields are its columns, named by their json tags. Slices are lists and
+// embedded structs are flattened. A nil pointer is null, as is the zero value of a field tagged
+// null:"zero". Columns are matched by name when read, so a reader may ask for fewer columns than
+// were written, and a column added later reads as zero from older data.
+package columnar
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+)
+
+// Schema returns the Arrow schema of rows of type T.
+func Schema[T any]() *arrow.Schema {
+	return arrow.NewSchema(codecFor(reflect.TypeFor[T]()).dataType.(*arrow.StructType).Fields(), nil)
+}
+
+// Encode returns rows as a zstd-compressed Arrow IPC stream. Equal rows give equal bytes.
+func Encode[T any](rows []T) ([]byte, error) {
+	return writeIPC(toRecord(rows))
+}
+
+// Decode reads the rows that Encode wrote.
+func Decode[T any](data []byte) ([]T, error) {
+	record, err := readIPC(data)
+	if err != nil {
+		return nil, err
+	}
+	return fromRecord[T](nil, record)
+}
+
+// Part is some rows of an encoded stream.
+type Part struct {
+	Data []byte
+	Rows []int32
+}
+
+// Splice joins the given rows of streams that share a schema, whatever type they were made from.
+func Splice(parts []Part) ([]byte, error) {
+	var schema *arrow.Schema
+	var runs []arrow.Array
+	for _, part := range parts {
+		record, err := readIPC(part.Data)
+		if err != nil {
+			return nil, err
+		}
+		schema = record.Schema()
+		all := array.RecordToStructArray(record)
+		for rows := part.Rows; len(rows) > 0; {
+			n := 1
+			for n < len(rows) && rows[n] == rows[n-1]+1 {
+				n++
+			}
+			runs = append(runs, array.NewSlice(all, int64(rows[0]), int64(rows[0])+int64(n)))
+			rows = rows[n:]
+		}
+	}
+	joined, err := array.Concatenate(runs, memory.DefaultAllocator)
+	if err != nil {
+		return nil, fmt.Errorf("join Arrow rows: %w", err)
+	}
+	return writeIPC(array.RecordFromStructArray(joined.(*array.Struct), schema))
+}
+
+// Arrow's reference counts matter only to allocators other than Go's, so nothing here releases.
+
+func toRecord[T any](rows []T) arrow.Record {
+	row := codecFor(reflect.TypeFor[T]())
+	builder := array.NewBuilder(memory.DefaultAllocator, row.dataType)
+	builder.Reserve(len(rows))
+	write := row.writer(builder)
+	for i := range rows {
+		write(reflect.ValueOf(&rows[i]).Elem())
+	}
+	return array.RecordFromStructArray(builder.NewArray().(*array.Struct), Schema[T]())
+}
+
+func fromRecord[T any](rows []T, record arrow.Record) (_ []T, err error) {
+	defer func() {
+		if mismatch := recover(); mismatch != nil {
+			err = fmt.Errorf("stored columns do not fit %s: %v", reflect.TypeFor[T](), mismatch)
+		}
+	}()
+	read := codecFor(reflect.TypeFor[T]()).reader(array.RecordToStructArray(record))
+	first, n := len(rows), int(record.NumRows())
+	rows = slices.Grow(rows, n)[:first+n]
+	for i := range n {
+		read(i, reflect.ValueOf(&rows[first+i]).Elem())
+	}
+	return rows, nil
+}
+
+func writeIPC(record arrow.Record) ([]byte, error) {
+	var out bytes.Buffer
+	writer := ipc.NewWriter(&out, ipc.WithSchema(record.Schema()), ipc.WithZstd())
+	if err := writer.Write(record); err != nil {
+		return nil, fmt.Errorf("write Arrow stream: %w", err)
+	}
+	err := writer.Close()
+	return out.Bytes(), err
+}
+
+func readIPC(data []byte) (arrow.Record, error) {
+	reader, err := ipc.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("open Arrow stream: %w", err)
+	}
+	record, err := reader.Read()
+	if err != nil {
+		return nil, fmt.Errorf("read Arrow stream: %w", err)
+	}
+	return record, nil
+}
