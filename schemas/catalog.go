@@ -1,0 +1,52 @@
+package schemas
+
+// Hash is the first half of a SHA-256. The zero value stands for "does not apply".
+type Hash [16]byte
+
+// Key is all that ingest must know of a review to tell it from others, without its text.
+type Key struct {
+	ID      string // in a shard, the review_id; in a source, the file's own id, if any
+	WeakID  bool   // the file's column was named just "id"
+	Line    int64
+	Updated int64 // microseconds; the least int64 if absent
+	Time    int64
+
+	Rated bool // it has a rating, a user and an item
+
+	Version Hash // of all that is stored but the id
+	Content Hash // of user, item, rating, time, title and text
+	Owner   Hash // of user and item, if both are known
+	Repeat  Hash // of user, item, time and text, if all are known
+	Wording Hash // of user and text, if user and item are known
+}
+
+// Source is one input file as it was last read.
+type Source struct {
+	Name        string            `json:"name"`
+	Fingerprint string            `json:"fingerprint,omitempty"` // of its size, its time and the reader's options
+	Format      string            `json:"format"`
+	Columns     map[string]string `json:"columns"`
+	Rows        int               `json:"rows"`
+	Keys        Rows[Key]         `json:"keys"`
+	Rejects     Rows[Reject]      `json:"rejects"`
+}
+
+// SealedShard is a shard as ingest keeps it from run to run.
+type SealedShard struct {
+	Reviews Rows[ShardRow] `json:"reviews"`
+	Keys    Rows[Key]      `json:"keys"` // row for row
+	Rows    int            `json:"rows"`
+	Bytes   int            `json:"bytes"` // of text
+	Dead    []int32        `json:"dead,omitempty"`
+	Copies  []int32        `json:"copies,omitempty"`
+}
+
+// Full reports whether the shard has reached its size. Long reviews make shorter shards.
+func (s SealedShard) Full(maxRows int) bool { return s.Rows >= maxRows || s.Bytes >= maxRows*1024 }
+
+// Catalog is the corpus as it stands.
+type Catalog struct {
+	Sources []Source      `json:"sources"`
+	Shards  []SealedShard `json:"shards"`
+	Keep    []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
+}

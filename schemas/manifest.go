@@ -1,0 +1,95 @@
+package schemas
+
+import (
+	"encoding/json"
+	"time"
+
+	"aspectmill/internal/store"
+)
+
+// Manifest is run.json: what a run read, how, what it made and at what cost. It holds no review
+// text and no secret, since it outlives the run's tables.
+type Manifest struct {
+	Format   int       `json:"format"`
+	Run      string    `json:"run"`
+	Previous string    `json:"previous,omitempty"` // the run that was latest before it
+	Version  string    `json:"version"`            // of aspectmill
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+
+	Inputs   []Input           `json:"inputs"`
+	Settings json.RawMessage   `json:"settings"`
+	Steps    []string          `json:"steps"`
+	Skipped  map[string]string `json:"skipped,omitempty"` // steps left out, and why
+
+	Rows   RowCounts            `json:"rows"`
+	Tables map[string]TableSize `json:"tables"`
+	Stages []StageCost          `json:"stages"`
+
+	State store.Blob `json:"state"` // a State, as JSON
+}
+
+// Input is a file that a run took.
+type Input struct {
+	File    string            `json:"file"`
+	Format  string            `json:"format"`
+	Columns map[string]string `json:"columns"`
+	Rows    int               `json:"rows"`
+}
+
+// TableSize is the size of a published table.
+type TableSize struct {
+	Rows  int `json:"rows"`
+	Parts int `json:"parts"` // Parquet files
+}
+
+// RowCounts accounts for a run's rows.
+type RowCounts struct {
+	Read       int `json:"read"` // Taken + Rejected
+	Taken      int `json:"taken"`
+	Rejected   int `json:"rejected"`
+	Reviews    int `json:"reviews"` // in the corpus: more than Taken after --append
+	NotEnglish int `json:"not_english"`
+
+	// Against the run before.
+	Added   int `json:"added"`
+	Changed int `json:"changed"`
+	Removed int `json:"removed"`
+}
+
+// StageCost is the work of one stage, so far or in all.
+type StageCost struct {
+	Stage   string    `json:"stage"`
+	Models  string    `json:"models,omitempty"`
+	Tasks   int       `json:"tasks"`
+	Reused  int       `json:"reused"`  // found done in the store
+	Done    int       `json:"done"`    // in this run
+	Seconds float64   `json:"seconds"` // summed over its tasks
+	Started time.Time `json:"started"`
+}
+
+// Progress is progress.json, which a coordinator rewrites while it runs.
+type Progress struct {
+	Run      string         `json:"run"`
+	Updated  time.Time      `json:"updated"`
+	Error    string         `json:"error,omitempty"` // that ended the run
+	Stages   []StageCost    `json:"stages"`
+	Workers  map[string]int `json:"workers"` // tasks done by each
+	Failures []string       `json:"failures,omitempty"`
+}
+
+// State is what a run leaves for the next, and for gc.
+type State struct {
+	Catalog Catalog              `json:"catalog"`
+	Kept    map[string]KeptModel `json:"kept,omitempty"`
+	Tasks   []Digest             `json:"tasks"` // all that the run rested on
+	// Inputs has a digest of each argument of each stage, from which a dry run tells what changed.
+	Inputs map[string]map[string]string `json:"inputs"`
+}
+
+// KeptModel is a model that later runs use instead of fitting their own.
+type KeptModel struct {
+	Settings string          `json:"settings"` // a digest
+	Reviews  int             `json:"reviews"`  // in the corpus when it was fitted
+	Model    json.RawMessage `json:"model"`
+}

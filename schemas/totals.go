@@ -1,0 +1,66 @@
+package schemas
+
+import (
+	"time"
+
+	"aspectmill/internal/aspe"
+)
+
+// Voice is one review's opinions on listed aspects, on its way to the task that sums its item or its user.
+type Voice struct {
+	Owner    string // the item's id or the user's
+	ReviewID string
+	Time     time.Time `null:"zero"`
+	Mentions []Mention
+}
+
+// Mention is a pair, and how good an example it makes.
+type Mention struct {
+	aspe.Pair
+	Quotability float32
+}
+
+// Totals is the voices of an item, a user or the corpus, summed by aspect. The zero value is empty.
+type Totals struct {
+	Reviews int64
+	Aspects map[string]*aspe.Tally
+}
+
+// Add counts one review.
+func (t *Totals) Add(voice Voice) {
+	t.Reviews++
+	for _, mention := range voice.Mentions {
+		t.tally(mention.Name).Add(mention.Pair)
+	}
+}
+
+// Merge adds other totals.
+func (t *Totals) Merge(other Totals) {
+	t.Reviews += other.Reviews
+	for aspect, tally := range other.Aspects {
+		t.tally(aspect).Merge(*tally)
+	}
+}
+
+func (t *Totals) tally(aspect string) *aspe.Tally {
+	if t.Aspects == nil {
+		t.Aspects = map[string]*aspe.Tally{}
+	}
+	if t.Aspects[aspect] == nil {
+		t.Aspects[aspect] = &aspe.Tally{}
+	}
+	return t.Aspects[aspect]
+}
+
+// Sentiment returns the table columns of an aspect that t holds, scored against the corpus.
+func (t Totals) Sentiment(aspect string, corpus Totals) Sentiment {
+	const topOpinions = 5
+	tally, usual := t.Aspects[aspect], aspe.Tally{}
+	if known := corpus.Aspects[aspect]; known != nil {
+		usual = *known
+	}
+	return Sentiment{
+		Mentions: tally.Mentions, Positive: tally.Positive, Negative: tally.Negative, Neutral: tally.Neutral,
+		Score: tally.Score(t.Reviews, usual, corpus.Reviews), TopOpinions: tally.TopOpinions(topOpinions),
+	}
+}

@@ -1,0 +1,59 @@
+package cpu
+
+import (
+	"context"
+	"strings"
+
+	"aspectmill/internal/columnar"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// List writes a shard's part of the reviews table.
+var List = workers.Stage[ListArgs, ListResult]{Name: "list", Role: workers.CPU, Version: 1, Run: list}
+
+// ListArgs is the input of List.
+type ListArgs struct {
+	Shard schemas.Shard
+	Keep  []string
+}
+
+// ListResult is the output of List.
+type ListResult struct {
+	Reviews    schemas.Part
+	NotEnglish int
+}
+
+func list(ctx context.Context, job *workers.Job, args ListArgs) (result ListResult, err error) {
+	languages, err := schemas.Rows[struct{ English bool }](args.Shard.Parses).Load(ctx, job.Store)
+	if err != nil {
+		return result, err
+	}
+	args.Shard.Parses, args.Shard.Findings = "", ""
+	rows, err := job.Live(ctx, args.Shard)
+	if err != nil {
+		return result, err
+	}
+	table := make([]schemas.ReviewRow, len(rows))
+	for i, row := range rows {
+		table[i] = schemas.ReviewRow{Review: row.Review, English: languages[row.Index].English, Copy: row.Copy}
+		if !table[i].English {
+			result.NotEnglish++
+		}
+	}
+	kept := keptColumns[schemas.ReviewRow](args.Keep, func(i int) []string { return rows[i].Kept })
+	result.Reviews, err = schemas.Reviews.Save(ctx, job.Store, table, kept...)
+	return result, err
+}
+
+// keptColumns returns the user's --keep columns for a table of T. One whose name is taken gets a prefix.
+func keptColumns[T any](names []string, valuesOf func(row int) []string) []columnar.Column {
+	columns := make([]columnar.Column, len(names))
+	for i, name := range names {
+		if columnar.Schema[T]().HasField(strings.ToLower(name)) {
+			name = "kept_" + name
+		}
+		columns[i] = columnar.Column{Name: name, Value: func(row int) string { return valuesOf(row)[i] }}
+	}
+	return columns
+}

@@ -1,0 +1,8 @@
+// Package gpu holds the stages that run ONNX graphs: with CUDA where the worker has a card, on
+// the processor otherwise.
+package gpu
+
+import "aspectmill/workers"
+
+// Stages lists them all.
+var Stages = []workers.AnyStage{}

@@ -1,0 +1,97 @@
+package workers
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"path/filepath"
+	"sync"
+
+	"aspectmill/internal/cache"
+	"aspectmill/internal/hub"
+	"aspectmill/internal/onnx"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// Job is what a running task may use.
+type Job struct {
+	Store  store.Store // the run's output
+	Digest schemas.Digest
+	Log    *slog.Logger
+
+	device       onnx.Device
+	cache        *sync.Map // of *cached, by name
+	checkpointed bool
+}
+
+// Runtime returns ONNX Runtime on the worker's device.
+func (j *Job) Runtime(ctx context.Context) (*onnx.Runtime, error) { return onnx.Open(ctx, j.device) }
+
+// ModelDir returns a folder with a model's files, which it copies from the store to the user's
+// cache on first use.
+func (j *Job) ModelDir(ctx context.Context, model schemas.Model) (string, error) {
+	name := fmt.Sprintf("models/stored-%.16x", sha256.Sum256(fmt.Append(nil, model)))
+	return cache.Ensure(ctx, name, func(dir string) error {
+		for _, file := range hub.Files {
+			data, err := store.GetBlob(ctx, j.Store, model[file])
+			if err == nil {
+				err = cache.Save(filepath.Join(dir, file), bytes.NewReader(data))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// SaveCheckpoint stores a long task's progress until the task is done.
+func (j *Job) SaveCheckpoint(ctx context.Context, progress []byte) error {
+	j.checkpointed = true
+	return j.Store.Put(ctx, j.checkpointKey(), progress)
+}
+
+// Checkpoint returns what an earlier attempt at the task saved, or nil.
+func (j *Job) Checkpoint(ctx context.Context) ([]byte, error) {
+	progress, err := j.Store.Get(ctx, j.checkpointKey())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	j.checkpointed = true
+	return progress, err
+}
+
+func (j *Job) checkpointKey() string { return j.Digest.Key() + ".checkpoint" }
+
+type cached struct {
+	sync.Mutex
+	key   any
+	value any
+}
+
+// Cached shares something costly to load, such as a model, among a worker's tasks. It holds one
+// value for each name, and loads another when the key differs. Tasks must not change the value.
+func Cached[K comparable, V any](job *Job, name string, key K, load func() (V, error)) (V, error) {
+	stored, _ := job.cache.LoadOrStore(name, &cached{})
+	entry := stored.(*cached)
+	entry.Lock()
+	defer entry.Unlock()
+	if entry.key != any(key) {
+		value, err := load()
+		if err != nil {
+			return value, err
+		}
+		entry.key, entry.value = key, value
+	}
+	return entry.value.(V), nil
+}
+
+// Shared is Cached for a stored value.
+func Shared[T any](ctx context.Context, job *Job, name string, value schemas.Value[T]) (T, error) {
+	return Cached(job, name, value, func() (T, error) { return value.Load(ctx, job.Store) })
+}

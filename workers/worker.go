@@ -1,0 +1,106 @@
+package workers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"aspectmill/internal/onnx"
+	"aspectmill/internal/queue"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// Worker runs the tasks of its stages. It keeps nothing that matters: it can be killed at any time.
+type Worker struct {
+	Name   string
+	Queue  *queue.Queue
+	Store  store.Store // it serves the runs whose output lies here or below, and no others
+	Stages []AnyStage
+	Slots  int // tasks at once; each takes one core
+	Device onnx.Device
+	Log    *slog.Logger
+	// Observe, if set, is told of every attempt.
+	Observe func(stage string, report schemas.Report)
+
+	cache sync.Map
+}
+
+// Run takes tasks until intake ends, and returns when those in hand are done. Ending work
+// abandons them to other workers.
+func (w *Worker) Run(intake, work context.Context) error {
+	var roles []Role
+	for _, stage := range w.Stages {
+		if role := stage.Info().Role; !slices.Contains(roles, role) {
+			roles = append(roles, role)
+		}
+	}
+	cores := make(chan struct{}, w.Slots) // shared, where one worker has both roles
+	var slots errgroup.Group
+	for _, role := range roles {
+		for range w.Slots {
+			slots.Go(func() error { return w.serve(intake, work, w.Queue.Slot(string(role)), cores) })
+		}
+	}
+	return slots.Wait()
+}
+
+func (w *Worker) serve(intake, work context.Context, slot *queue.Slot, cores chan struct{}) error {
+	for intake.Err() == nil {
+		delivery, err := slot.Next(intake)
+		switch {
+		case delivery != nil:
+			cores <- struct{}{}
+			w.handle(work, delivery)
+			<-cores
+		case intake.Err() != nil:
+		case w.Queue.Closed():
+			return errors.New("NATS closed the connection; check the worker's credentials")
+		case err != nil:
+			w.Log.Warn("cannot reach the queue; still trying", "error", err)
+			pause(intake, time.Second)
+		}
+	}
+	return nil
+}
+
+func (w *Worker) handle(ctx context.Context, delivery *queue.Delivery) {
+	started := time.Now()
+	var message schemas.Message
+	var task schemas.Task
+	var result json.RawMessage
+	err := json.Unmarshal(delivery.Task, &message)
+	if err == nil {
+		task, result, err = w.attempt(ctx, message, delivery.Count)
+	}
+	if ctx.Err() != nil {
+		delivery.Abandon()
+		return
+	}
+
+	report := reportOf(err)
+	report.Index, report.Worker, report.Result, report.Seconds = message.Index, w.Name, result, time.Since(started).Seconds()
+	if w.Observe != nil {
+		w.Observe(task.Stage, report)
+	}
+	encoded, err := json.Marshal(report)
+	if err == nil {
+		err = delivery.Finish(ctx, encoded)
+	}
+	if err != nil && ctx.Err() == nil {
+		w.Log.Warn("could not acknowledge a task; it will be delivered again", "stage", task.Stage, "error", err)
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
