@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"aspectmill/coordinator/results"
+)
+
+func newExportCommand() *cobra.Command {
+	var format string
+	command := &cobra.Command{
+		Use:   "export OUT TABLE",
+		Short: "Print a table of the latest run",
+		Example: `  aspectmill export out pairs | jq 'select(.polarity == "negative")'
+  aspectmill export out aspects --format csv > aspects.csv`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			run, err := results.Open(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return run.Export(command.Context(), command.OutOrStdout(), args[1], format)
+		},
+	}
+	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or csv")
+	return command
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/onnx"
+	"aspectmill/internal/queue"
+	"aspectmill/internal/reviews"
+)
+
+// The flags that several commands share.
+
+func addReaderFlags(flags *pflag.FlagSet, options *reviews.Options) {
+	flags.StringToStringVar(&options.Columns, "column", nil, "name the column for a role, as in text=Body")
+	flags.StringVar(&options.Encoding, "encoding", "", "encoding of text files, such as windows-1252 (default UTF-8)")
+	flags.StringSliceVar(&options.Keep, "keep", nil, "more `columns` to carry into the tables and the report")
+	flags.Float64Var(&options.RatingScale, "rating-scale", 0, "the best rating (default: 5 or 10, as the ratings show)")
+	flags.StringVar(&options.DateOrder, "date-order", "", "dmy or mdy, for dates such as 01/02/2024")
+}
+
+// addPairFlags returns a function that reads the files that the flags name into settings.
+func addPairFlags(flags *pflag.FlagSet, settings *aspe.Settings) (readFiles func() error) {
+	flags.StringVar((*string)(&settings.Extractor), "extractor", string(settings.Extractor), "both, tagger, rules (needs no BERT) or paper (ASPE as published)")
+	flags.IntVar(&settings.Q, "pmi-terms", settings.Q, "most PMI terms of each polarity (the paper's q)")
+	flags.IntVar(&settings.Window, "pmi-window", settings.Window, "words in a PMI context")
+	flags.IntVar(&settings.C, "min-mentions", settings.C, "fewest mentions of a listed aspect (the paper's c; default: suits the corpus's size)")
+	seeds := flags.String("seeds", "", "`file` of PMI seeds: a word and its polarity on each line")
+	lexicon := flags.String("lexicon", "", "`file` of opinion words that add to the built-in ones and overrule them")
+	aspects := flags.String("aspects", "", "`file` of aspect merges (price: cost, price tag) and bans (-amazon)")
+	return func() error {
+		return badInput(errors.Join(
+			readIfNamed(*seeds, aspe.ReadSeeds, &settings.Seeds),
+			readIfNamed(*lexicon, aspe.ReadLexicon, &settings.Lexicon),
+			readIfNamed(*aspects, aspe.ReadAspectEdits, &settings.Aspects),
+		))
+	}
+}
+
+func readIfNamed[T any](path string, read func(string) (T, error), into *T) (err error) {
+	if path != "" {
+		*into, err = read(path)
+	}
+	return err
+}
+
+func addNATSFlags(flags *pflag.FlagSet, config *queue.Config) {
+	flags.StringVar(&config.URL, "nats", "", "`URL`s of NATS servers with JetStream, comma-separated")
+	flags.StringVar(&config.Credentials, "nats-creds", "", "NATS credentials `file`")
+	flags.StringVar(&config.Token, "nats-token", "", "NATS token; safer as ASPECTMILL_NATS_TOKEN")
+	flags.StringVar(&config.CA, "nats-ca", "", "PEM `file` of the authority that signed the NATS servers")
+	flags.StringVar(&config.Cert, "nats-cert", "", "PEM `file` of a client certificate")
+	flags.StringVar(&config.Key, "nats-key", "", "PEM `file` of its key")
+	flags.DurationVar(&config.AckWait, "ack-wait", 0, "how long a silent worker keeps its task (default 30s)")
+}
+
+func addDeviceFlag(flags *pflag.FlagSet, device *onnx.Device) {
+	*device = onnx.Auto
+	flags.Func("device", "where ONNX graphs run: `auto`, cpu or cuda", func(name string) (err error) {
+		*device, err = onnx.ParseDevice(name)
+		return err
+	})
+}

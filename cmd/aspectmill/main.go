@@ -1,0 +1,61 @@
+// Command aspectmill mines reviews for what people praise and complain about.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/report"
+	"aspectmill/internal/reviews"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	err := execute(ctx, newRootCommand())
+	if err != nil && ctx.Err() != nil {
+		err = errors.New("interrupted; the same command goes on from here")
+	}
+	if err != nil {
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, "aspectmill:", report.Printable(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	os.Exit(exitCode(err))
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case is[schemas.InputError](err), is[*reviews.Error](err):
+		return 2
+	case errors.Is(err, store.ErrLocked):
+		return 3
+	case is[ingest.LossError](err):
+		return 4
+	default:
+		return 1
+	}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// badInput marks an error, if there is one, as the caller's to mend: exit 2.
+func badInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return schemas.InputError{Err: err}
+}

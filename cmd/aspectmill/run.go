@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"aspectmill/coordinator"
+)
+
+func newRunCommand() *cobra.Command {
+	config := coordinator.DefaultConfig()
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "run INPUT... --out DIR|s3://BUCKET/PREFIX",
+		Short: "Mine reviews into Parquet tables and a report",
+		Long: `Mine reviews into Parquet tables and a report, in OUT/latest.
+
+An INPUT is a file, a folder, a glob, an s3:// prefix, or - for standard input. Together they are
+the corpus as it now stands. Run the same command again to resume, or to take in what has changed.`,
+		Example: `  aspectmill run reviews.json.gz --out out
+  aspectmill run export.csv --column text=Body --categories food,staff,ambience --out out
+  aspectmill run s3://lake/reviews/ --out s3://lake/mined --nats nats://queue:4222`,
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&config.Out, "out", "", "folder or s3:// prefix for the results and the work behind them")
+	flags.StringSliceVar(&config.Steps, "steps", nil, "some of pairs,categories,ratings (default: all that the input allows)")
+	flags.BoolVar(&asJSON, "json", false, "print run.json instead of the summary")
+	addReaderFlags(flags, &config.Ingest.Reader)
+	flags.Float64Var(&config.Ingest.MaxMalformed, "max-malformed", config.Ingest.MaxMalformed, "`percent` of a file's rows that may be malformed")
+	readPairFiles := addPairFlags(flags, &config.Pairs)
+	flags.BoolVar(&config.Retrain, "retrain", false, "fit again the models that are kept from run to run")
+	flags.BoolVar(&config.Ingest.AcceptLoss, "accept-loss", false, "go on although the input lacks over 2% of the last run's reviews")
+	flags.IntVar(&config.Workers, "workers", config.Workers, "tasks at once in this process; unused with --nats")
+	flags.IntVar(&config.Ingest.ShardRows, "shard-rows", config.Ingest.ShardRows, "most reviews in a shard")
+	addDeviceFlag(flags, &config.Device)
+	addNATSFlags(flags, &config.NATS)
+
+	command.RunE = func(command *cobra.Command, inputs []string) error {
+		config.Inputs = inputs
+		if err := readPairFiles(); err != nil {
+			return err
+		}
+		return runOnce(command, config, asJSON)
+	}
+	return command
+}
+
+func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) error {
+	view := &progressView{w: command.ErrOrStderr()}
+	config.Stdin, config.Log, config.Watch = command.InOrStdin(), slog.Default(), view.show
+	outcome, err := coordinator.Run(command.Context(), config)
+	view.clear()
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(command.OutOrStdout(), outcome.Manifest)
+	}
+	_, err = fmt.Fprintf(command.OutOrStdout(), "%d rows taken, %d rejected\n", outcome.Rows.Taken, outcome.Rows.Rejected)
+	return err
+}

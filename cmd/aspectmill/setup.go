@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"aspectmill/internal/hub"
+	"aspectmill/internal/onnx"
+)
+
+func newSetupCommand() *cobra.Command {
+	var device onnx.Device
+	var encoder string
+	command := &cobra.Command{
+		Use:   "setup",
+		Short: "Download ONNX Runtime and BERT now, for a machine that will have no network",
+		Example: `  aspectmill setup
+  XDG_CACHE_HOME=/opt/cache aspectmill setup --device cuda`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			library, err := onnx.Library(command.Context(), device)
+			if err != nil {
+				return err
+			}
+			lines := fmt.Sprintln("ONNX Runtime:", library)
+			for _, name := range slices.Compact([]string{hub.Default, encoder}) {
+				model, err := hub.Fetch(command.Context(), name)
+				if err != nil {
+					return err
+				}
+				lines += fmt.Sprintf("%s: %s\n", name, model.Dir)
+			}
+			_, err = fmt.Fprint(command.OutOrStdout(), lines)
+			return err
+		},
+	}
+	addDeviceFlag(command.Flags(), &device)
+	command.Flags().StringVar(&encoder, "encoder", hub.Default, "another BERT to download too")
+	return command
+}

@@ -1,0 +1,83 @@
+package coordinator
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime"
+	"slices"
+	"strings"
+
+	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/onnx"
+	"aspectmill/internal/queue"
+	"aspectmill/schemas"
+)
+
+// The steps of a run.
+const (
+	PairsStep      = "pairs"
+	CategoriesStep = "categories"
+	RatingsStep    = "ratings"
+)
+
+// Steps lists them in order.
+var Steps = []string{PairsStep, CategoriesStep, RatingsStep}
+
+// Settings are the choices that shape a run's results. The manifest records them, so they hold no secret.
+type Settings struct {
+	Steps   []string       `json:"steps"` // none means all that the input allows
+	Ingest  ingest.Options `json:"ingest"`
+	Pairs   aspe.Settings  `json:"pairs"`
+	Retrain bool           `json:"retrain"` // fit again the models that are kept from run to run
+}
+
+// Config is all that a run needs.
+type Config struct {
+	Settings
+	Inputs []string
+	Out    string // a folder, or s3://bucket/prefix
+
+	// With no URL in NATS, the work is done in this process, by so many Workers on that Device.
+	NATS    queue.Config
+	Workers int
+	Device  onnx.Device
+
+	Stdin io.Reader // the input "-"
+	Log   *slog.Logger
+	// Watch, if set, is shown the run's progress a few times a second, from another goroutine.
+	Watch func(schemas.Progress)
+}
+
+// DefaultConfig lacks only Inputs and Out.
+func DefaultConfig() Config {
+	return Config{
+		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings()},
+		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(),
+	}
+}
+
+// Validate names each setting that cannot work.
+func (c Config) Validate() error {
+	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate()}
+	require := func(ok bool, format string, args ...any) {
+		if !ok {
+			faults = append(faults, fmt.Errorf(format, args...))
+		}
+	}
+	for _, step := range c.Steps {
+		require(slices.Contains(Steps, step), "there is no step %q; choose from %s", step, strings.Join(Steps, ", "))
+	}
+	require(len(c.Inputs) > 0 || c.Ingest.Append, "name a file, a folder or an s3:// prefix to read, or - for standard input")
+	require(c.Out != "", "say where the results go, with --out DIR or --out s3://BUCKET/PREFIX")
+	require(c.Workers > 0 || c.NATS.URL != "", "--workers must be at least 1")
+	require(c.Ingest.ShardRows > 0, "--shard-rows must be at least 1")
+	if err := errors.Join(faults...); err != nil {
+		return schemas.InputError{Err: err}
+	}
+	return nil
+}
+
+func (s Settings) wants(step string) bool { return len(s.Steps) == 0 || slices.Contains(s.Steps, step) }

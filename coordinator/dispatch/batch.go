@@ -1,0 +1,222 @@
+package dispatch
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+const (
+	maxAttempts = 4
+	firstDelay  = 500 * time.Millisecond // before a second attempt; it doubles
+	refusedWait = 2 * time.Second        // for a fitter worker to come
+	lookEvery   = 500 * time.Millisecond
+	// patience is how long a queue may be without workers, or out of reach, before the user is told.
+	patience = 5 * time.Second
+)
+
+// batch is the open tasks of one call to a stage. One goroutine owns it.
+type batch struct {
+	*Dispatcher
+	id      string
+	stage   workers.Info
+	plan    store.Blob
+	tasks   []schemas.Task
+	states  []taskState
+	open    int
+	failure error     // of the first task given up
+	staffed time.Time // when the queue last had workers
+}
+
+type taskState struct {
+	result   json.RawMessage
+	closed   bool // done, or given up
+	queued   bool
+	attempts int
+	due      time.Time
+}
+
+func (d *Dispatcher) runBatch(ctx context.Context, stage workers.Info, tasks []schemas.Task) ([]json.RawMessage, error) {
+	b := &batch{
+		Dispatcher: d, id: rand.Text(), stage: stage,
+		tasks: tasks, states: make([]taskState, len(tasks)), open: len(tasks), staffed: time.Now(),
+	}
+	plan, err := json.Marshal(tasks)
+	if err != nil {
+		return nil, err
+	}
+	if b.plan, err = store.PutBlob(ctx, d.Store, plan); err != nil {
+		return nil, err
+	}
+	if err := b.await(ctx); err != nil {
+		brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = d.Queue.Withdraw(brief, b.id) // left there, they are only needless work
+		return nil, err
+	}
+	results := make([]json.RawMessage, len(tasks))
+	for i, state := range b.states {
+		results[i] = state.result
+	}
+	return results, nil
+}
+
+func (b *batch) await(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	reports := make(chan schemas.Report, len(b.tasks))
+	stop, err := b.Queue.Listen(b.id, func(message []byte) {
+		var report schemas.Report
+		if json.Unmarshal(message, &report) == nil && report.Index >= 0 && report.Index < len(b.tasks) {
+			select {
+			case reports <- report:
+			case <-ctx.Done():
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer stop()
+
+	b.sendDue(ctx)
+	for tick := time.Tick(lookEvery); b.open > 0 && err == nil; {
+		select {
+		case report := <-reports:
+			err = b.hear(report)
+		case <-tick:
+			if len(reports) == 0 {
+				err = b.reconcile(ctx)
+			}
+			b.sendDue(ctx)
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		}
+	}
+	if b.failure != nil {
+		return b.failure
+	}
+	return err
+}
+
+// sendDue queues the tasks that are not queued. If NATS is away, they wait for the next call.
+func (b *batch) sendDue(ctx context.Context) {
+	var due []*taskState
+	var messages [][]byte
+	for i, now := 0, time.Now(); i < len(b.states); i++ {
+		if state := &b.states[i]; !state.closed && !state.queued && state.due.Before(now) {
+			message, _ := json.Marshal(schemas.Message{Format: schemas.Format, Store: b.Store.URL(), Plan: b.plan, Index: i}) // cannot fail
+			due, messages = append(due, state), append(messages, message)
+		}
+	}
+	if len(due) == 0 {
+		return
+	}
+	if err := b.Queue.Send(ctx, string(b.stage.Role), b.id, messages); err != nil {
+		b.waiting(ctx, "cannot send tasks to NATS; still trying", "error", err)
+		return
+	}
+	for _, state := range due {
+		state.queued = true
+	}
+}
+
+// hear acts on a report. It returns an error when the batch cannot go on.
+func (b *batch) hear(report schemas.Report) error {
+	task, state := b.tasks[report.Index], &b.states[report.Index]
+	if state.closed {
+		return nil
+	}
+	state.queued = false
+	switch report.Outcome {
+	case schemas.Done:
+		b.finish(report)
+		return nil
+	case schemas.Damaged:
+		return fmt.Errorf("%s: %w", taskName(task), store.DamagedError{Blob: report.Blob})
+	case schemas.BadInput:
+		return schemas.InputError{Err: errors.New(report.Error)}
+	case schemas.Refused:
+		state.due = time.Now().Add(refusedWait)
+		if b.failed(fmt.Sprintf("%s refused %s: %s", report.Worker, task.Stage, report.Error)) {
+			b.Log.Warn("a worker refused a task", "worker", report.Worker, "reason", report.Error)
+		}
+		return nil
+	}
+
+	failure := fmt.Errorf("%s failed on %s: %s", taskName(task), report.Worker, report.Error)
+	b.failed(failure.Error())
+	if state.attempts++; report.Outcome == schemas.Failed && state.attempts < maxAttempts {
+		state.due = time.Now().Add(firstDelay << (state.attempts - 1))
+		b.Log.Warn("a task failed and will be tried again", "stage", task.Stage, "error", report.Error)
+		return nil
+	}
+	// The others go on, so that the next run has only this task to do. A second failure suggests
+	// that they would all fail.
+	if b.failure != nil {
+		return failure
+	}
+	b.failure, state.closed = failure, true
+	b.open--
+	return nil
+}
+
+func (b *batch) finish(report schemas.Report) {
+	b.states[report.Index] = taskState{result: report.Result, closed: true}
+	b.open--
+	b.settled(b.tasks[report.Index], report.Result)
+	b.done(b.stage.Name, report)
+}
+
+// reconcile turns to the store once the queue has nothing more of this batch.
+func (b *batch) reconcile(ctx context.Context) error {
+	if b.Queue.Closed() {
+		return errors.New("NATS closed the connection; check its credentials")
+	}
+	backlog, err := b.Queue.Backlog(ctx, string(b.stage.Role), b.id)
+	switch {
+	case err != nil:
+		b.waiting(ctx, "cannot reach NATS; still trying", "error", err)
+		return nil
+	case backlog.Staffed:
+		b.staffed = time.Now()
+	default:
+		b.waiting(ctx, fmt.Sprintf("the %[1]s queue has no workers; start one with: aspectmill worker --role %[1]s", b.stage.Role))
+	}
+	if backlog.Tasks > 0 {
+		return nil
+	}
+
+	var indexes []int
+	var vanished []schemas.Task
+	for i, state := range b.states {
+		if state.queued {
+			indexes, vanished = append(indexes, i), append(vanished, b.tasks[i])
+		}
+	}
+	results, err := b.lookUp(ctx, vanished)
+	if err != nil {
+		return err
+	}
+	for n, i := range indexes {
+		if b.states[i].queued = false; results[n] != nil {
+			b.finish(schemas.Report{Index: i, Result: results[n]})
+		}
+	}
+	return nil
+}
+
+// waiting tells the user why nothing happens: after a few seconds, then once a minute.
+func (b *batch) waiting(ctx context.Context, why string, attributes ...any) {
+	if ctx.Err() == nil && time.Since(b.staffed) > patience {
+		b.Log.Warn(why, attributes...)
+		b.staffed = time.Now().Add(time.Minute - patience)
+	}
+}

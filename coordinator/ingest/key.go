@@ -1,0 +1,74 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"aspectmill/internal/reviews"
+	"aspectmill/schemas"
+)
+
+// stockPhrase is the length under which one user may well write the same text of two items.
+const stockPhrase = 30
+
+func keyOf(r reviews.Review) schemas.Key {
+	key := schemas.Key{
+		ID:     strings.Clone(r.ID), // not a slice of the whole row
+		WeakID: r.WeakID, Line: int64(r.Line), Updated: micros(r.Updated), Time: micros(r.Time),
+	}
+	textHash := hashOf(r.Text)
+	text, when, rating := string(textHash[:]), strconv.FormatInt(key.Time, 10), ""
+	if r.HasRating {
+		rating = strconv.FormatFloat(r.Rating, 'g', -1, 64)
+	}
+	key.Content = hashOf(r.UserID, r.ItemID, rating, when, r.Title, text)
+	key.Version = hashOf(append([]string{string(key.Content[:]), r.ItemName}, r.Kept...)...)
+
+	if r.UserID != "" && r.ItemID != "" {
+		key.Owner, key.Rated = hashOf(r.UserID, r.ItemID), r.HasRating
+		if !r.Time.IsZero() && r.Text != "" {
+			key.Repeat = hashOf(r.UserID, r.ItemID, when, text)
+		}
+		if len(r.Text) >= stockPhrase {
+			key.Wording = hashOf(r.UserID, text)
+		} else if !r.Time.IsZero() {
+			key.Wording = hashOf(r.UserID, text, r.Title, when)
+		}
+	}
+	return key
+}
+
+func micros(t time.Time) int64 {
+	if t.IsZero() {
+		return math.MinInt64
+	}
+	return t.UnixMicro()
+}
+
+func hashOf(fields ...string) schemas.Hash {
+	joined := make([]byte, 0, 2048)
+	for _, field := range fields {
+		joined = append(binary.AppendUvarint(joined, uint64(len(field))), field...)
+	}
+	sum := sha256.Sum256(joined)
+	return schemas.Hash(sum[:len(schemas.Hash{})])
+}
+
+// contentID names the n-th review, from 1, that has no id of its own and the given content.
+func contentID(content schemas.Hash, n int) string { return fmt.Sprintf("%x-%d", content[:10], n) }
+
+func compareTimes(a, b *schemas.Key) int {
+	return cmp.Or(cmp.Compare(a.Updated, b.Updated), cmp.Compare(a.Time, b.Time))
+}
+
+// compareVersions orders two versions of one review; the greater wins.
+func compareVersions(a, b *schemas.Key) int {
+	return cmp.Or(compareTimes(a, b), bytes.Compare(a.Version[:], b.Version[:]), cmp.Compare(b.ID, a.ID))
+}

@@ -1,0 +1,81 @@
+package coordinator
+
+import (
+	"context"
+	"slices"
+
+	"aspectmill/schemas"
+	"aspectmill/workers/cpu"
+)
+
+// mine returns the shards with the chosen extractor's findings.
+func (r *run) mine(context.Context) ([]schemas.Shard, error) {
+	return r.parsed()
+}
+
+func (r *run) fitAspects(ctx context.Context) (fitted cpu.FitResult, err error) {
+	shards, err := r.mined()
+	if err != nil {
+		return fitted, err
+	}
+	counts, err := each(ctx, r, cpu.Count, shards, func(shard schemas.Shard) cpu.CountArgs {
+		return cpu.CountArgs{Shard: shard, Settings: r.Pairs}
+	})
+	if err != nil {
+		return fitted, err
+	}
+	merged, err := merge(ctx, r, cpu.MergeCounts, counts)
+	if err != nil {
+		return fitted, err
+	}
+	return one(ctx, r, cpu.Fit, cpu.FitArgs{Counts: merged, Settings: r.Pairs})
+}
+
+// pairs publishes pairs, terms and the aspect tables.
+func (r *run) pairs(ctx context.Context) error {
+	shards, err := r.mined()
+	if err != nil {
+		return err
+	}
+	fitted, err := r.aspects()
+	if err != nil {
+		return err
+	}
+	applied, err := each(ctx, r, cpu.Apply, shards, func(shard schemas.Shard) cpu.ApplyArgs {
+		return cpu.ApplyArgs{Shard: shard, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
+	})
+	if err != nil {
+		return err
+	}
+	r.addParts(fitted.Terms)
+	for _, shard := range applied {
+		r.addParts(shard.Pairs)
+	}
+	return r.summarise(ctx, fitted, applied)
+}
+
+func (r *run) summarise(ctx context.Context, fitted cpu.FitResult, applied []cpu.ApplyResult) error {
+	var totals []schemas.Value[schemas.Totals]
+	partitions := make([]cpu.SummariseArgs, r.partitions())
+	for _, shard := range applied {
+		totals = append(totals, shard.Totals)
+		for p := range partitions {
+			partitions[p].Items = append(partitions[p].Items, shard.Items[p])
+			partitions[p].Users = append(partitions[p].Users, shard.Users[p])
+		}
+	}
+	corpus, err := merge(ctx, r, cpu.MergeTotals, totals)
+	if err != nil {
+		return err
+	}
+	summaries, err := each(ctx, r, cpu.Summarise, partitions, func(args cpu.SummariseArgs) cpu.SummariseArgs {
+		args.Corpus = corpus
+		return args
+	})
+	if err != nil {
+		return err
+	}
+	aspects, err := one(ctx, r, cpu.Total, cpu.TotalArgs{Model: fitted.Model, Corpus: corpus})
+	r.addParts(append(slices.Concat(summaries...), aspects)...)
+	return err
+}

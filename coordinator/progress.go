@@ -1,0 +1,56 @@
+package coordinator
+
+import (
+	"context"
+	"time"
+
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+const (
+	showEvery = 200 * time.Millisecond
+	// SaveEvery is how often a running coordinator rewrites progress.json.
+	SaveEvery = 2 * time.Second
+)
+
+// watch shows the run's progress to its caller, and through the store to `status`, until stop.
+// The record of a failed run stays until the next run.
+func (r *run) watch(ctx context.Context) (stop func(failure error)) {
+	progress := func() schemas.Progress {
+		progress := r.Progress()
+		progress.Run = r.manifest.Run
+		return progress
+	}
+	watching, cancel := context.WithCancel(ctx)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		var saved time.Time
+		for tick := time.Tick(showEvery); watching.Err() == nil; {
+			if r.Watch != nil {
+				r.Watch(progress())
+			}
+			if time.Since(saved) >= SaveEvery {
+				_ = store.PutJSON(watching, r.Store, schemas.ProgressKey, progress()) // only status depends on it
+				saved = time.Now()
+			}
+			select {
+			case <-tick:
+			case <-watching.Done():
+			}
+		}
+	}()
+	return func(failure error) {
+		cancel()
+		<-ended
+		brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		if last := progress(); failure != nil {
+			last.Error = failure.Error()
+			_ = store.PutJSON(brief, r.Store, schemas.ProgressKey, last)
+		} else {
+			_ = r.Store.Delete(brief, schemas.ProgressKey)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package coordinator
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// Outcome is a run that has been published.
+type Outcome struct {
+	results.Run
+}
+
+// Version returns the version of this program.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// publish fills a new run folder, and only then points readers at it.
+func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
+	if err := r.nameParts(ctx); err != nil {
+		return nil, err
+	}
+	folder := results.Folder(r.manifest.Run)
+	if err := r.copyFiles(ctx, folder); err != nil {
+		return nil, err
+	}
+	if err := r.completeManifest(ctx); err != nil {
+		return nil, err
+	}
+	if err := store.PutJSON(ctx, r.Store, folder+schemas.ManifestKey, r.manifest); err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil { // the lock may be another's by now
+		return nil, ctx.Err()
+	}
+	if err := r.Store.SetLatest(ctx, folder); err != nil {
+		return nil, err
+	}
+	return &Outcome{Run: results.Run{Manifest: r.manifest, Store: r.Store}}, nil
+}
+
+// nameParts gives every table its files. A table with no rows has one, so that queries on it work.
+func (r *run) nameParts(ctx context.Context) error {
+	r.manifest.Tables = map[string]schemas.TableSize{}
+	for _, table := range schemas.Tables {
+		all := slices.DeleteFunc(slices.Clone(r.parts), func(part schemas.Part) bool { return part.Table != table.Name() })
+		if len(all) == 0 {
+			empty, err := table.SaveEmpty(ctx, r.Store)
+			if err != nil {
+				return err
+			}
+			all = append(all, empty)
+		}
+		var size schemas.TableSize
+		for i, part := range all {
+			if part.Rows > 0 || size.Parts == 0 && i == len(all)-1 {
+				r.files[results.PartName(part.Table, size.Parts)] = part.Blob
+				size.Parts, size.Rows = size.Parts+1, size.Rows+part.Rows
+			}
+		}
+		r.manifest.Tables[table.Name()] = size
+	}
+	return nil
+}
+
+func (r *run) copyFiles(ctx context.Context, folder string) error {
+	copies, ctx := errgroup.WithContext(ctx)
+	copies.SetLimit(8)
+	for name, blob := range r.files {
+		copies.Go(func() error {
+			if _, err := store.GetBlob(ctx, r.Store, blob); err != nil { // readers check no hash, so this must
+				return err
+			}
+			return r.Store.Copy(ctx, blob.Key(), folder+name)
+		})
+	}
+	return copies.Wait()
+}
+
+func (r *run) completeManifest(ctx context.Context) (err error) {
+	state := schemas.State{Catalog: r.corpus.Catalog, Kept: map[string]schemas.KeptModel{}, Tasks: r.Tasks(), Inputs: r.Ledger.Inputs()}
+	maps.Copy(state.Kept, r.previous.Kept)
+	maps.Copy(state.Kept, r.kept)
+	encoded, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	m := &r.manifest
+	if m.State, err = store.PutBlob(ctx, r.Store, encoded); err != nil {
+		return err
+	}
+	m.Steps = slices.DeleteFunc(slices.Clone(Steps), func(step string) bool { return !r.wants(step) || m.Skipped[step] != "" })
+	m.Stages, m.Finished = r.Progress().Stages, time.Now().UTC()
+	m.Settings, err = json.Marshal(r.Settings)
+	return err
+}

@@ -1,0 +1,48 @@
+package coordinator
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// forget deletes a damaged blob and the records of the tasks that made it, so that they run again.
+func (r *run) forget(ctx context.Context, blob store.Blob) error {
+	for _, task := range r.Makers(blob) {
+		if err := r.Store.Delete(ctx, task.Key()); err != nil {
+			return err
+		}
+	}
+	return r.Store.Delete(ctx, blob.Key())
+}
+
+// recall takes up what the last run left, less anything that rests on a damaged blob.
+func (r *run) recall(ctx context.Context, last *results.Run) (err error) {
+	if !r.isDamaged(last.State) {
+		if r.previous, err = last.LoadState(ctx); err != nil {
+			return err
+		}
+	}
+	catalog := &r.previous.Catalog
+	shards := len(catalog.Shards)
+	catalog.Shards = slices.DeleteFunc(catalog.Shards, func(shard schemas.SealedShard) bool {
+		return r.isDamaged(store.Blob(shard.Reviews), store.Blob(shard.Keys))
+	})
+	if r.Ingest.Append && (len(catalog.Shards) < shards || r.isDamaged(last.State)) {
+		return fmt.Errorf("%w, and --append cannot make it again; run once on the whole corpus", store.DamagedError{Blob: r.damaged[len(r.damaged)-1]})
+	}
+	catalog.Sources = slices.DeleteFunc(catalog.Sources, func(source schemas.Source) bool {
+		return r.isDamaged(store.Blob(source.Keys), store.Blob(source.Rejects))
+	})
+	maps.DeleteFunc(r.previous.Kept, func(_ string, kept schemas.KeptModel) bool { return r.isDamaged(store.BlobsIn(kept.Model)...) })
+	return nil
+}
+
+func (r *run) isDamaged(blobs ...store.Blob) bool {
+	return slices.ContainsFunc(blobs, func(blob store.Blob) bool { return slices.Contains(r.damaged, blob) })
+}

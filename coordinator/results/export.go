@@ -1,0 +1,137 @@
+package results
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+
+	"aspectmill/internal/columnar"
+	"aspectmill/schemas"
+)
+
+// PartName returns the path, in a run's folder, of a table's n-th Parquet file.
+func PartName(table string, n int) string { return fmt.Sprintf("%s/part-%05d.parquet", table, n) }
+
+// Export writes a table as "jsonl" or "csv".
+func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) error {
+	if _, ok := r.Tables[table]; !ok {
+		names := strings.Join(slices.Sorted(maps.Keys(r.Tables)), ", ")
+		return schemas.InputError{Err: fmt.Errorf("there is no table %q; choose from %s", table, names)}
+	}
+	write, ok := map[string]func(*bufio.Writer, arrow.Record, bool) error{"jsonl": writeJSON, "csv": writeCSV}[format]
+	if !ok {
+		return schemas.InputError{Err: fmt.Errorf("there is no format %q; choose jsonl or csv", format)}
+	}
+	out, first := bufio.NewWriterSize(w, 1<<16), true
+	for record, err := range r.records(ctx, table) {
+		if err == nil {
+			err = write(out, record, first)
+		}
+		if err != nil {
+			return err
+		}
+		first = false
+	}
+	return out.Flush()
+}
+
+// records goes by the manifest's count of parts, so that a missing file is never a short table.
+func (r *Run) records(ctx context.Context, table string) iter.Seq2[arrow.Record, error] {
+	return func(yield func(arrow.Record, error) bool) {
+		rows := 0
+		for n := range r.Tables[table].Parts {
+			data, err := r.File(ctx, PartName(table, n))
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for record, err := range columnar.ParquetRecords(data, func(string) bool { return true }) {
+				if !yield(record, err) || err != nil {
+					return
+				}
+				rows += int(record.NumRows())
+			}
+		}
+		if rows != r.Tables[table].Rows {
+			yield(nil, fmt.Errorf("the files of %s hold %d rows, not %d; run the job again to mend them", table, rows, r.Tables[table].Rows))
+		}
+	}
+}
+
+func writeJSON(w *bufio.Writer, record arrow.Record, _ bool) error {
+	names := make([][]byte, record.NumCols())
+	for c := range names {
+		names[c] = append(appendJSON([]byte{"{,"[min(c, 1)]}, record.ColumnName(c)), ':')
+	}
+	var line []byte
+	for row := range int(record.NumRows()) {
+		line = line[:0]
+		for c, column := range record.Columns() {
+			line = appendJSON(append(line, names[c]...), cell(column, row))
+		}
+		if _, err := w.Write(append(line, '}', '\n')); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeCSV(w *bufio.Writer, record arrow.Record, header bool) error {
+	out := csv.NewWriter(w)
+	cells := make([]string, record.NumCols())
+	if header {
+		for c := range cells {
+			cells[c] = spreadsheetText(record.ColumnName(c))
+		}
+		_ = out.Write(cells) // out.Error reports it
+	}
+	for row := range int(record.NumRows()) {
+		for c, column := range record.Columns() {
+			switch value := cell(column, row).(type) {
+			case nil:
+				cells[c] = ""
+			case string:
+				cells[c] = spreadsheetText(value)
+			default:
+				cells[c] = string(appendJSON(nil, value))
+			}
+		}
+		_ = out.Write(cells)
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// spreadsheetText keeps a spreadsheet from taking text for a formula.
+func spreadsheetText(s string) string {
+	if trimmed := strings.TrimLeft(s, " \t\r\n"); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") || strings.IndexAny(s, "\t\r") == 0 {
+		return "'" + s
+	}
+	return s
+}
+
+func cell(column arrow.Array, row int) any {
+	if times, ok := column.(*array.Timestamp); ok && column.IsValid(row) {
+		return time.UnixMicro(int64(times.Value(row))).UTC().Format(time.RFC3339Nano)
+	}
+	return column.GetOneForMarshal(row)
+}
+
+func appendJSON(line []byte, value any) []byte {
+	encoded, err := json.Marshal(value)
+	if err != nil { // NaN, which JSON lacks
+		return append(line, "null"...)
+	}
+	return append(line, encoded...)
+}

@@ -1,0 +1,103 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"aspectmill/coordinator/dispatch"
+	"aspectmill/coordinator/ingest"
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/queue"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// run is one pass from input to published results.
+type run struct {
+	Config
+	*dispatch.Dispatcher
+	plan
+
+	previous schemas.State // of the last published run
+	damaged  []store.Blob  // not to be taken from it
+	corpus   ingest.Result
+
+	mu       sync.Mutex // guards what the steps, which run at once, gather below
+	manifest schemas.Manifest
+	parts    []schemas.Part
+	files    map[string]store.Blob
+	kept     map[string]schemas.KeptModel
+}
+
+func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []store.Blob) *run {
+	now := time.Now().UTC()
+	return &run{
+		Config: config, Dispatcher: &dispatch.Dispatcher{Store: out, Queue: tasks, Log: config.Log}, damaged: damaged,
+		files: map[string]store.Blob{}, kept: map[string]schemas.KeptModel{},
+		manifest: schemas.Manifest{
+			Format: schemas.Format, Run: now.Format("20060102T150405.000Z"), Version: Version(), Started: now,
+			Skipped: map[string]string{},
+		},
+	}
+}
+
+func (r *run) do(ctx context.Context, files []ingest.File) (_ *Outcome, err error) {
+	defer func() {
+		if ctx.Err() != nil && err != nil {
+			err = context.Cause(ctx)
+		}
+	}()
+	if err := r.ingest(ctx, files); err != nil {
+		return nil, err
+	}
+	stopWatching := r.watch(ctx)
+	defer func() { stopWatching(err) }()
+	if err := r.steps(ctx); err != nil {
+		return nil, err
+	}
+	return r.publish(ctx)
+}
+
+func (r *run) ingest(ctx context.Context, files []ingest.File) error {
+	started := time.Now()
+	last, err := results.Latest(ctx, r.Store)
+	if err == nil {
+		r.manifest.Previous = last.Run
+		err = r.recall(ctx, last)
+	}
+	if err != nil && !errors.Is(err, results.ErrNoRun) {
+		return err
+	}
+	if r.corpus, err = ingest.Run(ctx, r.Store, r.Config.Log, r.previous.Catalog, files, r.Ingest); err != nil {
+		return err
+	}
+	r.Spent("ingest", started)
+	r.manifest.Rows, r.parts = r.corpus.Counts, r.corpus.Parts
+	for _, source := range r.corpus.Catalog.Sources {
+		r.manifest.Inputs = append(r.manifest.Inputs, schemas.Input{File: source.Name, Format: source.Format, Columns: source.Columns, Rows: source.Rows})
+	}
+	return nil
+}
+
+// addParts publishes parts of tables.
+func (r *run) addParts(parts ...schemas.Part) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.parts = append(r.parts, parts...)
+}
+
+// addFile publishes a blob under a path in the run's folder.
+func (r *run) addFile(name string, blob store.Blob) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.files[name] = blob
+}
+
+// record changes the manifest.
+func (r *run) record(change func(*schemas.Manifest)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.manifest)
+}
