@@ -58,13 +58,10 @@ type Scope struct {
 	Facets  []string `json:"facets,omitempty"`  // an item's value for each of Data.Facets, if it has just one
 	Aspects []Aspect `json:"aspects"`           // the most mentioned first
 
-	// The names of the aspects that head the scope's lists; see Scope.Rank.
+	// The names of the aspects that head the scope's lists: for an item, its strengths and weaknesses.
 	Praised    []string `json:"praised"`
 	Criticised []string `json:"criticised"`
 }
-
-// ItemItself is the aspect of an opinion on the item as a whole.
-const ItemItself = "ItemTok"
 
 // Aspect is what a scope's reviews say of one aspect.
 type Aspect struct {
@@ -88,11 +85,10 @@ type Side struct {
 
 // ItemScore is how an item does on one aspect.
 type ItemScore struct {
-	ID       string  `json:"id"`
-	Name     string  `json:"name"`
-	Positive int     `json:"positive"`
-	Negative int     `json:"negative"`
-	Score    float64 `json:"-"`
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	Positive int    `json:"positive"`
+	Negative int    `json:"negative"`
 }
 
 // Impact is the stars that a complaint costs, other things equal, with its interval.

@@ -7,6 +7,9 @@ import (
 	"aspectmill/internal/text"
 )
 
+// longestSecret is how many bytes of an address may lie outside a quote that shows the rest.
+const longestSecret = 96
+
 // secret is an e-mail address or a phone number in a review, and what is shown instead.
 type secret struct {
 	text.Span
@@ -24,9 +27,8 @@ var (
 
 // secretsNear finds the secrets that touch a window, including those that it cuts in two.
 func secretsNear(review string, window text.Span) []secret {
-	const margin = 256 // the longest address
-	from := max(0, window.Start-margin)
-	near := review[from:min(len(review), int(window.End)+margin)]
+	from := max(0, window.Start-longestSecret)
+	near := review[from:min(len(review), int(window.End)+longestSecret)]
 	var secrets []secret
 	for _, match := range contact.FindAllStringSubmatchIndex(near, -1) {
 		span := text.Span{Start: from + int32(match[0]), End: from + int32(match[1])}

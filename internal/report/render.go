@@ -4,10 +4,15 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 )
+
+// maxDataBytes leaves room for the scripts in a page of under 5 MB, which any mailbox takes.
+const maxDataBytes = 4_000_000
 
 //go:embed page
 var files embed.FS
@@ -27,15 +32,39 @@ func Render(w io.Writer, d Data) error {
 	if err != nil {
 		return err
 	}
+	encoded, err := encode(d)
+	if err != nil {
+		return err
+	}
 	// The page's policy lets only this script run, should a review ever be taken for markup.
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, map[string]any{
-		"Data":       d,
+		"Data":       template.JS(encoded), //nolint:gosec // json.Marshal escapes <, > and &
 		"Summary":    summary(d),
 		"Script":     template.JS(script), //nolint:gosec // our own embedded files
 		"Style":      template.CSS(style), //nolint:gosec // as above
 		"ScriptHash": base64.StdEncoding.EncodeToString(digest[:]),
 	})
+}
+
+// encode returns d as JSON, less as many of the least reviewed items and facet values as it must.
+func encode(d Data) ([]byte, error) {
+	d.Facets = slices.Clone(d.Facets)
+	for {
+		encoded, err := json.Marshal(d)
+		switch last := len(d.Facets) - 1; {
+		case err != nil || len(encoded) <= maxDataBytes:
+			return encoded, err
+		case len(d.Items) > 50:
+			d.Items = d.Items[:len(d.Items)*3/4]
+		case last < 0:
+			return encoded, nil
+		case len(d.Facets[last].Values) > 1:
+			d.Facets[last].Values, d.Facets[last].Others = d.Facets[last].Values[:len(d.Facets[last].Values)/2], true
+		default:
+			d.Facets = d.Facets[:last]
+		}
+	}
 }
 
 func concatenate(names ...string) (string, error) {

@@ -56,7 +56,7 @@ func summary(d Data) string {
 
 func (l *lines) input(in Input) {
 	l.add("Rows: %d taken, %d rejected", in.Taken, in.Rejected)
-	for _, reason := range in.Reasons[:min(len(in.Reasons), summaryRows)] {
+	for _, reason := range firstOf(in.Reasons, summaryRows) {
 		l.add("  %d rejected: %s", reason.Count, reason.Name)
 	}
 	if in.NotEnglish > 0 {
@@ -71,7 +71,7 @@ func (l *lines) changes(changes []Change) {
 	if len(changes) > 0 {
 		l.heading("What changed")
 	}
-	for _, c := range changes[:min(len(changes), summaryRows)] {
+	for _, c := range firstOf(changes, summaryRows) {
 		what, verb, where := "Complaints about", "rose", ""
 		if c.Praise {
 			what = "Praise of"
@@ -90,13 +90,17 @@ func (l *lines) changes(changes []Change) {
 }
 
 func (l *lines) aspects(title string, scope *Scope, names []string, side func(Aspect) Side) {
-	names = names[:min(len(names), summaryRows)]
+	names = firstOf(names, summaryRows)
 	if len(names) > 0 {
 		l.heading(title)
 	}
 	for _, name := range names {
 		a := scope.aspect(name)
-		l.add("  %s: %d of %d mentions", name, side(a).Mentions, a.Mentions)
+		noun := "reviews"
+		if side(a).Reviews == 1 {
+			noun = "review"
+		}
+		l.add("  %s, in %d %s", name, side(a).Reviews, noun)
 		if quotes := side(a).Quotes; len(quotes) > 0 {
 			l.add("    “%s”", quotes[0])
 		}

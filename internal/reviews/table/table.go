@@ -27,6 +27,7 @@ const (
 	MaxWorkbook = 2 << 30   // bytes in a workbook, unpacked
 	MaxBatch    = 512 << 20 // bytes in one buffer of an Arrow file
 
+	readSize  = 64 << 10
 	sniffSize = 256 << 10 // bytes that formats and headers are recognised by
 )
 
@@ -92,7 +93,7 @@ func (t *Table) Close() error {
 }
 
 func (t *Table) open(name string, r io.Reader, opts Options) error {
-	in, err := t.decompress(bufio.NewReader(r))
+	in, err := t.decompress(bufio.NewReaderSize(r, readSize))
 	if err != nil {
 		return err
 	}
@@ -158,14 +159,14 @@ func (t *Table) decompress(r *bufio.Reader) (*bufio.Reader, error) {
 		if err != nil {
 			return nil, damaged("gzip archive", err)
 		}
-		return bufio.NewReader(archive{unpacked, "gzip archive"}), nil
+		return bufio.NewReaderSize(archive{unpacked, "gzip archive"}, readSize), nil
 	case magic == "\x28\xb5\x2f\xfd":
 		unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(256<<20))
 		if err != nil {
 			return nil, damaged("zstd archive", err)
 		}
 		t.closers = append(t.closers, unpacked.IOReadCloser().Close)
-		return bufio.NewReader(archive{unpacked, "zstd archive"}), nil
+		return bufio.NewReaderSize(archive{unpacked, "zstd archive"}, readSize), nil
 	}
 	return r, nil
 }

@@ -1,0 +1,198 @@
+package report_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/demo"
+	"aspectmill/internal/report"
+	"aspectmill/internal/text"
+)
+
+// mine gives each review the pairs that the rules find in its text.
+func mine(reviews []report.Review, texts []string) []report.Review {
+	for i, source := range texts {
+		doc := text.Analyze(source)
+		for _, p := range (aspe.Model{Settings: aspe.DefaultSettings()}).Pairs(aspe.Candidates(doc)) {
+			reviews[i].Pairs = append(reviews[i].Pairs, report.Pair{Pair: p, Source: source, Within: doc.Sentences[p.Sentence].Span})
+		}
+	}
+	return reviews
+}
+
+var demoReviews = sync.OnceValue(func() []report.Review {
+	var reviews []report.Review
+	var texts []string
+	for r := range demo.Reviews(1000, 1) {
+		reviews = append(reviews, report.Review{
+			ID: r.ID, UserID: r.UserID, ItemID: r.ItemID, ItemName: r.ItemName, Rating: new(float64(r.Rating)), Time: r.Time, Kept: []string{r.Brand},
+		})
+		texts = append(texts, r.Text)
+	}
+	return mine(reviews, texts)
+})
+
+// build lists every aspect, and scores an item by its net praise.
+func build(reviews []report.Review, columns ...string) report.Data {
+	census := report.NewCensus(columns)
+	tallies := map[[2]string]*aspe.Tally{}
+	var listed []report.Listed
+	for _, r := range reviews {
+		census.Add(r)
+		for _, p := range r.Pairs {
+			if !slices.ContainsFunc(listed, func(l report.Listed) bool { return l.Name == p.Name }) {
+				listed = append(listed, report.Listed{Name: p.Name, Impact: &report.Impact{Stars: 0.5, Low: 0.3, High: 0.7}})
+			}
+			key := [2]string{r.ItemID, p.Name}
+			if tallies[key] == nil {
+				tallies[key] = &aspe.Tally{}
+			}
+			tallies[key].Add(p.Pair)
+		}
+	}
+	b := report.NewBuilder(census, listed)
+	for _, r := range reviews {
+		b.Add(r)
+	}
+	for key, t := range tallies {
+		b.AddItemScore(key[1], report.ItemScore{ID: key[0], Positive: int(t.Positive), Negative: int(t.Negative)}, float64(t.Positive-t.Negative))
+	}
+	d := b.Data()
+	d.Input.Taken = len(reviews)
+	return d
+}
+
+func render(t *testing.T, d report.Data) string {
+	t.Helper()
+	var page bytes.Buffer
+	require.NoError(t, report.Render(&page, d))
+	return page.String()
+}
+
+func aspect(t *testing.T, scope report.Scope, name string) report.Aspect {
+	t.Helper()
+	i := slices.IndexFunc(scope.Aspects, func(a report.Aspect) bool { return a.Name == name })
+	require.GreaterOrEqual(t, i, 0, "no aspect %q", name)
+	return scope.Aspects[i]
+}
+
+// shop has a good item and a bad one, of two brands. Its last review is a copy.
+func shop() []report.Review {
+	var reviews []report.Review
+	var texts []string
+	add := func(n int, item, brand string, month time.Month, stars float64, words string) {
+		for range n {
+			reviews = append(reviews, report.Review{
+				ID: fmt.Sprint(len(reviews)), ItemID: item, ItemName: "The " + item, Kept: []string{brand},
+				Rating: &stars, Time: time.Date(2024, month, 5, 0, 0, 0, 0, time.UTC),
+			})
+			texts = append(texts, words)
+		}
+	}
+	add(4, "good", "Acme", 1, 5, "The strap is soft and durable. The tone is great.")
+	add(4, "bad", "Zeta", 3, 2, "I use it daily. The strap is flimsy. The tone is great.")
+	reviews[7].Copy = true
+	return mine(reviews, texts)
+}
+
+func TestCounts(t *testing.T) {
+	d := build(shop(), "brand")
+	assert.Equal(t, []string{"2024-01", "2024-02", "2024-03"}, d.Months)
+	assert.Equal(t, []int{4, 0, 3}, d.Corpus.Monthly)
+	assert.InDelta(t, 26.0/7, d.Corpus.Rating, 0.001)
+	assert.Equal(t, []string{"tone", "strap"}, d.Corpus.Praised)
+	assert.Equal(t, []string{"strap"}, d.Corpus.Criticised)
+
+	strap := aspect(t, d.Corpus, "strap")
+	assert.Equal(t, []int{8, 4}, []int{strap.Praise.Mentions, strap.Praise.Reviews})
+	assert.Equal(t, []int{0, 0, 3}, strap.Complaint.Monthly, "the copy is left out")
+	assert.Equal(t, []report.Count{{Name: "durable", Count: 4}, {Name: "soft", Count: 4}}, strap.Praise.Opinions)
+	assert.Equal(t, []report.ItemScore{{ID: "bad", Name: "The bad", Negative: 4}}, strap.Complaint.Items)
+	assert.Equal(t, []report.Quote{{
+		Parts: []report.Part{{Text: "The "}, {Text: "strap", Role: "aspect"}, {Text: " is "}, {Text: "flimsy", Role: "opinion"}, {Text: "."}},
+		Item:  "The bad", Rating: 2, Month: "2024-03",
+	}}, strap.Complaint.Quotes)
+
+	bad, acme := d.Items[0], d.Facets[0].Values[0]
+	assert.Equal(t, 4, aspect(t, bad, "strap").Complaint.Mentions, "the copy counts for its item")
+	assert.Equal(t, []string{"strap"}, bad.Criticised)
+	assert.Empty(t, bad.Praised, "its tone is no better than the other's")
+	assert.Equal(t, []string{"Zeta"}, bad.Facets)
+	assert.Equal(t, "Acme", acme.Name)
+	assert.Zero(t, aspect(t, acme, "strap").Complaint.Mentions)
+}
+
+func TestTheOrderOfReviewsDoesNotMatter(t *testing.T) {
+	shuffled := slices.Clone(demoReviews())
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	assert.Equal(t, build(demoReviews(), "brand"), build(shuffled, "brand"))
+}
+
+func TestThePageGivesNobodyAway(t *testing.T) {
+	reviews := []report.Review{{ID: "1", UserID: "jo_77", Kept: []string{"jo_77", "jo@example.com"}}, {ID: "2", UserID: "kim_88", Kept: []string{"", ""}}}
+	mine(reviews, []string{"The strap is soft, says jo_77.", "The tone is great, so write to kim@example.com or ring 020 7946 0958."})
+	page := render(t, build(reviews, "author", "contact"))
+	assert.Contains(t, page, "write to [e-mail] or ring [phone].")
+	for _, secret := range []string{"jo_77", "kim_88", "example.com", "7946"} {
+		assert.NotContains(t, page, secret)
+	}
+}
+
+func TestThePageStaysUnderFiveMegabytes(t *testing.T) {
+	d := build(demoReviews(), "brand")
+	d.Items[0].Name = strings.Repeat("<", 1000)
+	d.Items = slices.Repeat(d.Items[:1], 1000)
+	d.Facets[0].Values = slices.Repeat(d.Facets[0].Values, 100)
+	assert.Less(t, len(render(t, d)), 5_000_000)
+	assert.Len(t, d.Facets[0].Values, 400, "the caller's data is left alone")
+}
+
+func TestReasonsLoseTheirParticulars(t *testing.T) {
+	reasons := report.Reasons{}
+	for _, reason := range []string{
+		`the id "1.2E+18: \"x\"" was rounded: export it as text`, `the id "3.4E+18" was rounded: export it as text`,
+		"the row has 3 cells", "the text is not UTF-8", "past the limit of 4 MB",
+	} {
+		reasons.Add(reason)
+	}
+	assert.Equal(t, report.Reasons{"the id … was rounded": 2, "the row has … cells": 1, "the text is not UTF-8": 1, "past the limit of 4 MB": 1}, reasons)
+}
+
+func TestSummary(t *testing.T) {
+	d := build(shop(), "brand")
+	d.Input = report.Input{Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
+	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "March 2024", Before: 0.03, After: 0.19}}
+	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8}
+	var out strings.Builder
+	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
+	assert.Equal(t, `Rows: 12,345 taken, 2 rejected
+  2 rejected: the review has no text
+
+What changed
+  Complaints about strap on Evil�[2J� item rose from 3% to 19% of reviews (March 2024)
+
+Most praised
+  tone, in 7 reviews
+    “The tone is great.”
+  strap, in 4 reviews
+    “The strap is soft and durable.”
+
+Most criticised
+  strap, in 3 reviews
+    “The strap is flimsy.”
+
+Rating error (MSE on 1,000 held-out ratings): 0.700; tuned biases 0.732; the mean 0.800
+
+Report: out/latest/report.html
+`, out.String())
+}

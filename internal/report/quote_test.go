@@ -1,0 +1,62 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+
+	"aspectmill/internal/report"
+	"aspectmill/internal/text"
+)
+
+func span(s, part string) text.Span {
+	start := strings.Index(s, part)
+	return text.Span{Start: int32(start), End: int32(start + len(part))}
+}
+
+func TestMask(t *testing.T) {
+	for _, address := range []string{"jo.b+x@mail.example.co.uk", "jö&#64;example.com", "jo (at) example (dot) com", "jo at example dot com"} {
+		assert.Equal(t, "Ask [e-mail].", report.Mask("Ask "+address+"."))
+	}
+	for _, number := range []string{"555-0134", "(415) 555-0134", "415.555.0134", "4155550134", "+44 (0)20 7946 0958", "06 12 34 56 78", "1-800-EXAMPLE"} {
+		assert.Equal(t, "Ring [phone].", report.Mask("Ring "+number+"."))
+	}
+	for _, harmless := range []string{"on 2024-03-01 or 01/03/2024", "from 2019-2021", "$1,299.99 or 19.99 - 24.99", "1920x1080 @ 60Hz", "some 3000-4000 songs", "@shop"} {
+		assert.Equal(t, harmless, report.Mask(harmless))
+	}
+}
+
+func TestAQuoteReadsAsItDidOnTheSite(t *testing.T) {
+	review := "Hi. The &#34;pro&#34;<br />\n clip is <b>weak</b>. Bye."
+	assert.Equal(t, `The "pro" clip is <b>weak</b>.`, report.NewQuote(review, span(review, review[4:len(review)-5])).String())
+}
+
+func TestALongSentenceIsCutAroundItsMarks(t *testing.T) {
+	review := strings.Repeat("café ", 200) + "the zip is flimsy" + strings.Repeat(" café", 200)
+	quote := report.NewQuote(review, span(review, review), report.Mark{Span: span(review, "flimsy"), Role: report.OpinionRole})
+	assert.Regexp(t, `^…(café ){15,20}the zip is flimsy( café){15,20}…$`, quote.String())
+}
+
+func TestAnAddressCutByTheSentenceIsStillMasked(t *testing.T) {
+	review := "Great help from jo.Smith@example.com today"
+	assert.Equal(t, "Great help from [e-mail]", report.NewQuote(review, span(review, "Great help from jo.")).String())
+	assert.Equal(t, "Great help from [e-mail] today", report.NewQuote(review, span(review, review), report.Mark{Span: span(review, "Smith"), Role: report.AspectRole}).String())
+}
+
+func FuzzQuote(f *testing.F) {
+	f.Add("Nice tone, ", "soft", " strap &amp; <br>")
+	f.Add(strings.Repeat("é", 300), strings.Repeat("x ", 300), strings.Repeat("😍", 300))
+	f.Fuzz(func(t *testing.T, before, marked, after string) {
+		if !utf8.ValidString(before) || !utf8.ValidString(marked) || !utf8.ValidString(after) {
+			t.Skip()
+		}
+		review := before + marked + after + " jo@hidden.example"
+		mark := report.Mark{Span: text.Span{Start: int32(len(before)), End: int32(len(before + marked))}, Role: report.AspectRole}
+		quote := report.NewQuote(review, span(review, review), mark).String()
+		assert.True(t, utf8.ValidString(quote))
+		assert.NotContains(t, quote, "jo@hidden.example")
+		assert.Less(t, len(quote), 500)
+	})
+}
