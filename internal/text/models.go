@@ -3,13 +3,18 @@ package text
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"aspectmill/internal/text/linear"
 	"aspectmill/internal/text/parser"
 	"aspectmill/internal/text/pos"
+	"aspectmill/internal/wordnet"
 )
 
 // Models are the weights of the tagger and the parser.
@@ -31,6 +36,12 @@ var Shipped = Models{
 	Arcs:   linear.Model{Shape: parser.ArcShape, Weights: arcWeights},
 	Labels: linear.Model{Shape: parser.LabelShape, Weights: labelWeights},
 }
+
+// Digest identifies the shipped weights and the WordNet tables, for whoever stores their results.
+var Digest = sync.OnceValue(func() string {
+	return fmt.Sprintf("%016x%016x%016x%016x",
+		xxhash.Sum64(tagWeights), xxhash.Sum64(arcWeights), xxhash.Sum64(labelWeights), wordnet.Digest())
+})
 
 // Save writes the weights into a folder, under the names by which they are embedded.
 func (m Models) Save(dir string) error {

@@ -3,6 +3,8 @@ package wordnet
 import (
 	_ "embed"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // table is lines of tab-separated cells, sorted by their first cell, the key.
@@ -22,6 +24,15 @@ var (
 	//go:embed tables/synsets.tsv
 	synsets table
 )
+
+// Digest identifies the tables' contents.
+func Digest() uint64 {
+	digest := xxhash.New()
+	for _, t := range [...]table{words, exceptions, related, synsets} {
+		_, _ = digest.WriteString(string(t)) // never fails
+	}
+	return digest.Sum64()
+}
 
 const sensesColumn = 4
 
