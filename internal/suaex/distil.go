@@ -1,0 +1,158 @@
+package suaex
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/viterin/vek/vek32"
+)
+
+const (
+	vectorPenalty = 0.3 // ridge penalty on the part of a vote that follows from the word's vectors
+	wordPenalty   = 0.4 // and on the part that is the word's own
+	wordSweeps    = 10
+	voteSharpen   = 2 // turns a word's votes into its share in each category
+)
+
+// bag is the distinct words of an example, as rows of the table.
+type bag []int
+
+// weight is what each word of the bag counts for. A long sentence is not much surer than a short one.
+func (b bag) weight() float32 { return 1 / sqrt(float32(max(1, len(b)))) }
+
+// distil finds votes for words such that a sentence's votes add up to the classifier's scores.
+func (l lesson) distil(vocabulary Vocabulary, scores matrix) (Table, error) {
+	words := l.tableWords(vocabulary)
+	bags := make([]bag, len(l.examples))
+	for i, example := range l.examples {
+		for _, word := range example.Words {
+			w, _ := slices.BinarySearch(words, word)
+			bags[i] = append(bags[i], w)
+		}
+		bags[i] = slices.Compact(slices.Sorted(slices.Values(bags[i])))
+	}
+	vectors := make(matrix, len(words))
+	for w, word := range words {
+		vectors[w] = l.meaning.vector(word)
+	}
+	bias := scores.centre()
+	votes, err := votesFromVectors(vectors, bags, scores)
+	if err != nil {
+		return Table{}, err
+	}
+	refineVotes(votes, bags, scores)
+	return Table{
+		Categories: l.categories, Words: words, Bias: bias,
+		Votes: slices.Concat(votes...), Similarity: slices.Concat(l.similarities(vectors, votes, bags)...),
+	}, nil
+}
+
+// tableWords lists, sorted, every word that has a vector or occurs in an example.
+func (l lesson) tableWords(vocabulary Vocabulary) []string {
+	words := slices.Concat(l.meaning.encoded.words, slices.Collect(maps.Keys(vocabulary)))
+	words = slices.DeleteFunc(words, func(word string) bool {
+		_, encoded := l.meaning.encoded.index[word]
+		_, learnt := l.meaning.learnt.index[word]
+		return !encoded && !learnt
+	})
+	for _, example := range l.examples {
+		words = append(words, example.Words...)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// votesFromVectors makes each vote a linear function of the word's vectors, which carries the lesson to words
+// outside the sample. It returns [words, categories].
+func votesFromVectors(vectors matrix, bags []bag, scores matrix) (matrix, error) {
+	regression, err := newRidge(sumRows(vectors, bags), vectorPenalty)
+	if err != nil {
+		return nil, err
+	}
+	weights, err := regression.solve(scores)
+	if err != nil {
+		return nil, err
+	}
+	return products(vectors, weights), nil
+}
+
+func sumRows(rows matrix, bags []bag) matrix {
+	sums := newMatrix(len(bags), len(rows[0]))
+	for i, b := range bags {
+		for _, w := range b {
+			addScaled(sums[i], b.weight(), rows[w])
+		}
+	}
+	return sums
+}
+
+// refineVotes lets each word of the sample correct its own vote: ridge regression by coordinate descent.
+func refineVotes(votes matrix, bags []bag, scores matrix) {
+	residuals, holders := sumRows(votes, bags), make([][]int, len(votes))
+	for i, b := range bags {
+		residuals[i] = vek32.Sub(scores[i], residuals[i])
+		for _, w := range b {
+			holders[w] = append(holders[w], i)
+		}
+	}
+	corrections := newMatrix(len(votes), len(votes[0]))
+	for range wordSweeps {
+		for w, examples := range holders {
+			step, curvature := vek32.MulNumber(corrections[w], -wordPenalty), float32(wordPenalty)
+			for _, i := range examples {
+				addScaled(step, bags[i].weight(), residuals[i])
+				curvature += bags[i].weight() * bags[i].weight()
+			}
+			addScaled(corrections[w], 1/curvature, step)
+			for _, i := range examples {
+				addScaled(residuals[i], -bags[i].weight()/curvature, step)
+			}
+		}
+	}
+	for w := range votes {
+		addScaled(votes[w], 1, corrections[w])
+	}
+}
+
+// similarities says how far each word is about each category, from 0 to 1. Votes only rank the categories, and a
+// sentence about none of them has a winner too. So a word must both vote for the category and lie near it: near a
+// reference word, or near the words that the category has drawn to itself. It returns [words, categories].
+func (l lesson) similarities(vectors, votes matrix, bags []bag) matrix {
+	for _, v := range vectors {
+		unit(v)
+	}
+	uses := make([]float32, len(vectors))
+	for _, w := range slices.Concat(bags...) {
+		uses[w]++
+	}
+	loyalty := make(matrix, len(votes))
+	for w := range votes {
+		loyalty[w] = loyalties(votes[w])
+	}
+	out := newMatrix(len(vectors), len(l.categories))
+	for k, category := range l.categories {
+		references := products(vectors, l.meaning.joined(category.references()).vectors) // [words, references]
+		centre := make([]float32, len(vectors[0]))
+		for w, v := range vectors {
+			out[w][k] = max(0, slices.Max(references[w]))
+			addScaled(centre, loyalty[w][k]*loyalty[w][k]*sqrt(uses[w])*out[w][k], v)
+		}
+		unit(centre)
+		for w, v := range vectors {
+			out[w][k] = min(1, max(out[w][k], vek32.Dot(v, centre))*sqrt(loyalty[w][k]))
+		}
+	}
+	return out
+}
+
+// loyalties is how far a word's share in each category exceeds an even share, from 0 to 1.
+func loyalties(votes []float32) []float32 {
+	shares := softmax(votes, voteSharpen)
+	if len(shares) > 1 {
+		even := 1 / float32(len(shares))
+		for k, share := range shares {
+			shares[k] = max(0, share-even) / (1 - even)
+		}
+	}
+	return shares
+}

@@ -1,0 +1,16 @@
+// Package suaex sorts sentences into categories with no labelled data. It follows "Simple Unsupervised
+// Similarity-Based Aspect Extraction" (SUAEx), whose §4 has six modules:
+//
+//	selection of reference words   category.go (by hand), widen.go (semi-automatic), discover.go (automatic)
+//	filtering                      filter.go
+//	preprocessing                  preprocess.go
+//	word embeddings                package word2vec; space.go compares its vectors
+//	similarity as attention        similarity.go
+//	category attribution           attribution.go; terms.go adds the aspect terms of the paper's Table 3
+//
+// A word's similarity to a category does not depend on its sentence, so the fitted model is a [Table] of words
+// by categories, and a corpus costs look-ups and sums.
+//
+// The default method goes further. SUAEx's labels on a sample teach a classifier over sentence vectors
+// (teach.go), which is distilled into the same kind of table (distil.go).
+package suaex

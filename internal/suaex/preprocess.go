@@ -1,0 +1,83 @@
+package suaex
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"aspectmill/internal/text"
+)
+
+// stopWords are function words, as lemmas.
+var stopWords = setOf(`i me my myself we us our ours ourselves you your yours yourself he him his himself she her hers
+	herself it its itself they them their theirs themselves what which who whom this that these those be have do a an the
+	and but if or because as until while of at by for with about against between into through during before after above
+	below to from up down in out on off over under again further then once here there when where why how all any both each
+	few more most other some such no nor not only own same so than too very can will would could should just now
+	n't 's 're 've 'll 'd 'm`)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// maxWordBytes leaves out addresses and key-mashing.
+const maxWordBytes = 40
+
+// isContent reports whether a token counts as a word. A currency sign does: it is how people speak of prices.
+func isContent(token text.Token) bool {
+	return token.Tag == text.Currency ||
+		len(token.Lemma) <= maxWordBytes && !stopWords[token.Lemma] && strings.ContainsFunc(token.Lemma, unicode.IsLetter)
+}
+
+// Words returns a sentence as SUAEx sees it: lemmas, without stop words, numbers or marks.
+func Words(sentence text.Sentence) []string {
+	words := make([]string, 0, len(sentence.Tokens)/2+1)
+	for _, token := range sentence.Tokens {
+		if isContent(token) {
+			words = append(words, token.Lemma)
+		}
+	}
+	return words
+}
+
+// Vocabulary counts how a corpus uses its words.
+type Vocabulary map[string]Usage
+
+// Usage is the counts of one word.
+type Usage struct {
+	Count     int
+	AsNoun    int
+	AfterThis int // "this hotel": a word used so names the item, and no topic
+}
+
+// Add counts a sentence's words.
+func (v Vocabulary) Add(sentence text.Sentence) {
+	for i, token := range sentence.Tokens {
+		if !isContent(token) {
+			continue
+		}
+		usage := v[token.Lemma]
+		usage.Count++
+		if token.Tag.IsNoun() {
+			usage.AsNoun++
+		}
+		if i > 0 && (sentence.Tokens[i-1].Norm == "this" || sentence.Tokens[i-1].Norm == "these") {
+			usage.AfterThis++
+		}
+		v[token.Lemma] = usage
+	}
+}
+
+// commonest returns up to n words, the most frequent first.
+func (v Vocabulary) commonest(n int) []string {
+	words := slices.SortedFunc(maps.Keys(v), func(a, b string) int {
+		return cmp.Or(cmp.Compare(v[b].Count, v[a].Count), cmp.Compare(a, b))
+	})
+	return words[:min(n, len(words))]
+}
