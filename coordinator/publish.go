@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aspectmill/coordinator/results"
+	"aspectmill/internal/report"
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
@@ -18,6 +20,15 @@ import (
 // Outcome is a run that has been published.
 type Outcome struct {
 	results.Run
+	Report report.Data
+}
+
+// ReportPath returns where a person finds the run's report, given the output as they named it.
+func (o *Outcome) ReportPath(out string) string {
+	if store.IsS3(out) {
+		return o.Store.URL() + "/" + results.Folder(o.Run.Run) + schemas.ReportKey
+	}
+	return filepath.Join(out, "latest", schemas.ReportKey)
 }
 
 // Version returns the version of this program.
@@ -30,6 +41,10 @@ func Version() string {
 
 // publish fills a new run folder, and only then points readers at it.
 func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
+	data, err := r.gatherReport(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if err := r.nameParts(ctx); err != nil {
 		return nil, err
 	}
@@ -38,6 +53,9 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 		return nil, err
 	}
 	if err := r.completeManifest(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.writeReport(ctx, folder+schemas.ReportKey, &data); err != nil {
 		return nil, err
 	}
 	if err := store.PutJSON(ctx, r.Store, folder+schemas.ManifestKey, r.manifest); err != nil {
@@ -49,7 +67,7 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 	if err := r.Store.SetLatest(ctx, folder); err != nil {
 		return nil, err
 	}
-	return &Outcome{Run: results.Run{Manifest: r.manifest, Store: r.Store}}, nil
+	return &Outcome{Run: results.Run{Manifest: r.manifest, Store: r.Store}, Report: data}, nil
 }
 
 // nameParts gives every table its files. A table with no rows has one, so that queries on it work.

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
+	"aspectmill/internal/report"
 )
 
 func newRunCommand() *cobra.Command {
@@ -59,6 +59,5 @@ func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) err
 	if asJSON {
 		return printJSON(command.OutOrStdout(), outcome.Manifest)
 	}
-	_, err = fmt.Fprintf(command.OutOrStdout(), "%d rows taken, %d rejected\n", outcome.Rows.Taken, outcome.Rows.Rejected)
-	return err
+	return report.WriteSummary(command.OutOrStdout(), outcome.Report, outcome.ReportPath(config.Out))
 }

@@ -151,7 +151,7 @@ var aspects = [...]aspect{
 var openings = []string{
 	"I bought these for {my commute|the gym|work calls|a long trip|my daughter|my husband|studying}",
 	"I have had them for {a week|two weeks|a month|three months|half a year}{| now}",
-	"This is my {second|third|fourth} pair of wireless headphones",
+	"This is my {second|third|fourth} pair of headphones",
 	"I {wear|use} them {every day|most evenings|on the train|at my desk|while walking the dog}",
 	"These replaced a pair that I {left on a bus|had for six years|gave to my son}",
 	"{A friend|My brother|Someone at work} told me about this model",

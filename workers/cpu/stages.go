@@ -6,6 +6,6 @@ import "aspectmill/workers"
 
 // Stages lists them all.
 var Stages = []workers.AnyStage{
-	Parse, List,
+	Parse, List, Gather,
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
 }

@@ -1,0 +1,88 @@
+package coordinator
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"aspectmill/internal/report"
+	"aspectmill/internal/reviews"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+	"aspectmill/workers/cpu"
+)
+
+// gatherReport has a worker boil the finished steps down to what the report shows.
+func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
+	args := cpu.GatherArgs{Keep: r.corpus.Catalog.Keep}
+	if args.Shards, err = r.parsed(); err != nil {
+		return data, err
+	}
+	if r.wants(PairsStep) {
+		if args.Shards, err = r.mined(); err != nil {
+			return data, err
+		}
+		fitted, err := r.aspects()
+		if err != nil {
+			return data, err
+		}
+		args.Model = fitted.Model
+	}
+	// The delta differs even when the corpus does not, and steps add their parts in any order.
+	args.Parts = slices.DeleteFunc(slices.Clone(r.parts), func(part schemas.Part) bool { return part.Table == schemas.Delta.Name() })
+	slices.SortStableFunc(args.Parts, func(a, b schemas.Part) int { return cmp.Compare(a.Table, b.Table) })
+
+	blob, err := one(ctx, r, cpu.Gather, args)
+	if err != nil {
+		return data, err
+	}
+	encoded, err := store.GetBlob(ctx, r.Store, blob)
+	if err != nil {
+		return data, err
+	}
+	return data, json.Unmarshal(encoded, &data)
+}
+
+// writeReport adds the facts of this run, which no task may depend on, and stores the page.
+func (r *run) writeReport(ctx context.Context, key string, data *report.Data) error {
+	m := &r.manifest
+	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
+	for _, input := range m.Inputs {
+		layout := reviews.Layout{Format: input.Format, Columns: input.Columns}
+		name := path.Base(filepath.ToSlash(input.File)) // the folders may name a person or a bucket
+		data.Input.Files = append(data.Input.Files, report.File{Name: name, Layout: layout.String()})
+	}
+	data.Input.Notes = r.omissions(data)
+	for _, stage := range m.Stages {
+		data.Stages = append(data.Stages, report.Stage{Name: stage.Stage, Seconds: stage.Seconds, Tasks: stage.Tasks, Reused: stage.Reused})
+	}
+	var page bytes.Buffer
+	if err := report.Render(&page, *data); err != nil {
+		return err
+	}
+	return r.Store.Put(ctx, key, page.Bytes())
+}
+
+// omissions says what the run left out, and why.
+func (r *run) omissions(data *report.Data) (notes []string) {
+	if data.Input.Items == 0 {
+		notes = append(notes, "No items are compared: the reviews name none.")
+	}
+	if len(data.Months) == 0 {
+		notes = append(notes, "No trends or changes: the reviews have no dates.")
+	}
+	if data.Corpus.Rating == 0 {
+		notes = append(notes, "No costs in stars: the reviews have no ratings.")
+	}
+	for _, step := range Steps {
+		if reason := r.manifest.Skipped[step]; reason != "" {
+			notes = append(notes, fmt.Sprintf("The %s step was left out: %s.", step, reason))
+		}
+	}
+	return notes
+}
