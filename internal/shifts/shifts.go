@@ -1,0 +1,113 @@
+// Package shifts finds the items on which opinion has moved of late.
+//
+// For each item and aspect it compares the share of reviews that complain, and the share that
+// praise, in the last week, month and quarter with the share before, by Fisher's exact test. A
+// corpus makes many thousands of such tests, so Benjamini and Hochberg's rule decides which count.
+package shifts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// falseDiscoveries is the expected share of false alarms. It is low, since the test runs every night.
+	falseDiscoveries = 0.02
+	minReviews       = 5   // on each side of a period's start
+	minRatio         = 1.5 // between the shares; a smaller shift may be real, but is not news
+)
+
+// periodDays are the lengths of the latest period that are tried.
+var periodDays = [...]int{7, 30, 90}
+
+// Counts are the reviews in a stretch of time, and those that praise and criticise one aspect.
+type Counts struct{ Reviews, Positive, Negative int64 }
+
+// Shift is a move in the complaints about an aspect of an item, or in the praise.
+type Shift struct {
+	Item, Aspect  string
+	From          time.Time // the first day of the latest period
+	Complaints    bool
+	Before, After Counts
+	P             float64
+	Example       string // a review from the side that has more of them
+}
+
+// Tests is the outcome of testing some items. Tests of different items merge.
+type Tests struct {
+	Made     int64
+	Suspects []Shift // those that could pass, were there no other test
+}
+
+// Merge adds the tests of other items.
+func (t *Tests) Merge(other Tests) {
+	t.Made += other.Made
+	t.Suspects = append(t.Suspects, other.Suspects...)
+}
+
+// Test tests every item.
+func (h *History) Test() (tests Tests) {
+	for _, item := range slices.Sorted(maps.Keys(h.items)) {
+		for on := range h.items[item].topics {
+			for period := range periodDays {
+				h.test(&tests, item, on, period)
+			}
+		}
+	}
+	slices.SortFunc(tests.Suspects, compareShifts)
+	return tests
+}
+
+func (h *History) test(tests *Tests, item string, on topic, period int) {
+	history := h.items[item]
+	before, after := history.counts(on.aspect, period+1, len(bands{})), history.counts(on.aspect, 0, period+1)
+	t := table{before.Positive, before.Reviews, after.Positive, after.Reviews}
+	if on.complaint {
+		t.hitsBefore, t.hitsAfter = before.Negative, after.Negative
+	}
+	// A test that no outcome could pass is not made, and costs the others nothing (Tarone 1990).
+	if min(t.before, t.after) < minReviews || t.leastP() > falseDiscoveries {
+		return
+	}
+	tests.Made++
+	shareBefore, shareAfter := t.shares()
+	if max(shareBefore, shareAfter) < minRatio*min(shareBefore, shareAfter) {
+		return
+	}
+	if p := t.p(); p <= falseDiscoveries {
+		examples := history.topics[on].examples[:period+1]
+		if shareAfter < shareBefore {
+			examples = history.topics[on].examples[period+1:]
+		}
+		tests.Suspects = append(tests.Suspects, Shift{item, on.aspect, h.start(period), on.complaint, before, after, p, best(examples...).review})
+	}
+}
+
+// Discoveries returns the shifts that stand among all the tests made, surest first, and one at
+// most for each aspect of an item.
+func (t Tests) Discoveries() []Shift {
+	shifts := slices.SortedFunc(slices.Values(t.Suspects), compareShifts)
+	for n := len(shifts); n > 0 && shifts[n-1].P > falseDiscoveries*float64(n)/float64(t.Made); n-- {
+		shifts = shifts[:n-1]
+	}
+	told := map[[2]string]bool{}
+	return slices.DeleteFunc(shifts, func(s Shift) bool {
+		repeat := told[[2]string{s.Item, s.Aspect}]
+		told[[2]string{s.Item, s.Aspect}] = true
+		return repeat
+	})
+}
+
+// compareShifts prefers the shorter of two periods that hold the same reviews.
+func compareShifts(a, b Shift) int {
+	order := cmp.Or(cmp.Compare(a.P, b.P), cmp.Compare(a.Item, b.Item), cmp.Compare(a.Aspect, b.Aspect), b.From.Compare(a.From))
+	if order != 0 || a.Complaints == b.Complaints {
+		return order
+	}
+	if a.Complaints {
+		return -1
+	}
+	return 1
+}
