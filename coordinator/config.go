@@ -47,7 +47,7 @@ type Config struct {
 
 	Stdin io.Reader // the input "-"
 	Log   *slog.Logger
-	// Watch, if set, is shown the run's progress a few times a second, from another goroutine.
+	// Watch is shown the run's progress a few times a second, from another goroutine.
 	Watch func(schemas.Progress)
 }
 
@@ -55,7 +55,7 @@ type Config struct {
 func DefaultConfig() Config {
 	return Config{
 		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings()},
-		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(),
+		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(), Watch: func(schemas.Progress) {},
 	}
 }
 

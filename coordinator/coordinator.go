@@ -22,9 +22,6 @@ import (
 	"aspectmill/workers/gpu"
 )
 
-// maxRepairs is how many damaged blobs one run makes again before it blames the store.
-const maxRepairs = 8
-
 // Run does the whole job, or what is left of it, and publishes the results. If it fails, the last
 // results stay as they were.
 func Run(ctx context.Context, config Config) (*Outcome, error) {
@@ -51,7 +48,7 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 		r := newRun(config, out, tasks, damaged)
 		outcome, err := r.do(ctx, files)
 		damage, repairable := errors.AsType[store.DamagedError](err)
-		if !repairable || len(damaged) == maxRepairs || slices.Contains(damaged, damage.Blob) {
+		if !repairable || slices.Contains(damaged, damage.Blob) {
 			return outcome, err
 		}
 		if err := r.forget(ctx, damage.Blob); err != nil {

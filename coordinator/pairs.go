@@ -47,6 +47,9 @@ func (r *run) pairs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := r.renames(ctx, fitted.Model); err != nil {
+		return err
+	}
 	r.addParts(fitted.Terms)
 	for _, shard := range applied {
 		r.addParts(shard.Pairs)
@@ -63,6 +66,9 @@ func (r *run) summarise(ctx context.Context, fitted cpu.FitResult, applied []cpu
 			partitions[p].Items = append(partitions[p].Items, shard.Items[p])
 			partitions[p].Users = append(partitions[p].Users, shard.Users[p])
 		}
+	}
+	if err := r.changes(ctx, partitions); err != nil {
+		return err
 	}
 	corpus, err := merge(ctx, r, cpu.MergeTotals, totals)
 	if err != nil {

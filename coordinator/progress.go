@@ -8,11 +8,7 @@ import (
 	"aspectmill/schemas"
 )
 
-const (
-	showEvery = 200 * time.Millisecond
-	// SaveEvery is how often a running coordinator rewrites progress.json.
-	SaveEvery = 2 * time.Second
-)
+const showEvery = 200 * time.Millisecond
 
 // watch shows the run's progress to its caller, and through the store to `status`, until stop.
 // The record of a failed run stays until the next run.
@@ -28,10 +24,8 @@ func (r *run) watch(ctx context.Context) (stop func(failure error)) {
 		defer close(ended)
 		var saved time.Time
 		for tick := time.Tick(showEvery); watching.Err() == nil; {
-			if r.Watch != nil {
-				r.Watch(progress())
-			}
-			if time.Since(saved) >= SaveEvery {
+			r.Watch(progress())
+			if time.Since(saved) >= schemas.ProgressEvery {
 				_ = store.PutJSON(watching, r.Store, schemas.ProgressKey, progress()) // only status depends on it
 				saved = time.Now()
 			}

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -110,6 +111,7 @@ func (r *run) copyFiles(ctx context.Context, folder string) error {
 
 func (r *run) completeManifest(ctx context.Context) (err error) {
 	state := schemas.State{Catalog: r.corpus.Catalog, Kept: map[string]schemas.KeptModel{}, Tasks: r.Tasks(), Inputs: r.Ledger.Inputs()}
+	state.Aspects = cmp.Or(r.aspectNames, r.previous.Aspects)
 	maps.Copy(state.Kept, r.previous.Kept)
 	maps.Copy(state.Kept, r.kept)
 	encoded, err := json.Marshal(state)

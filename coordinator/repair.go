@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,22 +24,25 @@ func (r *run) forget(ctx context.Context, blob store.Blob) error {
 
 // recall takes up what the last run left, less anything that rests on a damaged blob.
 func (r *run) recall(ctx context.Context, last *results.Run) (err error) {
-	if !r.isDamaged(last.State) {
-		if r.previous, err = last.LoadState(ctx); err != nil {
-			return err
-		}
+	r.previous, err = last.LoadState(ctx)
+	damage, stateLost := errors.AsType[store.DamagedError](err)
+	if err != nil && (!stateLost || !r.isDamaged(damage.Blob)) {
+		return err
 	}
 	catalog := &r.previous.Catalog
 	shards := len(catalog.Shards)
 	catalog.Shards = slices.DeleteFunc(catalog.Shards, func(shard schemas.SealedShard) bool {
 		return r.isDamaged(store.Blob(shard.Reviews), store.Blob(shard.Keys))
 	})
-	if r.Ingest.Append && (len(catalog.Shards) < shards || r.isDamaged(last.State)) {
+	if r.Ingest.Append && (len(catalog.Shards) < shards || stateLost) {
 		return fmt.Errorf("%w, and --append cannot make it again; run once on the whole corpus", store.DamagedError{Blob: r.damaged[len(r.damaged)-1]})
 	}
 	catalog.Sources = slices.DeleteFunc(catalog.Sources, func(source schemas.Source) bool {
 		return r.isDamaged(store.Blob(source.Keys), store.Blob(source.Rejects))
 	})
+	if r.isDamaged(store.Blob(r.previous.Aspects)) {
+		r.previous.Aspects = ""
+	}
 	maps.DeleteFunc(r.previous.Kept, func(_ string, kept schemas.KeptModel) bool { return r.isDamaged(store.BlobsIn(kept.Model)...) })
 	return nil
 }

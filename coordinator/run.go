@@ -9,6 +9,7 @@ import (
 	"aspectmill/coordinator/dispatch"
 	"aspectmill/coordinator/ingest"
 	"aspectmill/coordinator/results"
+	"aspectmill/internal/aspe"
 	"aspectmill/internal/queue"
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
@@ -24,11 +25,12 @@ type run struct {
 	damaged  []store.Blob  // not to be taken from it
 	corpus   ingest.Result
 
-	mu       sync.Mutex // guards what the steps, which run at once, gather below
-	manifest schemas.Manifest
-	parts    []schemas.Part
-	files    map[string]store.Blob
-	kept     map[string]schemas.KeptModel
+	mu          sync.Mutex // guards what the steps, which run at once, gather below
+	manifest    schemas.Manifest
+	parts       []schemas.Part
+	files       map[string]store.Blob
+	kept        map[string]schemas.KeptModel
+	aspectNames schemas.Value[aspe.Model] // that the pairs table has
 }
 
 func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []store.Blob) *run {

@@ -46,7 +46,8 @@ func (s SealedShard) Full(maxRows int) bool { return s.Rows >= maxRows || s.Byte
 
 // Catalog is the corpus as it stands.
 type Catalog struct {
-	Sources []Source      `json:"sources"`
-	Shards  []SealedShard `json:"shards"`
-	Keep    []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
+	Sources   []Source      `json:"sources"`
+	Shards    []SealedShard `json:"shards"`
+	ShardRows int           `json:"shard_rows"`
+	Keep      []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
 }

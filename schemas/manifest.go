@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"aspectmill/internal/aspe"
 	"aspectmill/internal/store"
 )
 
@@ -68,6 +69,12 @@ type StageCost struct {
 	Started time.Time `json:"started"`
 }
 
+// Open returns how many of the stage's tasks are still to do.
+func (c StageCost) Open() int { return c.Tasks - c.Reused - c.Done }
+
+// ProgressEvery is how often a coordinator rewrites progress.json.
+const ProgressEvery = 2 * time.Second
+
 // Progress is progress.json, which a coordinator rewrites while it runs.
 type Progress struct {
 	Run      string         `json:"run"`
@@ -82,9 +89,17 @@ type Progress struct {
 type State struct {
 	Catalog Catalog              `json:"catalog"`
 	Kept    map[string]KeptModel `json:"kept,omitempty"`
-	Tasks   []Digest             `json:"tasks"` // all that the run rested on
+	Aspects Value[aspe.Model]    `json:"aspects,omitempty"` // as last published
+	Tasks   []Digest             `json:"tasks"`             // all that the run rested on
 	// Inputs has a digest of each argument of each stage, from which a dry run tells what changed.
 	Inputs map[string]map[string]string `json:"inputs"`
+}
+
+// Compacted is compacted.json. A run's files never change, so gc leaves here the state that
+// replaces the one in that run's manifest.
+type Compacted struct {
+	Run   string     `json:"run"`
+	State store.Blob `json:"state"`
 }
 
 // KeptModel is a model that later runs use instead of fitting their own.

@@ -16,17 +16,18 @@ const Format = 1
 
 // Where things lie in a store, beside store.BlobFolder.
 const (
-	MarkerKey   = "aspectmill.json"
-	ProgressKey = "progress.json"
-	TaskFolder  = "tasks/"
-	RunFolder   = "runs/"
-	ManifestKey = "run.json" // in a run's folder
-	ReportKey   = "report.html"
+	MarkerKey    = "aspectmill.json"
+	ProgressKey  = "progress.json"
+	CompactedKey = "compacted.json"
+	TaskFolder   = "tasks/"
+	RunFolder    = "runs/"
+	ManifestKey  = "run.json" // in a run's folder
+	ReportKey    = "report.html"
 )
 
 // Reserved lists every name that aspectmill writes in a store. All else there is the user's.
 var Reserved = []string{
-	MarkerKey, ProgressKey, TaskFolder, RunFolder, store.BlobFolder, store.Scratch, "latest", "latest/", "latest.json", "lock",
+	MarkerKey, ProgressKey, CompactedKey, TaskFolder, RunFolder, store.BlobFolder, store.Scratch, "latest", "latest/", "latest.json", "lock",
 }
 
 // IsReserved reports whether a key is, or lies under, one of those names.

@@ -17,7 +17,7 @@ const (
 // Tables lists every table. A run publishes them all, empty where its steps left one out.
 var Tables = []AnyTable{
 	Reviews, Rejects, Delta,
-	Pairs, Terms, Aspects, ItemAspects, UserAspects,
+	Pairs, Terms, Aspects, ItemAspects, UserAspects, Changes, Trends, Renames,
 }
 
 // ReviewRow is a review as published.

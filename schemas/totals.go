@@ -8,7 +8,8 @@ import (
 
 // Voice is one review's opinions on listed aspects, on its way to the task that sums its item or its user.
 type Voice struct {
-	Owner    string // the item's id or the user's
+	Owner    string // the item's id or the user's; empty for the reviews of no known item
+	Copy     bool
 	ReviewID string
 	Time     time.Time `null:"zero"`
 	Mentions []Mention

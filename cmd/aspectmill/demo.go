@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,7 @@ func newDemoCommand() *cobra.Command {
 			if err := demo.Write(&corpus, demo.Size, 1); err != nil {
 				return err
 			}
-			command.SetIn(&corpus)
+			config.Stdin, config.Log = &corpus, slog.Default()
 			config.Inputs, config.Ingest.Reader.Keep = []string{"-"}, []string{"brand"}
 			return runOnce(command, config, false)
 		},

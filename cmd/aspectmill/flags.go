@@ -56,6 +56,10 @@ func addNATSFlags(flags *pflag.FlagSet, config *queue.Config) {
 	flags.DurationVar(&config.AckWait, "ack-wait", 0, "how long a silent worker keeps its task (default 30s)")
 }
 
+func addMetricsFlag(flags *pflag.FlagSet, address *string) {
+	flags.StringVar(address, "metrics", "", "serve /metrics, /healthz and /readyz at this `address`, such as 127.0.0.1:9090")
+}
+
 func addDeviceFlag(flags *pflag.FlagSet, device *onnx.Device) {
 	*device = onnx.Auto
 	flags.Func("device", "where ONNX graphs run: `auto`, cpu or cuda", func(name string) (err error) {

@@ -27,7 +27,11 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(),
 		newExtractCommand(),
 		newExportCommand(),
+		newStatusCommand(),
+		newGCCommand(),
+		newWorkerCommand(),
 		newSetupCommand(),
+		newDoctorCommand(),
 		group("eval", "Score results against labels"),
 		group("train", "Train the models that aspectmill ships"),
 	)

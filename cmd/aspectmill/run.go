@@ -1,12 +1,11 @@
 package main
 
 import (
-	"log/slog"
-
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
 	"aspectmill/internal/report"
+	"aspectmill/schemas"
 )
 
 func newRunCommand() *cobra.Command {
@@ -31,8 +30,8 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	addReaderFlags(flags, &config.Ingest.Reader)
 	flags.Float64Var(&config.Ingest.MaxMalformed, "max-malformed", config.Ingest.MaxMalformed, "`percent` of a file's rows that may be malformed")
 	readPairFiles := addPairFlags(flags, &config.Pairs)
-	flags.BoolVar(&config.Retrain, "retrain", false, "fit again the models that are kept from run to run")
-	flags.BoolVar(&config.Ingest.AcceptLoss, "accept-loss", false, "go on although the input lacks over 2% of the last run's reviews")
+	var nights nightly
+	nights.register(flags, &config)
 	flags.IntVar(&config.Workers, "workers", config.Workers, "tasks at once in this process; unused with --nats")
 	flags.IntVar(&config.Ingest.ShardRows, "shard-rows", config.Ingest.ShardRows, "most reviews in a shard")
 	addDeviceFlag(flags, &config.Device)
@@ -40,17 +39,21 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 
 	command.RunE = func(command *cobra.Command, inputs []string) error {
 		config.Inputs = inputs
-		if err := readPairFiles(); err != nil {
-			return err
-		}
-		return runOnce(command, config, asJSON)
+		return nights.run(command, func() (coordinator.Config, error) {
+			err := readPairFiles()
+			return config, err
+		}, asJSON)
 	}
 	return command
 }
 
 func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) error {
 	view := &progressView{w: command.ErrOrStderr()}
-	config.Stdin, config.Log, config.Watch = command.InOrStdin(), slog.Default(), view.show
+	also := config.Watch
+	config.Watch = func(progress schemas.Progress) {
+		view.show(progress)
+		also(progress)
+	}
 	outcome, err := coordinator.Run(command.Context(), config)
 	view.clear()
 	if err != nil {

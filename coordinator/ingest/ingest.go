@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"time"
 
 	"aspectmill/internal/reviews"
 	"aspectmill/internal/store"
@@ -43,6 +44,7 @@ type Result struct {
 	Counts  schemas.RowCounts
 	Parts   []schemas.Part // of the rejects and delta tables
 	Rated   int            // reviews with a rating, a user and an item
+	LastDay time.Time      // of the latest review, if any has a time
 }
 
 // LossError stops a run whose input lacks much of the corpus, as a truncated export would.
@@ -106,7 +108,7 @@ func (in *ingestion) run(ctx context.Context, files []File) (result Result, err 
 		return result, noReviews(sources)
 	}
 
-	result.Catalog.Keep = in.options.Reader.Keep
+	result.Catalog.Keep, result.Catalog.ShardRows = in.options.Reader.Keep, in.options.ShardRows
 	if result.Catalog.Shards, err = in.shards.settle(ctx, corpus.reviews); err != nil {
 		return result, err
 	}
@@ -126,10 +128,17 @@ func (in *ingestion) account(ctx context.Context, result *Result, sources []*sou
 	}
 	result.Counts.Rejected, result.Counts.Taken = len(rejects), result.Counts.Read-len(rejects)
 	result.Counts.Reviews = len(corpus.reviews)
+	latest, plausible := micros(time.Time{}), micros(time.Now().AddDate(0, 0, 1)) // a typo must not move the present
 	for _, review := range corpus.reviews {
 		if review.Rated {
 			result.Rated++
 		}
+		if review.Time < plausible {
+			latest = max(latest, review.Time)
+		}
+	}
+	if latest != micros(time.Time{}) {
+		result.LastDay = time.UnixMicro(latest).UTC().Truncate(24 * time.Hour)
 	}
 	if err := saveParts(ctx, in.store, result, schemas.Rejects, rejects); err != nil {
 		return err

@@ -78,7 +78,14 @@ func (r *Run) File(ctx context.Context, name string) ([]byte, error) {
 
 // LoadState returns what the run left for the next.
 func (r *Run) LoadState(ctx context.Context) (state schemas.State, err error) {
-	data, err := store.GetBlob(ctx, r.Store, r.State)
+	var compacted schemas.Compacted
+	if err := store.GetJSON(ctx, r.Store, schemas.CompactedKey, &compacted); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return state, err
+	}
+	if compacted.Run != r.Run {
+		compacted.State = r.State
+	}
+	data, err := store.GetBlob(ctx, r.Store, compacted.State)
 	if err == nil {
 		err = json.Unmarshal(data, &state)
 	}

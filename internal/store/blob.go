@@ -40,6 +40,15 @@ func BlobsIn(document []byte) []Blob {
 	return blobs
 }
 
+// ReplaceBlobs returns a JSON document with another name for each blob that BlobsIn finds in it.
+func ReplaceBlobs(document []byte, replace func(position int, blob Blob) Blob) []byte {
+	position := -1
+	return blobPattern.ReplaceAllFunc(document, func(name []byte) []byte {
+		position++
+		return []byte(replace(position, Blob(name)))
+	})
+}
+
 // DamagedError means that a blob is missing or does not match its hash.
 type DamagedError struct{ Blob Blob }
 

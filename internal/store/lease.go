@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"time"
 
@@ -30,7 +29,7 @@ func (b *bucket) Lock(ctx context.Context) (context.Context, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := b.probeConditions(ctx); err != nil {
+	if err := refusesSecondCreate(ctx, b, leaseKey); err != nil {
 		return nil, nil, errors.Join(err, b.Delete(ctx, leaseKey))
 	}
 	held, cancel := context.WithCancelCause(ctx)
@@ -101,17 +100,4 @@ func (b *bucket) swapLease(ctx context.Context, etag string) (string, error) {
 		}
 	}
 	return renewed, err
-}
-
-// probeConditions refuses servers that accept a conditional put and ignore its condition.
-func (b *bucket) probeConditions(ctx context.Context) error {
-	err := b.Create(ctx, leaseKey, nil)
-	if err == nil {
-		return fmt.Errorf("%s ignores conditional writes, so two runs could overwrite each other; "+
-			"use AWS S3, MinIO or a shared folder", b.URL())
-	}
-	if errors.Is(err, errChanged) {
-		return nil
-	}
-	return err
 }

@@ -45,7 +45,7 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 		if !row.English {
 			continue
 		}
-		voice := schemas.Voice{ReviewID: row.ReviewID, Time: row.Time}
+		voice := schemas.Voice{ReviewID: row.ReviewID, Time: row.Time, Copy: row.Copy}
 		for field := range schemas.Fields {
 			found := model.Pairs(row.Candidates[field])
 			for _, pair := range PairRows(row.Review, field, found) {
@@ -54,7 +54,9 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 			voice.Mentions = appendMentions(voice.Mentions, row.Doc(field), found)
 		}
 		items.add(row.ItemID, voice)
-		users.add(row.UserID, voice)
+		if row.UserID != "" {
+			users.add(row.UserID, voice)
+		}
 		if !row.Copy {
 			totals.Add(voice)
 		}
@@ -108,10 +110,9 @@ func appendMentions(mentions []schemas.Mention, doc text.Doc, pairs []aspe.Pair)
 type partitions [][]schemas.Voice
 
 func (p partitions) add(owner string, voice schemas.Voice) {
-	if voice.Owner = owner; owner != "" {
-		i := workers.Partition(owner, len(p))
-		p[i] = append(p[i], voice)
-	}
+	voice.Owner = owner
+	i := workers.Partition(owner, len(p))
+	p[i] = append(p[i], voice)
 }
 
 func (p partitions) save(ctx context.Context, job *workers.Job) (_ []schemas.Rows[schemas.Voice], err error) {

@@ -8,4 +8,5 @@ import "aspectmill/workers"
 var Stages = []workers.AnyStage{
 	Parse, List, Gather,
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
+	Track, Changes, Renames,
 }

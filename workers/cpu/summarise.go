@@ -78,19 +78,17 @@ func summarise(ctx context.Context, job *workers.Job, args SummariseArgs) ([]sch
 func sumVoices(ctx context.Context, job *workers.Job, blobs []schemas.Rows[schemas.Voice], corpus schemas.Totals) ([]schemas.ItemAspect, error) {
 	totals := map[string]*schemas.Totals{}
 	best := examples{}
-	for _, blob := range blobs {
-		voices, err := blob.Load(ctx, job.Store)
-		if err != nil {
-			return nil, err
+	err := eachVoice(ctx, job, blobs, func(voice schemas.Voice) {
+		if totals[voice.Owner] == nil {
+			totals[voice.Owner] = &schemas.Totals{}
 		}
-		for _, voice := range voices {
-			if totals[voice.Owner] == nil {
-				totals[voice.Owner] = &schemas.Totals{}
-			}
-			totals[voice.Owner].Add(voice)
-			best.offer(voice)
-		}
+		totals[voice.Owner].Add(voice)
+		best.offer(voice)
+	})
+	if err != nil {
+		return nil, err
 	}
+	delete(totals, "")
 	var rows []schemas.ItemAspect
 	for _, owner := range slices.Sorted(maps.Keys(totals)) {
 		for _, aspect := range slices.Sorted(maps.Keys(totals[owner].Aspects)) {
@@ -100,6 +98,19 @@ func sumVoices(ctx context.Context, job *workers.Job, blobs []schemas.Rows[schem
 		}
 	}
 	return rows, nil
+}
+
+func eachVoice(ctx context.Context, job *workers.Job, blobs []schemas.Rows[schemas.Voice], visit func(schemas.Voice)) error {
+	for _, blob := range blobs {
+		voices, err := blob.Load(ctx, job.Store)
+		if err != nil {
+			return err
+		}
+		for _, voice := range voices {
+			visit(voice)
+		}
+	}
+	return nil
 }
 
 func prevailing(s schemas.Sentiment) aspe.Polarity {

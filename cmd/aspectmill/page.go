@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"aspectmill/internal/report"
+)
+
+// page is text for a terminal, in which the cells of adjacent lines are aligned.
+type page struct{ strings.Builder }
+
+func (p *page) line(cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = report.Printable(fmt.Sprint(cell))
+	}
+	p.WriteString(strings.Join(texts, "\t") + "\n")
+}
+
+func (p *page) print(command *cobra.Command) error {
+	aligned := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 3, ' ', 0)
+	if _, err := aligned.Write([]byte(p.String())); err != nil {
+		return err
+	}
+	return aligned.Flush()
+}

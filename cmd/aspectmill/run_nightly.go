@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"aspectmill/coordinator"
+	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/metrics"
+)
+
+// nightly is the flags of `run` that matter from the second night on.
+type nightly struct {
+	deleteFile         string
+	schedule, timezone string
+	dryRun, collect    bool
+	runsKept           int
+	metricsAt          string
+}
+
+func (n *nightly) register(flags *pflag.FlagSet, config *coordinator.Config) {
+	flags.BoolVar(&config.Ingest.Append, "append", false, "take the input as new and edited reviews, not as the whole corpus")
+	flags.StringVar(&n.deleteFile, "delete", "", "`file` of review ids to remove, one on each line")
+	flags.BoolVar(&config.Ingest.AcceptLoss, "accept-loss", false, "go on although the input lacks over 2% of the last run's reviews")
+	flags.BoolVar(&config.Retrain, "retrain", false, "fit again the models that are kept from run to run")
+	flags.BoolVar(&n.dryRun, "dry-run", false, "say what would be redone and why, and change nothing")
+	flags.StringVar(&n.schedule, "schedule", "", "stay up and run at these times, given as for `cron`")
+	flags.StringVar(&n.timezone, "timezone", "Local", "`zone` of the schedule, such as Europe/Berlin")
+	flags.BoolVar(&n.collect, "gc", false, "run gc after each run that succeeds")
+	flags.IntVar(&n.runsKept, "keep-runs", defaultRunsKept, "runs that --gc keeps")
+	addMetricsFlag(flags, &n.metricsAt)
+}
+
+// run does what the flags ask. configure reads the user's files, afresh for each scheduled run.
+func (n *nightly) run(command *cobra.Command, configure func() (coordinator.Config, error), asJSON bool) error {
+	config, err := n.configured(command, configure)
+	if err != nil {
+		return err
+	}
+	if n.dryRun {
+		return printForecast(command, config, asJSON)
+	}
+	counters := metrics.New()
+	stop, err := counters.Serve(n.metricsAt, func(context.Context) error { return nil })
+	if err != nil {
+		return badInput(err)
+	}
+	defer stop()
+	night := func(config coordinator.Config) error {
+		config.Watch = counters.Progress
+		err := runOnce(command, config, asJSON)
+		if counters.RunEnded(err); err != nil || !n.collect {
+			return err
+		}
+		done, err := gc.Run(command.Context(), config.Out, gc.Options{KeepRuns: n.runsKept})
+		if err == nil {
+			slog.Info("gc " + describeGC(done, false))
+		}
+		return err
+	}
+	if n.schedule == "" {
+		return night(config)
+	}
+
+	schedule, err := coordinator.ParseSchedule(n.schedule, n.timezone)
+	if slices.Contains(config.Inputs, "-") {
+		err = errors.New("--schedule cannot read standard input every night; name a file or a folder")
+	}
+	if err != nil {
+		return badInput(err)
+	}
+	schedule.Keep(command.Context(), slog.Default(), func() error {
+		config, err := n.configured(command, configure)
+		if err != nil {
+			return err
+		}
+		return night(config)
+	})
+	return nil
+}
+
+func (n *nightly) configured(command *cobra.Command, configure func() (coordinator.Config, error)) (coordinator.Config, error) {
+	config, err := configure()
+	if err != nil {
+		return config, err
+	}
+	if err := readIfNamed(n.deleteFile, ingest.ReadIDs, &config.Ingest.Delete); err != nil {
+		return config, badInput(err)
+	}
+	config.Ingest.Append = config.Ingest.Append || n.deleteFile != "" && len(config.Inputs) == 0
+	config.Stdin, config.Log = command.InOrStdin(), slog.Default()
+	return config, config.Validate()
+}
+
+func printForecast(command *cobra.Command, config coordinator.Config, asJSON bool) error {
+	forecast, err := coordinator.DryRun(command.Context(), config)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return printJSON(command.OutOrStdout(), forecast)
+	}
+	var page page
+	rows := forecast.Rows
+	page.line(fmt.Sprintf("%d reviews: %d added, %d changed, %d removed; %d rows rejected", rows.Reviews, rows.Added, rows.Changed, rows.Removed, rows.Rejected))
+	page.line("stage", "tasks", "to do", "why")
+	for _, stage := range forecast.Stages {
+		page.line(stage.Stage, stage.Tasks, stage.ToDo, stage.Reason)
+	}
+	if len(forecast.Later) > 0 {
+		page.line("Then, where the work above changes their input: " + strings.Join(forecast.Later, ", "))
+	}
+	return page.print(command)
+}

@@ -1,0 +1,179 @@
+// Package gc frees a store of what its latest run does not need, and of every trace of the text
+// of reviews that have left the corpus.
+//
+// It holds the output's lock, so it never works beside a run. It writes the compacted shards and
+// their records first, then points the state at them, and only then deletes, records before the
+// blobs that they name. So it can be killed at any time.
+package gc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// Options say what to leave.
+type Options struct {
+	KeepRuns int // the latest among them
+	DryRun   bool
+}
+
+// Report is what was done or, after a dry run, would be.
+type Report struct {
+	RunsKept    int `json:"runs_kept"`
+	RunsEmptied int `json:"runs_emptied"` // of those: left with only run.json, for they held text that has since gone
+	RunsRemoved int `json:"runs_removed"`
+
+	ShardsBefore int `json:"shards_before"`
+	ShardsAfter  int `json:"shards_after"`
+	DeadRows     int `json:"dead_rows"`
+
+	Objects int   `json:"objects"` // deleted
+	Bytes   int64 `json:"bytes"`
+}
+
+// Run collects the garbage of the output at a location.
+func Run(ctx context.Context, location string, options Options) (report Report, err error) {
+	if options.KeepRuns < 1 {
+		return report, schemas.InputError{Err: errors.New("--keep-runs must be at least 1")}
+	}
+	out, err := store.Open(location)
+	if err != nil {
+		return report, schemas.InputError{Err: err}
+	}
+	if ours, err := results.CheckFormat(ctx, out); err != nil {
+		return report, err
+	} else if ours && !options.DryRun {
+		var unlock func()
+		if ctx, unlock, err = out.Lock(ctx); err != nil {
+			return report, err
+		}
+		defer unlock()
+	}
+	latest, err := results.Latest(ctx, out)
+	if err != nil {
+		return report, err
+	}
+
+	c := &collector{store: out, options: options, needed: map[string]bool{}}
+	if err := c.markRuns(ctx, latest); err != nil {
+		return report, err
+	}
+	if err := c.markWork(ctx, latest); err != nil {
+		return report, err
+	}
+	err = c.sweep(ctx)
+	return c.report, err
+}
+
+type collector struct {
+	store   store.Store
+	options Options
+	needed  map[string]bool // keys, and the folders of whole runs
+	report  Report
+}
+
+// markWork compacts the shards, and marks all that the next run can reuse.
+func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
+	state, err := latest.LoadState(ctx)
+	if err != nil {
+		return err
+	}
+	commits, err := c.loadCommits(ctx, state.Tasks)
+	if err != nil {
+		return err
+	}
+	if state.Catalog.Shards, commits, err = c.compact(ctx, state.Catalog, commits); err != nil {
+		return err
+	}
+	state.Tasks = nil
+	for _, commit := range commits {
+		state.Tasks = append(state.Tasks, commit.Digest())
+		c.needed[commit.Digest().Key()] = true
+		c.markBlobs(commit.Args, commit.Result)
+	}
+	encoded, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	c.markBlobs(encoded, []byte(store.BlobOf(encoded)), []byte(latest.State))
+	if c.options.DryRun {
+		return nil
+	}
+	blob, err := store.PutBlob(ctx, c.store, encoded)
+	if err != nil {
+		return err
+	}
+	return store.PutJSON(ctx, c.store, schemas.CompactedKey, schemas.Compacted{Run: latest.Run, State: blob})
+}
+
+func (c *collector) markBlobs(documents ...[]byte) {
+	for _, document := range documents {
+		for _, blob := range store.BlobsIn(document) {
+			c.needed[blob.Key()] = true
+		}
+	}
+}
+
+func (c *collector) loadCommits(ctx context.Context, tasks []schemas.Digest) ([]schemas.Commit, error) {
+	commits := make([]schemas.Commit, len(tasks))
+	loads, ctx := errgroup.WithContext(ctx)
+	loads.SetLimit(parallel)
+	for i, task := range tasks {
+		loads.Go(func() error {
+			if err := store.GetJSON(ctx, c.store, task.Key(), &commits[i]); !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			return nil
+		})
+	}
+	err := loads.Wait()
+	return slices.DeleteFunc(commits, func(commit schemas.Commit) bool { return commit.Result == nil }), err
+}
+
+// parallel is how many small requests are made at once.
+const parallel = 16
+
+// ours matches what aspectmill writes in its folders, so that a user's stray file is left alone.
+// A run's folder is its first group.
+var ours = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	schemas.TaskFolder + `[0-9a-f]{2}/[0-9a-f]{64}\.json(?:\.checkpoint)?`,
+	store.BlobFolder + `[0-9a-f]{2}/[0-9a-f]{64}`,
+	regexp.QuoteMeta(store.Scratch) + `.+`,
+	`(` + schemas.RunFolder + `\d{8}T\d{6}\.\d{3}Z/).+`,
+	regexp.QuoteMeta(schemas.ProgressKey),
+}, "|") + `)$`)
+
+func (c *collector) sweep(ctx context.Context) error {
+	for _, folder := range []string{schemas.RunFolder, schemas.TaskFolder, store.BlobFolder, store.Scratch, schemas.ProgressKey} {
+		deletions, ctx := errgroup.WithContext(ctx)
+		deletions.SetLimit(parallel)
+		for object, err := range c.store.List(ctx, folder) {
+			if err != nil {
+				return errors.Join(deletions.Wait(), err)
+			}
+			if match := ours.FindStringSubmatch(object.Key); match == nil || c.needed[object.Key] || c.needed[match[1]] {
+				continue
+			}
+			c.report.Objects++
+			c.report.Bytes += object.Size
+			if !c.options.DryRun {
+				deletions.Go(func() error { return c.store.Delete(ctx, object.Key) })
+			}
+		}
+		if err := deletions.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package gc
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"aspectmill/internal/columnar"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// join makes one shard of the live rows of a group.
+type join struct {
+	store     store.Store
+	group     []schemas.SealedShard
+	live      [][]int32
+	rowForRow map[store.Blob]bool
+	tasks     map[schemas.Digest][]schemas.Commit // the same task on each shard, in the group's order
+	spliced   map[string]store.Blob
+}
+
+func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[store.Blob][]schemas.Commit) *join {
+	j := &join{store: s, group: group, rowForRow: map[store.Blob]bool{}, tasks: map[schemas.Digest][]schemas.Commit{}, spliced: map[string]store.Blob{}}
+	for _, shard := range group {
+		var live []int32
+		for row := range int32(shard.Rows) {
+			if _, dead := slices.BinarySearch(shard.Dead, row); !dead {
+				live = append(live, row)
+			}
+		}
+		j.live = append(j.live, live)
+
+		commits := commitsOn[store.Blob(shard.Reviews)]
+		j.rowForRow[store.Blob(shard.Reviews)] = true
+		for _, commit := range commits {
+			for _, blob := range store.BlobsIn(commit.Result) {
+				j.rowForRow[blob] = true
+			}
+		}
+		for _, commit := range commits {
+			task := commit.Task
+			task.Args = store.ReplaceBlobs(task.Args, func(_ int, blob store.Blob) store.Blob {
+				if j.rowForRow[blob] {
+					return ""
+				}
+				return blob
+			})
+			j.tasks[task.Digest()] = append(j.tasks[task.Digest()], commit)
+		}
+	}
+	return j
+}
+
+func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits []schemas.Commit, err error) {
+	var reviews, keys []store.Blob
+	for i, shard := range j.group {
+		for _, row := range shard.Copies {
+			position, _ := slices.BinarySearch(j.live[i], row)
+			joined.Copies = append(joined.Copies, int32(joined.Rows+position))
+		}
+		joined = grown(joined, shard)
+		reviews, keys = append(reviews, store.Blob(shard.Reviews)), append(keys, store.Blob(shard.Keys))
+	}
+	blob, err := j.splice(ctx, reviews)
+	if err != nil {
+		return joined, nil, err
+	}
+	joined.Reviews = schemas.Rows[schemas.ShardRow](blob)
+	if blob, err = j.splice(ctx, keys); err != nil {
+		return joined, nil, err
+	}
+	joined.Keys = schemas.Rows[schemas.Key](blob)
+
+	for _, task := range slices.Sorted(maps.Keys(j.tasks)) {
+		if same := j.tasks[task]; len(same) == len(j.group) { // else the next run does it again
+			commit, err := j.commit(ctx, same)
+			if err != nil {
+				return joined, nil, err
+			}
+			commits = append(commits, commit)
+		}
+	}
+	return joined, commits, nil
+}
+
+// commit records one task on the joined shard, given the same task on each of the group.
+func (j *join) commit(ctx context.Context, same []schemas.Commit) (schemas.Commit, error) {
+	var failure error
+	rewrite := func(documentOf func(schemas.Commit) []byte) []byte {
+		return store.ReplaceBlobs(documentOf(same[0]), func(position int, blob store.Blob) store.Blob {
+			if !j.rowForRow[blob] || failure != nil {
+				return blob
+			}
+			var blobs []store.Blob
+			for _, commit := range same {
+				blobs = append(blobs, store.BlobsIn(documentOf(commit))[position])
+			}
+			blob, failure = j.splice(ctx, blobs)
+			return blob
+		})
+	}
+	commit := same[0]
+	commit.Args = rewrite(func(c schemas.Commit) []byte { return c.Args })
+	commit.Result = rewrite(func(c schemas.Commit) []byte { return c.Result })
+	if failure != nil {
+		return commit, failure
+	}
+	record, err := json.Marshal(commit)
+	if err != nil {
+		return commit, err
+	}
+	return commit, j.store.Put(ctx, commit.Digest().Key(), record)
+}
+
+// splice joins the live rows of one blob from each shard.
+func (j *join) splice(ctx context.Context, blobs []store.Blob) (_ store.Blob, err error) {
+	name := fmt.Sprint(blobs)
+	if blob, done := j.spliced[name]; done {
+		return blob, nil
+	}
+	parts := make([]columnar.Part, len(blobs))
+	for i, blob := range blobs {
+		parts[i].Rows = j.live[i]
+		if parts[i].Data, err = store.GetBlob(ctx, j.store, blob); err != nil {
+			return "", err
+		}
+	}
+	data, err := columnar.Splice(parts)
+	if err != nil {
+		return "", err
+	}
+	j.spliced[name], err = store.PutBlob(ctx, j.store, data)
+	return j.spliced[name], err
+}
