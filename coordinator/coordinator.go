@@ -71,7 +71,7 @@ func prepare(ctx context.Context, config Config) (store.Store, []ingest.File, er
 	if err != nil {
 		return nil, nil, schemas.InputError{Err: err}
 	}
-	files, err := ingest.Find(ctx, config.Inputs, config.Stdin, out)
+	files, err := ingest.Find(ctx, config.Inputs, config.Stdin, config.Log)
 	return out, files, err
 }
 

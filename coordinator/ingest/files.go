@@ -1,15 +1,20 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
@@ -20,141 +25,174 @@ type File struct {
 	Name  string
 	Stamp string // changes when the content does; empty for what can be read only once
 	Open  func(context.Context) (io.ReadCloser, error)
+
+	place string // the same for every name of one file
 }
 
-// dataExtensions are those of the files taken from a folder, so that its README is not mined.
-var dataExtensions = []string{
-	"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".txt", ".gz", ".zst", ".zstd",
-	".parquet", ".arrow", ".arrows", ".feather", ".ipc", ".xlsx",
-}
-
-// Find expands each input, which is a file, a folder, a glob, an s3:// object or prefix, or "-".
-// It leaves out what aspectmill wrote in the output.
-func Find(ctx context.Context, inputs []string, stdin io.Reader, out store.Store) ([]File, error) {
+// Find expands each input, which is a file, a folder, a glob, an s3:// object, prefix or glob, or "-".
+// A file that is named twice is taken once.
+func Find(ctx context.Context, inputs []string, stdin io.Reader, log *slog.Logger) ([]File, error) {
 	var files []File
 	seen := map[string]bool{}
 	for _, input := range inputs {
-		found, err := find(ctx, input, stdin, out)
+		found, err := find(ctx, input, stdin, log)
 		if err == nil && len(found) == 0 {
-			err = fmt.Errorf("%s: no such file, or no data file in it", input)
+			err = errors.New("no such file, or no data file in it; check the path")
 		}
 		if err != nil {
-			return nil, schemas.InputError{Err: err}
+			return nil, schemas.InputError{Err: fmt.Errorf("%s: %w", input, err)}
 		}
 		for _, file := range found {
-			if !seen[file.Name] {
-				seen[file.Name], files = true, append(files, file)
+			if !seen[file.place] {
+				seen[file.place], files = true, append(files, file)
 			}
 		}
 	}
 	return files, nil
 }
 
-func find(ctx context.Context, input string, stdin io.Reader, out store.Store) ([]File, error) {
-	if input == "-" {
+func find(ctx context.Context, input string, stdin io.Reader, log *slog.Logger) ([]File, error) {
+	switch {
+	case input == "-":
 		return []File{{Name: "stdin", Open: func(context.Context) (io.ReadCloser, error) { return io.NopCloser(stdin), nil }}}, nil
-	}
-	if store.IsS3(input) {
-		return findInBucket(ctx, input, out)
-	}
-	paths := []string{input}
-	if _, err := os.Stat(input); err != nil {
-		if paths, err = filepath.Glob(input); err != nil {
-			return nil, fmt.Errorf("%s: %w", input, err)
+	case store.IsS3(input):
+		input = strings.TrimSuffix(input, "/")
+		if files, err := findInBucket(ctx, input, "", log); err != nil || len(files) > 0 || strings.Count(input, "/") < 3 {
+			return files, err
 		}
+		folder, pattern := doublestar.SplitPattern(input) // an object, or a glob
+		return findInBucket(ctx, folder, pattern, log)
 	}
-	var files []File
-	for _, path := range paths {
-		found, err := findLocal(ctx, filepath.Clean(path), out)
+	switch info, err := os.Stat(input); {
+	case err == nil && info.IsDir():
+		return findInFolder(input, "", log)
+	case err == nil:
+		file, err := localFile(filepath.Clean(input))
+		return []File{file}, err
+	case errors.Is(err, fs.ErrPermission):
+		return nil, err
+	}
+	folder, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(input)))
+	return findInFolder(folder, pattern, log)
+}
+
+func findInFolder(folder, pattern string, log *slog.Logger) ([]File, error) {
+	var keys []string
+	for _, glob := range slices.Compact([]string{cmp.Or(pattern, "**"), path.Join(pattern, "**")}) {
+		matches, err := doublestar.Glob(os.DirFS(folder), glob, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, found...)
+		keys = append(keys, matches...)
+	}
+	exists := func(key string) bool {
+		_, err := os.Stat(filepath.Join(folder, key))
+		return err == nil
+	}
+	var files []File
+	for _, key := range (selection{folder, pattern, exists}).choose(keys, log) {
+		file, err := localFile(filepath.Join(folder, key))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
 	}
 	return files, nil
 }
 
-func findLocal(ctx context.Context, name string, out store.Store) ([]File, error) {
+func localFile(name string) (File, error) {
+	file := File{Name: name, place: name, Open: func(context.Context) (io.ReadCloser, error) { return os.Open(name) }}
 	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
+	if err != nil || !info.Mode().IsRegular() { // such as a pipe
+		return file, err
 	}
-	if !info.IsDir() {
-		return []File{localFile(name, info)}, nil
+	if file.place, err = filepath.Abs(name); err == nil {
+		file.place, err = filepath.EvalSymlinks(file.place)
 	}
-	folder, err := store.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	var files []File
-	err = eachDataFile(ctx, folder, out, func(object store.Object) error {
-		linked, err := findLocal(ctx, filepath.Join(name, object.Key), out)
-		files = append(files, linked...)
-		return err
-	})
-	return files, err
+	file.Stamp = fmt.Sprint(file.place, " ", info.Size(), info.ModTime().UnixNano())
+	return file, err
 }
 
-func localFile(name string, info fs.FileInfo) File {
-	file := File{Name: name, Open: func(context.Context) (io.ReadCloser, error) { return os.Open(name) }}
-	if absolute, err := filepath.Abs(name); err == nil && info.Mode().IsRegular() {
-		file.Stamp = fmt.Sprint(absolute, info.Size(), info.ModTime().UnixNano())
-	}
-	return file
-}
-
-func findInBucket(ctx context.Context, input string, out store.Store) ([]File, error) {
-	bucket, err := store.Open(input)
+func findInBucket(ctx context.Context, folder, pattern string, log *slog.Logger) ([]File, error) {
+	bucket, err := store.Open(folder)
 	if err != nil {
 		return nil, err
 	}
-	var files []File
-	add := func(object store.Object) error {
-		files = append(files, File{
-			Name: bucket.URL() + "/" + object.Key, Stamp: fmt.Sprint(object.Size, object.ETag),
-			Open: func(ctx context.Context) (io.ReadCloser, error) { return bucket.Open(ctx, object.Key) },
-		})
-		return nil
-	}
-	if err := eachDataFile(ctx, bucket, out, add); err != nil || len(files) > 0 || strings.Count(bucket.URL(), "/") < 3 {
-		return files, err
-	}
-
-	// It is no folder, so it may be an object.
-	folder, name := path.Split(bucket.URL())
-	if bucket, err = store.Open(folder); err != nil {
-		return nil, err
-	}
-	for object, err := range bucket.List(ctx, name) {
-		if err == nil && object.Key == name {
-			err = add(object)
-		}
+	objects := map[string]store.Object{}
+	var keys []string
+	for object, err := range bucket.List(ctx, pattern[:strings.IndexAny(pattern+"*", `*?[{\`)]) {
 		if err != nil {
 			return nil, err
 		}
+		objects[object.Key], keys = object, append(keys, object.Key)
+	}
+	var files []File
+	for _, key := range (selection{folder, pattern, func(key string) bool { return objects[key].Key != "" }}).choose(keys, log) {
+		name := bucket.URL() + "/" + key
+		files = append(files, File{
+			Name: name, place: name, Stamp: fmt.Sprint(objects[key].Size, objects[key].ETag),
+			Open: func(ctx context.Context) (io.ReadCloser, error) { return bucket.Open(ctx, key) },
+		})
 	}
 	return files, nil
 }
 
-func eachDataFile(ctx context.Context, folder, out store.Store, visit func(store.Object) error) error {
-	for object, err := range folder.List(ctx, "") {
-		key, inOutput := strings.CutPrefix(folder.URL()+"/"+object.Key, out.URL()+"/")
-		if err == nil && isDataFile(object.Key) && (!inOutput || !schemas.IsReserved(key)) {
-			err = visit(object)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// dataExtensions are those of the files taken from a folder.
+var dataExtensions = []string{
+	"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".txt", ".gz", ".zst", ".zstd",
+	".parquet", ".pq", ".arrow", ".arrows", ".feather", ".ipc", ".xlsx", ".xlsm",
 }
 
-// isDataFile also passes over hidden files, markers such as _SUCCESS, and Excel's ~$ lock files.
-func isDataFile(key string) bool {
-	for name := range strings.SplitSeq(key, "/") {
-		if name == "" || strings.ContainsAny(name[:1], "._~") || strings.HasPrefix(strings.ToUpper(name), "README") {
+// selection says which of the files under a folder are input.
+type selection struct {
+	folder  string
+	pattern string // that a file, or a folder above it, must match; empty for all
+	exists  func(key string) bool
+}
+
+func (s selection) choose(keys []string, log *slog.Logger) (chosen []string) {
+	var unknown []string
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		named := doublestar.MatchUnvalidated(s.pattern, key)
+		switch {
+		case key == s.pattern:
+			chosen = append(chosen, key)
+		case !named && !doublestar.MatchUnvalidated(path.Join(s.pattern, "**"), key), isClutter(key), s.isOutput(key):
+		case named || slices.Contains(dataExtensions, strings.ToLower(path.Ext(key))):
+			chosen = append(chosen, key)
+		default:
+			unknown = append(unknown, key)
+		}
+	}
+	if len(unknown) > 0 {
+		log.Warn("left out files of unknown kinds; name one as an input to have it read", "in", s.folder, "files", len(unknown), "first", unknown[0])
+	}
+	return chosen
+}
+
+// isOutput reports whether aspectmill wrote a file, in this run's output or in another's.
+func (s selection) isOutput(key string) bool {
+	for folder := ""; ; {
+		rest := key[len(folder):]
+		if schemas.IsReserved(rest) && s.exists(folder+schemas.MarkerKey) {
+			return true
+		}
+		name, _, more := strings.Cut(rest, "/")
+		if !more {
 			return false
 		}
+		folder += name + "/"
 	}
-	return slices.Contains(dataExtensions, strings.ToLower(path.Ext(key)))
+}
+
+// isClutter recognises hidden files, markers such as _SUCCESS, Excel's ~$ locks, and a data set's papers.
+func isClutter(key string) bool {
+	for name := range strings.SplitSeq(key, "/") {
+		stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+		if stem == "" || stem[0] == '_' || stem[0] == '~' || slices.Contains([]string{"readme", "license", "licence", "notice", "changelog"}, stem) {
+			return true
+		}
+	}
+	return false
 }
