@@ -152,7 +152,7 @@ func (u user) review(random *rand.Rand, it *item) Review {
 	stars := 3.6 + u.leniency + 0.2*random.NormFloat64()
 	var verdicts []verdict
 	for _, a := range topics {
-		pleased := it.quality[a]+0.45*random.NormFloat64() > 0 && (!failing || a != battery)
+		pleased := it.quality[a]+0.6*random.NormFloat64() > 0 && (!failing || a != battery)
 		effect := aspects[a].weight * 0.3
 		if slices.Contains(u.cares, a) {
 			effect = 0.45 + aspects[a].weight*0.45

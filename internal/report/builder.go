@@ -97,6 +97,7 @@ func (b *Builder) Add(r Review) {
 			b.pairs[tieBreak(p.Name+"\x00"+p.Opinion, 0)]++
 		}
 	}
+	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
 	b.scratch = mentions
 	month := -1
 	if !r.Time.IsZero() {

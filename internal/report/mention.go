@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"slices"
 	"strings"
 
 	"aspectmill/internal/aspe"
@@ -24,10 +25,26 @@ func newMention(r *Review, index int, census *Census) mention {
 	sentence := p.Within.In(p.Source)
 	score := float64(p.Quotability(sentence))
 	// Praise in a one-star review is often irony, or about a rival: a poor example either way.
-	if r.Rating != nil && (p.Polarity == aspe.Positive && *r.Rating < 4 || p.Polarity == aspe.Negative && *r.Rating > 3) {
-		score *= 0.7
+	if r.Rating != nil {
+		apart := 5 - *r.Rating
+		if p.Polarity == aspe.Negative {
+			apart = *r.Rating - 1
+		}
+		score *= 1 - apart*apart/32
+	}
+	if sharesSentence(r.Pairs, index) {
+		score *= 0.8
 	}
 	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, review: r, census: census, signed: signed(sentence, r.UserID)}
+}
+
+// sharesSentence reports whether a pair's neighbour is on another aspect, or takes the other side,
+// in the same sentence.
+func sharesSentence(pairs []Pair, index int) bool {
+	p := &pairs[index]
+	return slices.ContainsFunc(pairs[max(0, index-1):min(len(pairs), index+2)], func(other Pair) bool {
+		return other.Within == p.Within && (other.Name != p.Name || other.Polarity != p.Polarity)
+	})
 }
 
 // signed reports whether a sentence holds its writer's id. A very short one would match by chance.

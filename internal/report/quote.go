@@ -46,7 +46,7 @@ type Mark struct {
 // NewQuote cuts a sentence out of a review. A long one is shortened to the words around its marks.
 func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 	marks = slices.DeleteFunc(slices.Clone(marks), Mark.Empty)
-	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
 	window := shorten(review, sentence, marks)
 	secrets := secretsNear(review, window)
 
@@ -56,7 +56,7 @@ func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 	}
 	at := window.Start
 	for _, mark := range marks {
-		if mark.Start < at || mark.End > window.End || slices.ContainsFunc(secrets, func(s secret) bool { return s.Overlaps(mark.Span) }) {
+		if mark.Start = max(mark.Start, at); mark.Empty() || mark.End > window.End || slices.ContainsFunc(secrets, func(s secret) bool { return s.Overlaps(mark.Span) }) {
 			continue
 		}
 		q.add(Part{Text: masked(review, text.Span{Start: at, End: mark.Start}, secrets)})

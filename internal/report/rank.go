@@ -23,6 +23,9 @@ func (s *Scope) rankByVolume() {
 	}
 	s.Praised = s.top(headlines, func(a Aspect) float64 { return weight(a.Praise, a.Complaint) })
 	s.Criticised = s.top(headlines, func(a Aspect) float64 { return weight(a.Complaint, a.Praise) })
+	// Once chosen, they are listed by the figure that the reader sees.
+	slices.SortStableFunc(s.Praised, func(a, b string) int { return s.aspect(b).Praise.Reviews - s.aspect(a).Praise.Reviews })
+	slices.SortStableFunc(s.Criticised, func(a, b string) int { return s.aspect(b).Complaint.Reviews - s.aspect(a).Complaint.Reviews })
 }
 
 // rankAgainst finds an item's strengths and weaknesses: the aspects on which its reviews lean further

@@ -55,7 +55,8 @@ func newScopeTally(d detail, id, name string, months int) *scopeTally {
 	return s
 }
 
-// add counts a review. month is its place on the axis, or negative if it has none.
+// add counts a review, whose most quotable mentions come first. month is its place on the axis,
+// or negative if it has none.
 func (s *scopeTally) add(r *Review, month int, mentions []mention) {
 	s.reviews++
 	if r.Rating != nil {
@@ -90,11 +91,11 @@ func (s *scopeTally) addTo(side *sideTally, month int, m *mention) {
 	if s.opinions > 0 {
 		side.opinions.Add(m.Pair.Pair)
 	}
-	if !m.signed {
-		side.quotes.offer(s.quotes, m.rank, m.Term, m.excerpt) // one for each opinion word, for variety
-	}
 	if side.last == s.reviews {
 		return
+	}
+	if !m.signed {
+		side.quotes.offer(s.quotes, m.rank, m.Term, m.excerpt) // one for each opinion word, for variety
 	}
 	side.last = s.reviews
 	side.reviews++

@@ -43,14 +43,17 @@ function dropRemovedCharts() {
 function trendChart(scope, aspect) {
   const { months = [] } = data;
   if (months.length < 2 || !scope.monthly) return undefined;
-  // A share of a handful of reviews is noise: join months until a typical point has some thirty.
-  const typical = scope.monthly.toSorted((a, b) => a - b)[months.length >> 1];
-  const step = [1, 3, 6].find((n) => (typical * n >= 30 && months.length <= 48 * n) || months.length <= 8 * n) ?? 12;
-  const ends = months.map((_, i) => i + 1).filter((end) => (months.length - end) % step === 0);
+  // A share of a handful of reviews is noise: join months, and leave out points that still have too few.
+  const enough = Math.max(5, Math.min(30, scope.reviews / 40));
+  const first = Math.max(0, scope.monthly.findIndex((n) => n >= enough / 3));
+  const span = months.length - first;
+  const typical = scope.monthly.slice(first).sort((a, b) => a - b)[span >> 1];
+  const step = [1, 3, 6].find((n) => (typical * n >= 30 && span <= 48 * n) || span <= 8 * n) ?? 12;
+  const ends = months.map((_, i) => i + 1).filter((end) => end > first && (months.length - end) % step === 0);
   const sums = (counts = []) => ends.map((end) => counts.slice(Math.max(0, end - step), end).reduce((a, b) => a + b, 0));
   const reviews = sums(scope.monthly);
-  const shares = (side) => sums(side.monthly).map((n, i) => (reviews[i] >= 5 ? n / reviews[i] : null));
-  if (reviews.filter((n) => n >= 5).length < 2) return undefined;
+  const shares = (side) => sums(side.monthly).map((n, i) => (reviews[i] >= enough ? n / reviews[i] : null));
+  if (reviews.filter((n) => n >= enough).length < 2) return undefined;
   return card("Trend",
     lineChart({
       description: `Share of reviews that praise or complain of ${aspectName(aspect.name)}, over time`,
@@ -59,7 +62,7 @@ function trendChart(scope, aspect) {
         { label: "Praise", tone: "praise", data: shares(aspect.praise) },
         { label: "Complaints", tone: "complaint", data: shares(aspect.complaint) },
       ],
-      y: { title: "Share of reviews", beginAtZero: true, ticks: { format: { style: "percent", maximumFractionDigits: 1 } } },
+      y: { title: "Share of reviews", beginAtZero: true, ticks: { format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } },
       tooltip: (point) => `${point.dataset.label}: ${percent(point.raw)} of ${plural(reviews[point.dataIndex], "review")}`,
     }),
     step > 1 && note(`Each point covers the ${step} months up to its date.`));

@@ -30,7 +30,7 @@ function showScope(scope) {
     scope === data.corpus && input.items && plural(input.items, "item"),
     scope.rating && `${scope.rating.toFixed(1)} ★ on average`,
     months && [...new Set([months[0], months.at(-1)])].map(monthName).join(" to "),
-    input.files?.length === 1 && input.files[0].name);
+    input.files?.length === 1 && input.files[0].name !== "stdin" && input.files[0].name);
   shownScope = scope;
 }
 

@@ -73,7 +73,7 @@ function explanationCard({ itemName, rating, base, userBias, itemBias, implicit,
 function extractionSection(scope) {
   return (data.zipf || data.sources) && [
     h("h2", "Extraction"),
-    h("p.muted", "Two checks that the opinions found look like natural language.", wholeCorpus(scope)),
+    h("p.muted", "For the curious: how the opinions are spread, and how their words were found.", wholeCorpus(scope)),
     h("div.halves", data.zipf && zipfCard(data.zipf), data.sources && vennCard(data.sources)),
   ];
 }
@@ -90,7 +90,7 @@ function zipfCard(points) {
       x: powersOfTen("Rank of the (aspect, opinion) pair"),
       y: powersOfTen("Occurrences"),
     }),
-    note("By Zipf’s law, a few pairs are common and most are rare, so this should be close to a straight line."));
+    note("In natural language a few pairs are common and most are rare, which makes this nearly a straight line (Zipf’s law)."));
 }
 
 function vennCard(sources) {
