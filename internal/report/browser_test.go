@@ -110,7 +110,7 @@ const dialogIsOpen = `document.querySelector("dialog").open`
 func everything() report.Data {
 	d := build(demoReviews(), "brand")
 	quotes := []report.Quote{report.Plain("The battery is weak.")}
-	d.Changes = []report.Change{{ItemID: demo.FaultyItem, ItemName: d.Items[0].Name, Aspect: "battery", Period: "June 2026", Before: 0.03, After: 0.19, Quotes: quotes}}
+	d.Changes = []report.Change{{ItemID: demo.FaultyItem, ItemName: d.Items[0].Name, Aspect: "battery", Period: "since 1 Jun 2026", Before: 0.03, After: 0.19, Quotes: quotes}}
 	d.Categories = []report.Category{{Name: "power", Sentences: 9, Examples: []report.Quote{{Parts: []report.Part{{Text: "battery", Attention: 0.9}}}}}}
 	d.Ratings = &report.Ratings{
 		HeldOut: 100, Model: 0.5, Biases: 1, Mean: 1.2, Curve: []report.Epoch{{Train: 1, Validation: 1}, {Train: 0.4, Validation: 0.5}},

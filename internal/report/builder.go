@@ -32,7 +32,8 @@ type Builder struct {
 	corpus  *scopeTally
 	facets  []facetTally
 	items   map[string]*scopeTally
-	ranked  []*scopeTally    // the items, the most reviewed first
+	ranked  []*scopeTally // the items, the most reviewed first
+	changes []watched
 	pairs   map[uint64]int32 // occurrences, by a hash of aspect and opinion
 	scratch []mention
 }
@@ -99,6 +100,7 @@ func (b *Builder) Add(r Review) {
 	}
 	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
 	b.scratch = mentions
+	b.illustrate(&r)
 	month := -1
 	if !r.Time.IsZero() {
 		month = monthOf(r.Time) - b.firstMonth
@@ -152,6 +154,9 @@ func (b *Builder) AddItemScore(aspect string, item ItemScore, score float64) {
 // Data returns what the reviews and their pairs give. The caller adds the other parts.
 func (b *Builder) Data() Data {
 	d := Data{Input: Input{Items: len(b.census.items)}, Corpus: b.total(b.corpus), Zipf: zipf(b.pairs)}
+	for _, w := range b.changes {
+		d.Changes = append(d.Changes, w.Change)
+	}
 	for month := range b.months {
 		d.Months = append(d.Months, monthName(b.firstMonth+month))
 	}

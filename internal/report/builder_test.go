@@ -171,7 +171,7 @@ func TestReasonsLoseTheirParticulars(t *testing.T) {
 func TestSummary(t *testing.T) {
 	d := build(shop(), "brand")
 	d.Input = report.Input{Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
-	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "March 2024", Before: 0.03, After: 0.19}}
+	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "since 1 Mar 2024", Before: 0.03, After: 0.19}}
 	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8}
 	var out strings.Builder
 	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
@@ -179,7 +179,7 @@ func TestSummary(t *testing.T) {
   2 rejected: the review has no text
 
 What changed
-  Complaints about strap on Evil�[2J� item rose from 3% to 19% of reviews (March 2024)
+  Complaints about strap on Evil�[2J� item rose from 3% to 19% of reviews since 1 Mar 2024
 
 Most praised
   tone, in 7 reviews

@@ -103,11 +103,11 @@ type Change struct {
 	ItemID   string  `json:"itemId"` // empty for the corpus as a whole
 	ItemName string  `json:"itemName"`
 	Aspect   string  `json:"aspect"`
-	Period   string  `json:"period"`
+	Period   string  `json:"period"` // in words, as "since 1 Jun 2024"
 	Praise   bool    `json:"praise"` // whether it is praise that shifted, or complaints
 	Before   float64 `json:"before"` // as a share of reviews
 	After    float64 `json:"after"`
-	Quotes   []Quote `json:"quotes"`
+	Quotes   []Quote `json:"quotes"` // from before, if the share fell
 }
 
 // Category is a topic, and what is said on it.

@@ -39,10 +39,10 @@ func Render(w io.Writer, d Data) error {
 	// The page's policy lets only this script run, should a review ever be taken for markup.
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, map[string]any{
-		"Data":       template.JS(encoded), //nolint:gosec // json.Marshal escapes <, > and &
+		"Data":       template.JS(encoded), // json.Marshal escapes <, > and &
 		"Summary":    summary(d),
-		"Script":     template.JS(script), //nolint:gosec // our own embedded files
-		"Style":      template.CSS(style), //nolint:gosec // as above
+		"Script":     template.JS(script),
+		"Style":      template.CSS(style),
 		"ScriptHash": base64.StdEncoding.EncodeToString(digest[:]),
 	})
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -8,7 +9,11 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"aspectmill/internal/aspe"
 )
+
+var aspectNames = map[string]string{aspe.ItemTok: "the item overall"}
 
 const summaryRows = 3 // in each list on the terminal
 
@@ -82,8 +87,8 @@ func (l *lines) changes(changes []Change) {
 		if c.ItemName != "" {
 			where = " on " + c.ItemName
 		}
-		l.add("  %s %s%s %s from %.0f%% to %.0f%% of reviews (%s)", what, c.Aspect, where, verb, 100*c.Before, 100*c.After, c.Period)
-		if len(c.Quotes) > 0 {
+		l.add("  %s %s%s %s from %.0f%% to %.0f%% of reviews %s", what, cmp.Or(aspectNames[c.Aspect], c.Aspect), where, verb, 100*c.Before, 100*c.After, c.Period)
+		if len(c.Quotes) > 0 && c.After > c.Before {
 			l.add("    “%s”", c.Quotes[0])
 		}
 	}

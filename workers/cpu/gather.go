@@ -76,6 +76,9 @@ func (g *gathering) opinions(ctx context.Context) error {
 		return err
 	}
 	builder := report.NewBuilder(g.census, listed)
+	if err := g.addChanges(ctx, builder); err != nil {
+		return err
+	}
 	for _, shard := range g.Shards {
 		if err := g.addShard(ctx, builder, shard); err != nil {
 			return err
@@ -93,6 +96,19 @@ func (g *gathering) opinions(ctx context.Context) error {
 	})
 	g.data = builder.Data()
 	return err
+}
+
+func (g *gathering) addChanges(ctx context.Context, builder *report.Builder) error {
+	return eachRow(ctx, g, schemas.Changes, func(c schemas.Change) {
+		before, after, praise := c.NegativeBefore, c.NegativeAfter, c.Polarity == string(aspe.Positive)
+		if praise {
+			before, after = c.PositiveBefore, c.PositiveAfter
+		}
+		builder.AddChange(report.Change{
+			ItemID: c.ItemID, Aspect: c.Aspect, Period: c.Period, Praise: praise,
+			Before: float64(before) / float64(c.ReviewsBefore), After: float64(after) / float64(c.ReviewsAfter),
+		}, c.ExampleReviewID)
+	})
 }
 
 // outline is a schemas.Parse without its tokens.

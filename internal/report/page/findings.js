@@ -41,8 +41,8 @@ function changeList(changes) {
         change.praise ? "Praise of " : "Complaints about ", aspectLink(change.aspect),
         change.itemId && [" on ", itemLink({ id: change.itemId, name: change.itemName })],
         rose ? " rose from " : " fell from ", percent(change.before), " to ", h("strong.tone", percent(change.after)),
-        " of reviews ", h("span.muted.small", `(${change.period})`)),
-      shortQuote(change.quotes?.[0]));
+        " of reviews ", change.period, "."),
+      h(`div.${change.praise ? "praise" : "complaint"}`, shortQuote(change.quotes?.[0], !rose && "Earlier")));
   }));
 }
 

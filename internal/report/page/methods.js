@@ -53,7 +53,7 @@ function curveCard(curve) {
 }
 
 function explanationCard({ itemName, rating, base, userBias, itemBias, implicit, aspects = [] }) {
-  const said = (who, [quote] = []) => quote && h("blockquote.muted", `${who}: “`, quoteWords(quote), "”");
+  const said = (who, [quote] = []) => shortQuote(quote, who);
   const stars = (n) => h(`span.tone.${n < 0 ? "complaint" : "praise"}`, signed(n));
   const rows = [
     ["The average rating", base.toFixed(2)],

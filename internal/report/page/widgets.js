@@ -72,7 +72,7 @@ function quoteWords(quote) {
   });
 }
 
-const shortQuote = (quote) => quote && h("blockquote.muted", "“", quoteWords(quote), "”");
+const shortQuote = (quote, lead) => quote && h("blockquote.muted", lead && `${lead}: `, "“", quoteWords(quote), "”");
 
 function quoteList(quotes = []) {
   const source = (q) => sentence(q.rating && `${+q.rating.toFixed(1)} ★`, q.item, q.month && monthName(q.month));
