@@ -33,7 +33,7 @@ func newRootCommand() *cobra.Command {
 		newSetupCommand(),
 		newDoctorCommand(),
 		group("eval", "Score results against labels"),
-		group("train", "Train the models that aspectmill ships"),
+		group("train", "Train the models that aspectmill ships", newTrainTaggerCommand()),
 	)
 	return root
 }

@@ -7,7 +7,6 @@ package bert
 
 import (
 	"fmt"
-	"math"
 
 	"aspectmill/internal/onnx/graph"
 )
@@ -48,24 +47,12 @@ func (m *Model) Forward(g *graph.Graph, dropout float32) *graph.Value {
 	x := embeddings.Flatten().LayerNorm(embeddingsNorm, m.Epsilon).Dropout(dropout) // [windows * pieces, hidden]
 	for layer := range Depth(g.Weights()) {
 		name := LayerPrefix(layer)
-		attended := m.attend(x.Linear(name + project).Unflatten(embeddings)).Flatten().Linear(name + combine)
+		projected := x.Linear(name + project).Unflatten(embeddings) // [windows, pieces, 3 * heads * head size]
+		attended := projected.SelfAttention(m.headSize()).Flatten().Linear(name + combine)
 		x = x.Add(attended.Dropout(dropout)).LayerNorm(name+attentionNorm, m.Epsilon)
 
 		transformed := x.Linear(name + expand).Gelu().Linear(name + contract)
 		x = x.Add(transformed.Dropout(dropout)).LayerNorm(name+outputNorm, m.Epsilon)
 	}
 	return x.Unflatten(embeddings)
-}
-
-// attend is scaled dot-product attention, from [windows, pieces, 3 * heads * size] to [windows, pieces, heads * size].
-func (m *Model) attend(projected *graph.Value) *graph.Value {
-	size := m.Hidden / m.Heads
-	heads := projected.Dim(-1) / (3 * size)
-	split := projected.Reshape(graph.Keep, graph.Keep, 3*heads, size).Transpose(0, 2, 1, 3)
-	query := split.Slice(1, 0, heads) // [windows, heads, pieces, size]
-	key := split.Slice(1, heads, 2*heads)
-	value := split.Slice(1, 2*heads, 3*heads)
-
-	attention := query.MatMul(key.T()).Scale(float32(1 / math.Sqrt(float64(size)))).Softmax() // [windows, heads, pieces, pieces]
-	return attention.MatMul(value).Transpose(0, 2, 1, 3).Reshape(graph.Keep, graph.Keep, heads*size)
 }

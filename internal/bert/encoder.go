@@ -50,7 +50,7 @@ func NewEncoder(ctx context.Context, rt *onnx.Runtime, options Options) (_ *Enco
 		}
 	}
 	g := graph.New(weights)
-	network, err := m.NewNetwork(rt, g, graph.Outputs{HiddenOutput: m.Forward(g, 0)})
+	network, err := m.NewNetwork(rt, g.Model(graph.Outputs{HiddenOutput: m.Forward(g, 0)}), m.Batch)
 	if err != nil {
 		return nil, err
 	}

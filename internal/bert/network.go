@@ -15,16 +15,18 @@ const HiddenOutput = "hidden"
 type Network struct {
 	model       *Model
 	session     *onnx.Session
+	inputs      func([]Window) onnx.Tensors
 	batchPieces int
 }
 
 // NewNetwork loads a graph whose outputs all have one row for each window.
-func (m *Model) NewNetwork(rt *onnx.Runtime, g *graph.Graph, outputs graph.Outputs) (*Network, error) {
-	session, err := rt.NewSession(g.Model(outputs))
+// inputs is [Model.Batch], or a function that adds to it.
+func (m *Model) NewNetwork(rt *onnx.Runtime, model []byte, inputs func([]Window) onnx.Tensors) (*Network, error) {
+	session, err := rt.NewSession(model)
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{model: m, session: session, batchPieces: 256} // the activations fit in a core's cache
+	n := &Network{model: m, session: session, inputs: inputs, batchPieces: 256} // the activations fit in a core's cache
 	if rt.Device() == onnx.CUDA {
 		n.batchPieces = 8192
 	}
@@ -41,7 +43,7 @@ func (n *Network) Run(ctx context.Context, windows []Window) ([]onnx.Tensors, er
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		outputs, err := n.session.Run(n.model.Batch(Pick(windows, batch)))
+		outputs, err := n.session.Run(n.inputs(Pick(windows, batch)))
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -40,6 +41,7 @@ type Model struct {
 	*Tokenizer
 
 	mapped    []byte
+	cleanup   runtime.Cleanup
 	tensors   safetensors.SafeTensors
 	words     []byte      // [vocabulary, hidden] float32, perhaps unaligned
 	positions onnx.Tensor // [MaxWindow or more, hidden], with the first segment's embedding added
@@ -60,11 +62,12 @@ func Open(ctx context.Context, name string) (*Model, error) {
 	return m, nil
 }
 
-// Close unmaps the file. Nothing may use the model afterwards.
+// Close unmaps the file now, rather than when the garbage collector finds it unused. Nothing may use the model afterwards.
 func (m *Model) Close() error {
 	if m.mapped == nil {
 		return nil
 	}
+	m.cleanup.Stop()
 	mapped := m.mapped
 	m.mapped, m.words = nil, nil
 	return syscall.Munmap(mapped)
@@ -107,6 +110,7 @@ func (m *Model) mapWeights() error {
 		m.mapped, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE)
 	}
 	if err == nil {
+		m.cleanup = runtime.AddCleanup(m, func(dropped []byte) { _ = syscall.Munmap(dropped) }, m.mapped)
 		m.tensors, err = safetensors.Deserialize(m.mapped)
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
@@ -149,6 +153,7 @@ func (m *Model) Batch(windows []Window) onnx.Tensors {
 		}
 		vek32.Add_Inplace(embeddings.Row(i), m.positions.Floats[:length*m.Hidden])
 	}
+	runtime.KeepAlive(m) // and its mapping
 	return onnx.Tensors{embeddingsInput: embeddings}
 }
 
@@ -168,6 +173,7 @@ func (m *Model) Weights(layers int) (graph.Weights, error) {
 		r.linear(to+contract, m.Neurons, m.Hidden, from+"output.dense")
 		r.norm(to+outputNorm, from+"output.LayerNorm")
 	}
+	runtime.KeepAlive(m)
 	if r.err != nil {
 		return nil, fmt.Errorf("load the encoder in %s: %w", m.Dir, r.err)
 	}

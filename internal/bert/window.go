@@ -17,12 +17,15 @@ type Window []Piece
 func (t *Tokenizer) Windows(doc text.Doc, length int) []Window {
 	var windows []Window
 	emit := func(pieces []Piece) {
-		windows = append(windows, slices.Concat(Window{{ID: t.cls}}, pieces, Window{{ID: t.sep}}))
+		windows = append(windows, slices.Concat(Window{{ID: t.cls, Sentence: -1}}, pieces, Window{{ID: t.sep, Sentence: -1}}))
 	}
 	var pending []Piece
-	for _, sentence := range doc.Sentences {
+	for index, sentence := range doc.Sentences {
 		before := len(pending)
 		pending = t.Append(pending, doc.Text, sentence.Span)
+		for i := before; i < len(pending); i++ {
+			pending[i].Sentence = int32(index)
+		}
 		if before > 0 && len(pending)+2 > min(length, MaxWindow) {
 			emit(pending[:before])
 			pending = pending[before:]
@@ -67,10 +70,10 @@ func Batches(windows []Window, pieces int) [][]int {
 	return batches
 }
 
-// Pick returns the items at the indices of one of [Batches].
-func Pick[T any](items []T, batch []int) []T {
-	picked := make([]T, len(batch))
-	for i, index := range batch {
+// Pick returns the items at some indices, such as one of [Batches].
+func Pick[T any](items []T, indices []int) []T {
+	picked := make([]T, len(indices))
+	for i, index := range indices {
 		picked[i] = items[index]
 	}
 	return picked

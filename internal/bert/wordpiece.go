@@ -2,7 +2,7 @@ package bert
 
 import (
 	"fmt"
-	"html"
+	"maps"
 	"regexp"
 	"strings"
 	"unicode"
@@ -17,11 +17,12 @@ import (
 type Piece struct {
 	text.Span
 	ID        int32
-	Continues bool // the word of the piece before it
+	Sentence  int32 // its index in the document
+	Continues bool  // the word of the piece before it
 }
 
-// Tokenizer is BERT's WordPiece. It gives Hugging Face's ids, except that it skips HTML tags, decodes
-// entities, and takes a literal "[SEP]" for text. It is safe for concurrent use.
+// Tokenizer is BERT's WordPiece. It gives Hugging Face's ids, except that it skips HTML tags, reads entities
+// and typographic marks as [text.Character] does, and takes a literal "[SEP]" for text. It is safe for concurrent use.
 type Tokenizer struct {
 	starts, continuations map[string]int32 // the latter without their "##"
 	size                  int
@@ -51,6 +52,11 @@ func NewTokenizer(vocabulary string) (*Tokenizer, error) {
 	return t, nil
 }
 
+// SameVocabulary reports whether the two tokenizers give the same pieces.
+func (t *Tokenizer) SameVocabulary(other *Tokenizer) bool {
+	return maps.Equal(t.starts, other.starts) && maps.Equal(t.continuations, other.continuations)
+}
+
 // Append adds the pieces of one span of source to pieces.
 func (t *Tokenizer) Append(pieces []Piece, source string, span text.Span) []Piece {
 	w := word{Tokenizer: t, pieces: pieces, letters: make([]byte, 0, 32), origins: make([]text.Span, 0, 32)}
@@ -71,25 +77,19 @@ func (t *Tokenizer) Append(pieces []Piece, source string, span text.Span) []Piec
 	return w.pieces
 }
 
-var (
-	entity = regexp.MustCompile(`^&#?\w{1,8};`)
-	tag    = regexp.MustCompile(`^</?[a-zA-Z][a-zA-Z0-9]*(\s+[\w-]+\s*=[^<>]{0,1000})?\s*/?>`)
-)
+var tag = regexp.MustCompile(`^</?[a-zA-Z][a-zA-Z0-9]*(\s+[\w-]+\s*=[^<>]{0,1000})?\s*/?>`)
 
 // nextCharacter returns the character that s starts with, and the bytes it takes up. A tag counts as a space.
 func nextCharacter(s string) (rune, int) {
-	switch s[0] {
-	case '<':
+	switch c := s[0]; {
+	case 'a' <= c && c <= 'z' || c == ' ':
+		return rune(c), 1
+	case c == '<':
 		if found := tag.FindString(s); found != "" {
 			return ' ', len(found)
 		}
-	case '&':
-		found := entity.FindString(s)
-		if decoded := []rune(html.UnescapeString(found)); len(decoded) == 1 {
-			return decoded[0], len(found)
-		}
 	}
-	return utf8.DecodeRuneInString(s)
+	return text.Character(s)
 }
 
 // word gathers normalised characters until a space or a mark ends them, then cuts them into pieces.
@@ -110,7 +110,7 @@ func (w *word) add(r rune, origin text.Span) {
 		w.end()
 		w.extend(r, origin)
 		w.end()
-	case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co):
+	case unicode.Is(unicode.Cf, r): // a soft hyphen or a joiner
 	case w.cased:
 		w.extend(r, origin)
 	case !unicode.Is(unicode.Mn, r):
@@ -143,7 +143,7 @@ func (w *word) end() {
 			break
 		}
 		if id, ok := vocabulary[string(w.letters[start:end])]; ok {
-			w.pieces = append(w.pieces, Piece{w.span(start, end), id, start > 0})
+			w.pieces = append(w.pieces, Piece{Span: w.span(start, end), ID: id, Continues: start > 0})
 			start, end, vocabulary = end, len(w.letters), w.continuations
 		} else {
 			end--

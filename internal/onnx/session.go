@@ -15,6 +15,7 @@ type Session struct {
 	session         *ort.DynamicAdvancedSession
 	inputs, outputs []string
 	slots           chan struct{} // bounds the calls in flight, since each holds its own activations
+	cleanup         runtime.Cleanup
 }
 
 // NewSession loads the bytes of an .onnx file.
@@ -34,6 +35,7 @@ func (r *Runtime) NewSession(model []byte) (_ *Session, err error) {
 	if s.session, err = ort.NewDynamicAdvancedSessionWithONNXData(model, s.inputs, s.outputs, options); err != nil {
 		return nil, fmt.Errorf("load ONNX model: %w", err)
 	}
+	s.cleanup = runtime.AddCleanup(s, func(dropped *ort.DynamicAdvancedSession) { _ = dropped.Destroy() }, s.session)
 	return s, nil
 }
 
@@ -88,8 +90,11 @@ func lend(values []ort.Value, names []string, tensors Tensors) error {
 	return nil
 }
 
-// Close frees the model. No call may be running.
-func (s *Session) Close() error { return s.session.Destroy() }
+// Close frees the model now, rather than when the garbage collector finds it unused. No call may be running.
+func (s *Session) Close() error {
+	s.cleanup.Stop()
+	return s.session.Destroy()
+}
 
 // signature reads a model's input and output names. The binding would load the whole model to learn them.
 func signature(model []byte) (inputs, outputs []string) {

@@ -41,6 +41,13 @@ func (p *plain) span(start, end int) Span { return Span{p.origin[start], p.origi
 // misread holds marks whose UTF-8 was once decoded as Windows-1252, less their common "â€".
 var misread = map[rune]rune{'™': '\'', '˜': '\'', 'œ': '"', '\u009d': '"', '“': '—', '”': '—', '¦': '…'}
 
+// Character returns the plain form of the first character of s, and its length there.
+// It decodes an entity, mends a misread mark, and straightens a curly quote.
+func Character(s string) (rune, int) {
+	r, size := decodeCharacter(s)
+	return fold(r), size
+}
+
 // decodeCharacter returns the first character of s, however it is written, and its length there.
 func decodeCharacter(s string) (rune, int) {
 	if s[0] == '&' {

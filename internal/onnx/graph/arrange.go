@@ -84,8 +84,11 @@ func (v *Value) Slice(axis, start, end int) *Value {
 	g := v.graph
 	y := v.apply("Slice", v.shapeWith(axis, end-start), nil, g.ints(start), g.ints(end), g.ints(axis))
 	return y.withGradient(func(grad *Value, _ int) *Value {
-		padding := Concat(0, g.ints(start), v.runDim(axis).Sub(g.ints(end)))
-		return grad.apply("Pad", v.shape, nil, padding, g.Scalar(0), g.ints(axis))
+		// Pad could be told the one axis, but ONNX Runtime 1.32 then fails to move a Transpose past it.
+		only := make([]int, len(v.shape))
+		only[v.axis(axis)] = 1
+		before, after := g.ints(start), v.runDim(axis).Sub(g.ints(end))
+		return grad.apply("Pad", v.shape, nil, Concat(0, g.ints(only...).Mul(before), g.ints(only...).Mul(after)))
 	})
 }
 

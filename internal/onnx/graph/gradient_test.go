@@ -47,6 +47,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		{"concat columns", []int{3, 2}, []int{3, 4}, func(a, b value) value { return graph.Concat(-1, a, b, a) }},
 		{"concat rows", []int{2, 4}, []int{3, 4}, func(a, b value) value { return graph.Concat(0, a, b) }},
 		{"slice", []int{3, 5}, nil, func(a, _ value) value { return a.Slice(-1, 1, 3) }},
+		{"slice between transposes", []int{2, 4, 3}, []int{2, 3, 3}, func(a, b value) value {
+			return b.MatMul(a.Transpose(0, 2, 1).Slice(1, 1, 3).T().Slice(1, 0, 3))
+		}},
 		{"matmul", []int{3, 4}, []int{4, 2}, value.MatMul},
 		{"matmul by one matrix", []int{2, 3, 4}, []int{4, 2}, value.MatMul},
 		{"matmul by a batch", []int{2, 3, 4}, []int{2, 4, 5}, value.MatMul},
@@ -58,6 +61,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			return a.Gather(indices(a, []int64{0, 1, 2, 3, 1, 2, 3, 4}, 2, 4)).Reshape(graph.Any, 8).MatMul(b)
 		}},
 		{"linear", []int{2, 3, 4}, nil, func(a, _ value) value { return a.Linear("linear") }},
+		{"self-attention", []int{2, 3, 12}, nil, func(a, _ value) value { return a.SelfAttention(2) }},
 		{"layer norm", []int{2, 3, 4}, nil, func(a, _ value) value { return a.LayerNorm("norm", 1e-5) }},
 	}
 	for _, c := range cases {
@@ -75,7 +79,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 
 // checkGradients compares the gradient of a weighted sum of f(a, b) with central differences, for every tensor of point.
 func checkGradients(t *testing.T, point graph.Weights, f func(a, b value) value) {
-	g := graph.New(point)
+	g := graph.NewTraining(point)
 	var names []string
 	var sources []value
 	for name, tensor := range point { // an input takes the place of the parameter of the same name

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"aspectmill/internal/onnx"
@@ -54,6 +55,21 @@ func (v *Value) LayerNorm(name string, epsilon float32) *Value {
 			return grad.sumTo(bias.shape)
 		}
 	})
+}
+
+// SelfAttention is scaled dot-product attention in heads of the given size (Vaswani et al. 2017). The last axis of
+// v, [batch, length, 3 * width], holds queries, keys and values. The result is [batch, length, width].
+func (v *Value) SelfAttention(size int) *Value {
+	width := v.Dim(-1) / 3
+	query, key, value := v.Slice(-1, 0, width), v.Slice(-1, width, 2*width), v.Slice(-1, 2*width, 3*width)
+	if !v.graph.training { // the same as below, in one operator with no gradient
+		return query.apply(runtimeDomain+".MultiHeadAttention", query.shape, attrs{"num_heads": width / size}, key, value)
+	}
+	byHead := func(x *Value) *Value { // [batch, heads, length, size]
+		return x.Reshape(Keep, Keep, width/size, size).Transpose(0, 2, 1, 3)
+	}
+	attention := byHead(query).MatMul(byHead(key).T()).Scale(float32(1 / math.Sqrt(float64(size)))).Softmax()
+	return attention.MatMul(byHead(value)).Transpose(0, 2, 1, 3).Reshape(Keep, Keep, width)
 }
 
 const (

@@ -121,21 +121,33 @@ func (t *Trainer) gradientNorm() float32 {
 // update takes AdamW's step number step, counted from 1.
 func (p parameter) update(step int, clip, pace float32) {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	const floor = 1e-18 // keeps idle moments from decaying into denormal numbers, which are slow
+	const floor = 1e-16 // keeps idle moments from decaying into denormal numbers, which are slow
 	rate := p.Rate * pace
 	shrink := 1 - rate*p.Decay
 	stride := rate / float32(1-math.Pow(beta1, float64(step)))
 	unbias := float32(1 / (1 - math.Pow(beta2, float64(step))))
 
-	values := p.value.Floats
-	grads, means, squares := p.grad.Floats[:len(values)], p.mean.Floats[:len(values)], p.squared.Floats[:len(values)]
-	for i := range values {
-		grad := grads[i]*clip + floor
-		mean := beta1*means[i] + (1-beta1)*grad
-		squared := beta2*squares[i] + (1-beta2)*(grad*grad+floor)
-		means[i], squares[i] = mean, squared
-		values[i] = values[i]*shrink - stride*mean/(float32(math.Sqrt(float64(squared*unbias)))+epsilon)
+	const chunk = 1024 // small enough to stay in the fastest cache through all these passes
+	var gradBuffer, workBuffer [chunk]float32
+	for at := 0; at < len(p.value.Floats); at += chunk {
+		end := min(at+chunk, len(p.value.Floats))
+		value, mean, squared := p.value.Floats[at:end], p.mean.Floats[at:end], p.squared.Floats[at:end]
+		grad, work := vek32.MulNumber_Into(gradBuffer[:], p.grad.Floats[at:end], clip), workBuffer[:end-at]
+		vek32.AddNumber_Inplace(grad, floor)
+
+		scaleAndAdd(mean, beta1, grad, 1-beta1, work)
+		scaleAndAdd(squared, beta2, vek32.Mul_Into(work, grad, grad), 1-beta2, grad)
+
+		vek32.Sqrt_Inplace(vek32.MulNumber_Into(work, squared, unbias))
+		vek32.AddNumber_Inplace(work, epsilon)
+		scaleAndAdd(value, shrink, vek32.Div_Into(grad, mean, work), -stride, work)
 	}
+}
+
+// scaleAndAdd sets x to a*x + b*y.
+func scaleAndAdd(x []float32, a float32, y []float32, b float32, work []float32) {
+	vek32.MulNumber_Inplace(x, a)
+	vek32.Add_Inplace(x, vek32.MulNumber_Into(work, y, b))
 }
 
 // Steps returns how many steps have been taken, those before a checkpoint included.

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"aspectmill/internal/gold"
+	"aspectmill/internal/onnx"
+	"aspectmill/internal/reviews"
+	"aspectmill/internal/tagger"
+	"aspectmill/schemas"
+)
+
+// taggerTraining is the flags of `train tagger`.
+type taggerTraining struct {
+	recipe                   tagger.Recipe
+	device                   onnx.Device
+	out, from, teacher       string
+	unlabelled, heldOut, dev []string
+	words                    int
+}
+
+func newTrainTaggerCommand() *cobra.Command {
+	var t taggerTraining
+	cmd := &cobra.Command{
+		Use:   "tagger LABELLED.jsonl... --out FILE",
+		Short: "Fine-tune the tagger on labelled reviews, or train one from a pretrained BERT",
+		Long: `Fine-tune the shipped tagger on labelled reviews, and write weights for run --tagger.
+Each line of a labelled file is
+  {"text": "Nice tone.", "pairs": [{"aspect": [5, 9], "opinion": [0, 4], "polarity": "positive"}]}
+Spans count code points, and a null aspect is the item itself.
+
+Progress is saved in FILE.checkpoint: run the same command again to resume.
+docs/tagger.md has the commands that made the shipped weights.`,
+		Example: "  aspectmill train tagger ours.train.jsonl --dev ours.dev.jsonl --out ours.safetensors",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, labelled []string) error {
+			return t.run(cmd.Context(), labelled, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&t.out, "out", "tagger.safetensors", "file to write the weights to")
+	flags.StringSliceVar(&t.dev, "dev", nil, "labelled files to score the result on")
+	flags.StringVar(&t.from, "from", "", "start from this tagger's file instead of the shipped tagger")
+	flags.StringVar(&t.recipe.Encoder, "from-encoder", "", "start from this pretrained BERT, a name on the hub or a folder")
+	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well")
+	flags.StringSliceVar(&t.unlabelled, "unlabelled", nil, "review files for the teacher to label")
+	flags.IntVar(&t.words, "unlabelled-words", 500_000, "words to take from each unlabelled file")
+	flags.StringSliceVar(&t.heldOut, "held-out", nil, "labelled files whose reviews, like --dev's, must stay out of the unlabelled ones")
+	flags.IntVar(&t.recipe.Epochs, "epochs", 3, "passes over the labelled reviews")
+	flags.Float32Var(&t.recipe.Rate, "rate", 1e-4, "peak learning rate")
+	flags.IntVar(&t.recipe.Freeze, "freeze", 0, "leave so many of the first layers as they are")
+	flags.Float64Var(&t.recipe.Keep, "keep", 1, "prune heads and neurons to this share of their cost")
+	flags.Uint64Var(&t.recipe.Seed, "seed", 1, "seed of the heads, the batches and dropout")
+	addDeviceFlag(flags, &t.device)
+	return cmd
+}
+
+func (t *taggerTraining) run(ctx context.Context, labelled []string, stdout, stderr io.Writer) (err error) {
+	dev, err := t.readInputs(labelled)
+	if err != nil {
+		return badInput(err)
+	}
+	rt, err := onnx.Open(ctx, t.device)
+	if err != nil {
+		return err
+	}
+	training, err := tagger.Train(ctx, rt, t.recipe)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, training.Close()) }()
+
+	checkpoint := t.out + ".checkpoint"
+	if err := trainWithCheckpoints(ctx, training, checkpoint, stderr); err != nil {
+		return err
+	}
+	weights, err := training.Finish()
+	if err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(t.out, weights, 0o644); err != nil {
+		return err
+	}
+	slog.Info("wrote the tagger", "file", t.out, "bytes", len(weights), "layers", training.Shapes())
+	return errors.Join(os.Remove(checkpoint), t.printScores(ctx, rt, weights, dev, stdout))
+}
+
+// readInputs fills the recipe, and returns the reviews of each --dev file.
+func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err error) {
+	if info, err := os.Stat(t.out); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("--out %s is a folder: name a file for the weights", t.out)
+	}
+	var heldOut [][]gold.Review
+	readSets := func(paths []string, sets *[][]gold.Review) {
+		for _, path := range paths {
+			set, readErr := gold.Read(path)
+			*sets, err = append(*sets, set), errors.Join(err, readErr)
+		}
+	}
+	readSets(labelled, &t.recipe.Labelled)
+	readSets(t.dev, &dev)
+	readSets(t.heldOut, &heldOut)
+	readWeights := func(path string) (weights []byte) {
+		if path != "" {
+			var readErr error
+			weights, readErr = os.ReadFile(path)
+			err = errors.Join(err, readErr)
+		}
+		return weights
+	}
+	if t.recipe.From, t.recipe.Teacher = readWeights(t.from), readWeights(t.teacher); err != nil {
+		return nil, err
+	}
+
+	var heldOutTexts []string
+	for _, set := range append(heldOut, dev...) {
+		for _, review := range set {
+			heldOutTexts = append(heldOutTexts, review.Text)
+		}
+	}
+	for _, path := range t.unlabelled {
+		sample, err := sampleReviews(path, t.words, heldOutTexts)
+		if err != nil {
+			return nil, err
+		}
+		t.recipe.Unlabelled = append(t.recipe.Unlabelled, sample...)
+	}
+	return dev, t.recipe.Validate()
+}
+
+func sampleReviews(path string, words int, heldOut []string) (sample []string, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	reader, err := reviews.Open(path, file, reviews.Options{})
+	if err != nil {
+		return nil, err
+	}
+	sample = tagger.Sample(func(yield func(string) bool) {
+		for row, readErr := range reader.Rows() {
+			if err = readErr; err != nil || row.Reject == nil && !yield(row.Text) {
+				return
+			}
+		}
+	}, words, heldOut)
+	return sample, errors.Join(err, reader.Close())
+}
+
+func trainWithCheckpoints(ctx context.Context, training *tagger.Training, path string, stderr io.Writer) error {
+	const stepsBetweenCheckpoints = 200
+	saved, err := os.ReadFile(path)
+	if err == nil {
+		err = training.Restore(saved)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return badInput(fmt.Errorf("resume from %s (delete it to start afresh): %w", path, err))
+	}
+	var loss float32
+	progress := progressView{w: stderr}
+	defer progress.clear()
+	for ctx.Err() == nil && training.Taken() < training.Steps() {
+		if training.Taken()%stepsBetweenCheckpoints == 0 { // at the start too, to learn at once if the folder cannot be written
+			if saved, err = training.Checkpoint(); err == nil {
+				err = renameio.WriteFile(path, saved, 0o644)
+			}
+			if err != nil {
+				return err
+			}
+			slog.Debug("saved a checkpoint", "step", training.Taken(), "loss", loss/stepsBetweenCheckpoints, "layers", training.Shapes())
+			loss = 0
+		}
+		stepLoss, err := training.Step(ctx)
+		if err != nil {
+			return err
+		}
+		loss += stepLoss
+		progress.show(schemas.Progress{Stages: []schemas.StageCost{{Stage: "train tagger", Tasks: training.Steps(), Done: training.Taken()}}})
+	}
+	return ctx.Err()
+}
+
+func (t *taggerTraining) printScores(ctx context.Context, rt *onnx.Runtime, weights []byte, dev [][]gold.Review, stdout io.Writer) (err error) {
+	trained, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, trained.Close()) }()
+	for i, set := range dev {
+		s, err := trained.Score(ctx, set)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(stdout, "%-28s F1 %.1f  precision %.1f  recall %.1f  polarity %.1f\n",
+			filepath.Base(t.dev[i]), s.F1, s.Precision, s.Recall, s.PolarityAccuracy)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

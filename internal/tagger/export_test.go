@@ -1,0 +1,3 @@
+package tagger
+
+var Shipped = shipped
