@@ -28,10 +28,11 @@ var Steps = []string{PairsStep, CategoriesStep, RatingsStep}
 
 // Settings are the choices that shape a run's results. The manifest records them, so they hold no secret.
 type Settings struct {
-	Steps   []string       `json:"steps"` // none means all that the input allows
-	Ingest  ingest.Options `json:"ingest"`
-	Pairs   aspe.Settings  `json:"pairs"`
-	Retrain bool           `json:"retrain"` // fit again the models that are kept from run to run
+	Steps      []string         `json:"steps"` // none means all that the input allows
+	Ingest     ingest.Options   `json:"ingest"`
+	Pairs      aspe.Settings    `json:"pairs"`
+	Categories CategorySettings `json:"categories"`
+	Retrain    bool             `json:"retrain"` // fit again the models that are kept from run to run
 }
 
 // Config is all that a run needs.
@@ -54,14 +55,14 @@ type Config struct {
 // DefaultConfig lacks only Inputs and Out.
 func DefaultConfig() Config {
 	return Config{
-		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings()},
+		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: defaultCategorySettings()},
 		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(), Watch: func(schemas.Progress) {},
 	}
 }
 
 // Validate names each setting that cannot work.
 func (c Config) Validate() error {
-	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate()}
+	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.validate()}
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
 			faults = append(faults, fmt.Errorf(format, args...))

@@ -33,7 +33,7 @@ func (r *run) fitAspects(ctx context.Context) (fitted cpu.FitResult, err error) 
 
 // pairs publishes pairs, terms and the aspect tables.
 func (r *run) pairs(ctx context.Context) error {
-	shards, err := r.mined()
+	sorted, err := r.sorted()
 	if err != nil {
 		return err
 	}
@@ -41,8 +41,8 @@ func (r *run) pairs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	applied, err := each(ctx, r, cpu.Apply, shards, func(shard schemas.Shard) cpu.ApplyArgs {
-		return cpu.ApplyArgs{Shard: shard, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
+	applied, err := each(ctx, r, cpu.Apply, sorted.shards, func(shard sortedShard) cpu.ApplyArgs {
+		return cpu.ApplyArgs{Shard: shard.Shard, Sorted: shard.sorted, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
 	})
 	if err != nil {
 		return err

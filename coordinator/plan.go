@@ -21,6 +21,7 @@ type plan struct {
 	parsed  func() ([]schemas.Shard, error) // with the rules' findings
 	mined   func() ([]schemas.Shard, error) // with the chosen extractor's findings
 	aspects func() (cpu.FitResult, error)   // the corpus's terms and aspects
+	sorted  func() (sorting, error)         // the shards with their categories
 }
 
 // steps runs the chosen steps side by side, so that one's single tasks overlap with another's many.
@@ -30,9 +31,11 @@ func (r *run) steps(ctx context.Context) error {
 		parsed:  once(ctx, r.parse),
 		mined:   once(ctx, r.mine),
 		aspects: once(ctx, r.fitAspects),
+		sorted:  once(ctx, r.sort),
 	}
 	steps := map[string]func(context.Context) error{
-		PairsStep: r.pairs,
+		PairsStep:      r.pairs,
+		CategoriesStep: r.categories,
 	}
 
 	start := func(step func(context.Context) error) {

@@ -18,6 +18,7 @@ const (
 var Tables = []AnyTable{
 	Reviews, Rejects, Delta,
 	Pairs, Terms, Aspects, ItemAspects, UserAspects, Changes, Trends, Renames,
+	Categories, CategoryTerms, CategoryTotals, ItemCategories, CategoryAttention,
 }
 
 // ReviewRow is a review as published.

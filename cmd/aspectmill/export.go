@@ -10,14 +10,18 @@ func newExportCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
 		Use:   "export OUT TABLE",
-		Short: "Print a table of the latest run",
+		Short: "Print a table of the latest run, or its word vectors",
 		Example: `  aspectmill export out pairs | jq 'select(.polarity == "negative")'
-  aspectmill export out aspects --format csv > aspects.csv`,
+  aspectmill export out aspects --format csv > aspects.csv
+  aspectmill export out vectors > vectors.txt`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			run, err := results.Open(command.Context(), args[0])
 			if err != nil {
 				return err
+			}
+			if args[1] == "vectors" {
+				return run.ExportVectors(command.Context(), command.OutOrStdout())
 			}
 			return run.Export(command.Context(), command.OutOrStdout(), args[1], format)
 		},

@@ -32,7 +32,7 @@ func newRootCommand() *cobra.Command {
 		newWorkerCommand(),
 		newSetupCommand(),
 		newDoctorCommand(),
-		group("eval", "Score results against labels"),
+		group("eval", "Score results against labels", newEvalCategoriesCommand()),
 		group("train", "Train the models that aspectmill ships", newTrainTaggerCommand()),
 	)
 	return root

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
@@ -30,6 +31,7 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	addReaderFlags(flags, &config.Ingest.Reader)
 	flags.Float64Var(&config.Ingest.MaxMalformed, "max-malformed", config.Ingest.MaxMalformed, "`percent` of a file's rows that may be malformed")
 	readPairFiles := addPairFlags(flags, &config.Pairs)
+	readCategories := addCategoryFlags(flags, &config.Categories)
 	var nights nightly
 	nights.register(flags, &config)
 	flags.IntVar(&config.Workers, "workers", config.Workers, "tasks at once in this process; unused with --nats")
@@ -40,7 +42,7 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	command.RunE = func(command *cobra.Command, inputs []string) error {
 		config.Inputs = inputs
 		return nights.run(command, func() (coordinator.Config, error) {
-			err := readPairFiles()
+			err := errors.Join(readPairFiles(), readCategories())
 			return config, err
 		}, asJSON)
 	}

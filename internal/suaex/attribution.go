@@ -19,8 +19,6 @@ type Table struct {
 	Attribution Attribution
 	Votes       []float32 // [words, categories]
 	Bias        []float32 // [categories]
-
-	Warnings []string // for the user, about the reference words
 }
 
 // Sorter applies a table. It is safe for concurrent use.

@@ -14,12 +14,12 @@ const maxCategories = 100
 
 // Category is a topic, with the reference words that stand for it beside its name.
 type Category struct {
-	Name  string
-	Words []string
+	Name  string   `json:"name"`
+	Words []string `json:"words"`
 }
 
-// references lists the name and the reference words, in lower case and once each.
-func (c Category) references() []string {
+// References lists the name and the reference words, in lower case and once each.
+func (c Category) References() []string {
 	var all []string
 	for _, phrase := range slices.Concat([]string{c.Name}, c.Words) {
 		if phrase = strings.ToLower(strings.ReplaceAll(phrase, "_", " ")); !slices.Contains(all, phrase) {

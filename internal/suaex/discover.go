@@ -5,8 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/viterin/vek/vek32"
+
+	"aspectmill/internal/wordnet"
 )
 
 // Aspect is something that reviewers give opinions on.
@@ -16,11 +19,11 @@ type Aspect struct {
 }
 
 const (
-	clusteredAspects = 80   // the most mentioned aspects are clustered
-	mostFound        = 8    // categories
-	wordsFound       = 6    // reference words of each, its name among them
-	linkCosine       = 0.2  // clusters join while their members are this alike on average
-	leastShare       = 0.02 // of the mentions, for a cluster to be a category
+	clusteredAspects = 80    // the most mentioned aspects are clustered
+	mostFound        = 8     // categories
+	wordsFound       = 6     // reference words of each, its name among them
+	linkCosine       = 0.24  // clusters join while their members are this alike on average
+	leastShare       = 0.025 // of the mentions, for a cluster to be a category
 )
 
 // Discover finds categories with no hint: it clusters the corpus's aspects, or its nouns when there are none, and
@@ -70,21 +73,32 @@ func (d Domain) nouns() []Aspect {
 
 // vagueNouns take opinions in every domain and name no topic.
 var vagueNouns = setOf(`product item thing stuff one unit time day night week month year way lot bit part side point
-	experience job choice option idea reason problem issue review star purchase buy stay trip visit place
+	experience job choice option idea reason problem issue review star purchase buy stay trip visit vacation place people
 	everything something anything nothing`)
 
 // topics returns the most mentioned aspects that could name a category.
 func (d Domain) topics(aspects []Aspect) []Aspect {
 	aspects = slices.DeleteFunc(slices.Clone(aspects), func(aspect Aspect) bool {
 		head := aspect.Name[strings.LastIndexByte(aspect.Name, ' ')+1:]
-		usage := d.Vocabulary[head]
-		return usage.Count == 0 || vagueNouns[aspect.Name] || strings.ContainsAny(aspect.Name, ",=+#") || usage.namesTheItem()
+		writable := strings.ContainsFunc(aspect.Name, unicode.IsLetter) && !strings.ContainsAny(aspect.Name, ",=+#") // in the categories file
+		return !writable || vagueNouns[aspect.Name] || namesTheItem(head, d.Vocabulary[head])
 	})
 	slices.SortFunc(aspects, byMentions)
 	return aspects[:min(clusteredAspects, len(aspects))]
 }
 
-func (u Usage) namesTheItem() bool { return u.AfterThis > 1 && 100*u.AfterThis > 15*u.Count }
+// namesTheItem reports whether reviewers often say "this NOUN". It takes more to convict an abstract noun,
+// because of "at this price".
+func namesTheItem(noun string, usage Usage) bool {
+	if usage.AfterThis < 2 {
+		return false
+	}
+	percent := 10
+	if senses := wordnet.Senses(noun); len(senses) > 0 && senses[0].Synset.Category() != "artifact" {
+		percent = 18
+	}
+	return 100*usage.AfterThis >= percent*usage.Count
+}
 
 // cluster is a group of aspects. Each weighs the square root of its mentions.
 type cluster struct {

@@ -1,7 +1,6 @@
 package suaex
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/viterin/vek/vek32"
@@ -11,7 +10,8 @@ const (
 	vectorPenalty = 0.3 // ridge penalty on the part of a vote that follows from the word's vectors
 	wordPenalty   = 0.4 // and on the part that is the word's own
 	wordSweeps    = 10
-	voteSharpen   = 2 // turns a word's votes into its share in each category
+	voteSharpen   = 2    // turns a word's votes into its share in each category
+	vagueLoyalty  = 0.25 // what is left of that share for a word that says little
 )
 
 // bag is the distinct words of an example, as rows of the table.
@@ -21,8 +21,8 @@ type bag []int
 func (b bag) weight() float32 { return 1 / sqrt(float32(max(1, len(b)))) }
 
 // distil finds votes for words such that a sentence's votes add up to the classifier's scores.
-func (l lesson) distil(vocabulary Vocabulary, scores matrix) (Table, error) {
-	words := l.tableWords(vocabulary)
+func (l lesson) distil(scores matrix) (Table, error) {
+	words := l.tableWords()
 	bags := make([]bag, len(l.examples))
 	for i, example := range l.examples {
 		for _, word := range example.Words {
@@ -43,18 +43,13 @@ func (l lesson) distil(vocabulary Vocabulary, scores matrix) (Table, error) {
 	refineVotes(votes, bags, scores)
 	return Table{
 		Categories: l.categories, Words: words, Bias: bias,
-		Votes: slices.Concat(votes...), Similarity: slices.Concat(l.similarities(vectors, votes, bags)...),
+		Votes: slices.Concat(votes...), Similarity: slices.Concat(l.similarities(words, vectors, votes, bags)...),
 	}, nil
 }
 
 // tableWords lists, sorted, every word that has a vector or occurs in an example.
-func (l lesson) tableWords(vocabulary Vocabulary) []string {
-	words := slices.Concat(l.meaning.encoded.words, slices.Collect(maps.Keys(vocabulary)))
-	words = slices.DeleteFunc(words, func(word string) bool {
-		_, encoded := l.meaning.encoded.index[word]
-		_, learnt := l.meaning.learnt.index[word]
-		return !encoded && !learnt
-	})
+func (l lesson) tableWords() []string {
+	words := slices.Concat(l.meaning.encoded.words, l.meaning.learnt.words)
 	for _, example := range l.examples {
 		words = append(words, example.Words...)
 	}
@@ -117,7 +112,7 @@ func refineVotes(votes matrix, bags []bag, scores matrix) {
 // similarities says how far each word is about each category, from 0 to 1. Votes only rank the categories, and a
 // sentence about none of them has a winner too. So a word must both vote for the category and lie near it: near a
 // reference word, or near the words that the category has drawn to itself. It returns [words, categories].
-func (l lesson) similarities(vectors, votes matrix, bags []bag) matrix {
+func (l lesson) similarities(words []string, vectors, votes matrix, bags []bag) matrix {
 	for _, v := range vectors {
 		unit(v)
 	}
@@ -127,11 +122,13 @@ func (l lesson) similarities(vectors, votes matrix, bags []bag) matrix {
 	}
 	loyalty := make(matrix, len(votes))
 	for w := range votes {
-		loyalty[w] = loyalties(votes[w])
+		if loyalty[w] = loyalties(votes[w]); l.saysLittle(words[w]) {
+			vek32.MulNumber_Inplace(loyalty[w], vagueLoyalty)
+		}
 	}
 	out := newMatrix(len(vectors), len(l.categories))
 	for k, category := range l.categories {
-		references := products(vectors, l.meaning.joined(category.references()).vectors) // [words, references]
+		references := products(vectors, l.meaning.joined(category.References()).vectors) // [words, references]
 		centre := make([]float32, len(vectors[0]))
 		for w, v := range vectors {
 			out[w][k] = max(0, slices.Max(references[w]))
@@ -143,6 +140,11 @@ func (l lesson) similarities(vectors, votes matrix, bags []bag) matrix {
 		}
 	}
 	return out
+}
+
+// saysLittle reports whether a word, such as "hotel" or "thing", turns up on every topic and on none.
+func (l lesson) saysLittle(word string) bool {
+	return (vagueNouns[word] || namesTheItem(word, l.vocabulary[word])) && !slices.Contains(allReferences(l.categories), word)
 }
 
 // loyalties is how far a word's share in each category exceeds an even share, from 0 to 1.

@@ -16,11 +16,13 @@ func (v Vocabulary) find(word string) (string, bool) {
 	return "", false
 }
 
-// missingReferences warns of each reference word that has no vector, and offers words that have one.
-func (d Domain) missingReferences(s *space, categories []Category) []string {
+// MissingReferences warns of each reference word that has no vector, and offers words that have one.
+// Only the paper's method suffers from them: the default one asks its encoder.
+func (d Domain) MissingReferences(categories []Category) []string {
+	s := d.learnt()
 	var warnings []string
 	for _, category := range categories {
-		for _, phrase := range category.references() {
+		for _, phrase := range category.References() {
 			if s.knows(phrase) {
 				continue
 			}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"aspectmill/internal/text"
+	"aspectmill/internal/wordnet"
 )
 
 // stopWords are function words, as lemmas.
@@ -46,6 +47,19 @@ func Words(sentence text.Sentence) []string {
 	return words
 }
 
+// UsefulWords returns a test for the words of a vector file, to be called in the file's order. Files list the
+// commonest words first, and may go on for millions: of those, only dictionary words are worth holding.
+func UsefulWords() func(word string) bool {
+	kept := 0
+	return func(word string) bool {
+		if word != strings.ToLower(word) || len(word) > maxWordBytes {
+			return false
+		}
+		kept++
+		return kept <= maxLearnt || wordnet.Has(word, wordnet.Noun) || wordnet.Has(word, wordnet.Adjective) || wordnet.Has(word, wordnet.Verb)
+	}
+}
+
 // Vocabulary counts how a corpus uses its words.
 type Vocabulary map[string]Usage
 
@@ -71,6 +85,14 @@ func (v Vocabulary) Add(sentence text.Sentence) {
 			usage.AfterThis++
 		}
 		v[token.Lemma] = usage
+	}
+}
+
+// Merge adds the other counts.
+func (v Vocabulary) Merge(other Vocabulary) {
+	for word, more := range other {
+		usage := v[word]
+		v[word] = Usage{usage.Count + more.Count, usage.AsNoun + more.AsNoun, usage.AfterThis + more.AfterThis}
 	}
 }
 

@@ -39,9 +39,9 @@ const (
 
 // Settings choose how a table is fitted. Under [Best], Similarity and Attribution shape the first labels.
 type Settings struct {
-	Method      Method
-	Similarity  Similarity  // empty: Both for Paper, Direct for Best
-	Attribution Attribution // empty: Average for Paper, Attention for Best
+	Method      Method      `json:"method"`
+	Similarity  Similarity  `json:"similarity"`  // empty: Both for Paper, Direct for Best
+	Attribution Attribution `json:"attribution"` // empty: Average for Paper, Attention for Best
 }
 
 // Validate names the first setting that has no meaning.

@@ -14,7 +14,7 @@ func FitPaper(d Domain, categories []Category, settings Settings) Table {
 
 	// A reference word too rare for a vector still stands for its category.
 	for k, category := range categories {
-		for _, phrase := range category.references() {
+		for _, phrase := range category.References() {
 			if word, used := d.Vocabulary.find(phrase); used && !slices.Contains(words, word) {
 				row := make([]float32, len(categories))
 				row[k] = 1
@@ -22,10 +22,7 @@ func FitPaper(d Domain, categories []Category, settings Settings) Table {
 			}
 		}
 	}
-	return Table{
-		Categories: categories, Words: words, Similarity: slices.Concat(rows...),
-		Attribution: settings.Attribution, Warnings: d.missingReferences(s, categories),
-	}
+	return Table{Categories: categories, Words: words, Similarity: slices.Concat(rows...), Attribution: settings.Attribution}
 }
 
 // similarities compares every word of a space with every reference vector: [words, categories].

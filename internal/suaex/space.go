@@ -98,6 +98,9 @@ func (s *space) nearest(v []float32, n int) []string {
 	return words
 }
 
+// maxLearnt bounds the memory and time that a large file of vectors costs.
+const maxLearnt = 30_000
+
 // learnt is the space of the domain's word vectors, with the corpus's commonest words first.
 func (d Domain) learnt() *space {
 	order := make([]int, len(d.Vectors.Words))
@@ -107,7 +110,7 @@ func (d Domain) learnt() *space {
 	count := func(i int) int { return d.Vocabulary[d.Vectors.Words[i]].Count }
 	slices.SortStableFunc(order, func(a, b int) int { return count(b) - count(a) })
 	s := newSpace(max(1, d.Vectors.Dim))
-	for _, i := range order {
+	for _, i := range order[:min(maxLearnt, len(order))] {
 		s.add(d.Vectors.Words[i], d.Vectors.Row(i))
 	}
 	return s

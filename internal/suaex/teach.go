@@ -39,8 +39,8 @@ func FitBest(ctx context.Context, d Domain, categories []Category, sample []Exam
 		return Table{}, err
 	}
 	learnt := d.learnt()
-	l := lesson{categories: categories, meaning: newMeaning(learnt, byEncoder)}
-	l.examples = slices.Concat(sample, l.referenceExamples(d.Vocabulary))
+	l := lesson{categories: categories, vocabulary: d.Vocabulary, meaning: newMeaning(learnt, byEncoder)}
+	l.examples = slices.Concat(sample, l.referenceExamples())
 	texts := make([]string, len(l.examples))
 	for i, example := range l.examples {
 		texts[i] = example.Text
@@ -55,23 +55,24 @@ func FitBest(ctx context.Context, d Domain, categories []Category, sample []Exam
 	if err != nil {
 		return Table{}, err
 	}
-	return l.distil(d.Vocabulary, scores)
+	return l.distil(scores)
 }
 
 // lesson is what the classifier learns from.
 type lesson struct {
 	categories []Category
+	vocabulary Vocabulary
 	meaning    meaning
 	examples   []Example
 	sentences  matrix // [examples, encoder's dim]
 }
 
 // referenceExamples makes a sentence of each reference word, so that no category is without an example.
-func (l lesson) referenceExamples(vocabulary Vocabulary) []Example {
+func (l lesson) referenceExamples() []Example {
 	var examples []Example
 	for _, phrase := range allReferences(l.categories) {
 		example := Example{Text: phrase, Words: []string{phrase}}
-		if word, used := vocabulary.find(phrase); used {
+		if word, used := l.vocabulary.find(phrase); used {
 			example.Words[0] = word
 		}
 		examples = append(examples, example)
@@ -106,7 +107,7 @@ func (l lesson) firstLabels(learnt, byEncoder *space, settings Settings) matrix 
 
 // standIns speak for a category whose reference words have no learnt vector: the encoder's nearest words that do.
 func (l lesson) standIns(category Category) []string {
-	near := l.meaning.encoded.nearest(l.meaning.encoded.meanOf(category.references()), 20)
+	near := l.meaning.encoded.nearest(l.meaning.encoded.meanOf(category.References()), 20)
 	near = slices.DeleteFunc(near, func(word string) bool { return !l.meaning.learnt.knows(word) })
 	return near[:min(3, len(near))]
 }

@@ -23,7 +23,7 @@ func Widen(ctx context.Context, d Domain, categories []Category, embed Embed) ([
 	nouns := slices.DeleteFunc(d.Vocabulary.commonest(widenPool), func(w string) bool { return !isNoun(w) })
 	taken, related := allReferences(categories), make([][]string, len(categories))
 	for k, category := range categories {
-		for _, phrase := range category.references() {
+		for _, phrase := range category.References() {
 			related[k] = append(related[k], slices.DeleteFunc(relatives(phrase), func(w string) bool { return !isNoun(w) })...)
 		}
 	}
@@ -57,7 +57,7 @@ func Widen(ctx context.Context, d Domain, categories []Category, embed Embed) ([
 func allReferences(categories []Category) []string {
 	var all []string
 	for _, category := range categories {
-		all = append(all, category.references()...)
+		all = append(all, category.References()...)
 	}
 	return all
 }
@@ -66,7 +66,7 @@ func allReferences(categories []Category) []string {
 func (s *space) references(categories []Category) matrix {
 	directions := make(matrix, len(categories))
 	for k, category := range categories {
-		directions[k] = s.meanOf(category.references())
+		directions[k] = s.meanOf(category.References())
 	}
 	return directions
 }

@@ -3,6 +3,7 @@ package word2vec
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Corpus is text to train on, kept as four bytes a word. The zero value is empty and ready to use.
@@ -24,7 +25,7 @@ func (c *Corpus) Add(sentence []string) {
 	for _, word := range sentence {
 		id, seen := c.ids[word]
 		if !seen {
-			id = int32(len(c.words))
+			id, word = int32(len(c.words)), strings.Clone(word) // not to hold the text that it is part of
 			c.ids[word] = id
 			c.words, c.counts = append(c.words, word), append(c.counts, 0)
 		}

@@ -33,10 +33,25 @@ func Read(source io.Reader, keep func(word string) bool) (Vectors, error) {
 	if err != nil {
 		return Vectors{}, err
 	}
-	readEntry := readBinary
 	if startsAsText(r) {
-		readEntry = readText
+		return readEntries(r, count, dim, readText, keep)
 	}
+	return readEntries(r, count, dim, readBinary, keep)
+}
+
+// ReadBinary loads all that [Vectors.WriteBinary] wrote.
+func ReadBinary(file []byte) (Vectors, error) {
+	r := bufio.NewReaderSize(bytes.NewReader(file), maxLine)
+	count, dim, err := readHeader(r)
+	if err != nil {
+		return Vectors{}, err
+	}
+	return readEntries(r, count, dim, readBinary, func(string) bool { return true })
+}
+
+type entryReader func(r *bufio.Reader, values []float32) (word string, err error)
+
+func readEntries(r *bufio.Reader, count, dim int, readEntry entryReader, keep func(string) bool) (Vectors, error) {
 	vectors, values := Vectors{Dim: dim}, make([]float32, dim)
 	for i := range count {
 		word, err := readEntry(r, values)

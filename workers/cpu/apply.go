@@ -15,6 +15,7 @@ var Apply = workers.Stage[ApplyArgs, ApplyResult]{Name: "apply", Role: workers.C
 // ApplyArgs is the input of Apply.
 type ApplyArgs struct {
 	Shard      schemas.Shard
+	Sorted     schemas.Rows[schemas.Sorted] // empty if the run has no categories step
 	Model      schemas.Value[aspe.Model]
 	Keep       []string
 	Partitions int
@@ -36,6 +37,10 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 	if err != nil {
 		return result, err
 	}
+	categories, err := schemas.Rows[schemas.PairCategories](args.Sorted).Load(ctx, job.Store)
+	if err != nil {
+		return result, err
+	}
 
 	var pairs []schemas.Pair
 	var kept [][]string
@@ -48,7 +53,11 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 		voice := schemas.Voice{ReviewID: row.ReviewID, Time: row.Time, Copy: row.Copy}
 		for field := range schemas.Fields {
 			found := model.Pairs(row.Candidates[field])
-			for _, pair := range PairRows(row.Review, field, found) {
+			table := PairRows(row.Review, field, found)
+			if categories != nil {
+				setCategories(table, found, categories[row.Index].OfCandidate[field])
+			}
+			for _, pair := range table {
 				pairs, kept = append(pairs, pair), append(kept, row.Kept)
 			}
 			voice.Mentions = appendMentions(voice.Mentions, row.Doc(field), found)

@@ -9,4 +9,5 @@ var Stages = []workers.AnyStage{
 	Parse, List, Gather,
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
 	Track, Changes, Renames,
+	Annotate, Vectors, Survey, ChoosePaper, Similarities, Sort, Attend, Tabulate, MergeCategories, TotalCategories, SummariseCategories,
 }

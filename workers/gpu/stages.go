@@ -5,4 +5,4 @@ package gpu
 import "aspectmill/workers"
 
 // Stages lists them all.
-var Stages = []workers.AnyStage{}
+var Stages = []workers.AnyStage{Choose, Teach}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/gold"
+	"aspectmill/internal/report"
+)
+
+func newEvalCategoriesCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "categories OUT LABELLED",
+		Short: "Score a run's categories against JSON lines of review_id and category",
+		Example: `  aspectmill run labelled.jsonl --out out --steps categories --categories food,staff,ambience --category-threshold 0
+  aspectmill eval categories out labelled.jsonl`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			labelled, err := gold.ReadCategories(args[1])
+			if err != nil {
+				return badInput(err)
+			}
+			run, err := results.Open(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			scores, err := run.EvaluateCategories(command.Context(), labelled)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(command.OutOrStdout(), scores)
+			}
+			return printCategoryScores(command.OutOrStdout(), scores)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
+	return command
+}
+
+func printCategoryScores(w io.Writer, scores results.CategoryEvaluation) error {
+	var page strings.Builder
+	all, outside := scores.All, scores.OutsideSample
+	fmt.Fprintf(&page, "%-16s %6s %9s %6s %6s\n", "category", "rows", "precision", "recall", "F1")
+	for _, c := range all.Categories {
+		fmt.Fprintf(&page, "%-16s %6d %9.1f %6.1f %6.1f\n", report.Printable(c.Category), c.Rows, c.Precision, c.Recall, c.F1)
+	}
+	fmt.Fprintf(&page, "\nmacro F1 %.1f, weighted F1 %.1f on %d rows; %d got no category\n", all.MacroF1, all.WeightedF1, all.Rows, all.Unsorted)
+	if 0 < outside.Rows && outside.Rows < all.Rows {
+		fmt.Fprintf(&page, "macro F1 %.1f, weighted F1 %.1f on the %d rows outside the sample\n", outside.MacroF1, outside.WeightedF1, outside.Rows)
+	}
+	_, err := io.WriteString(w, page.String())
+	return err
+}

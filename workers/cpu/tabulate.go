@@ -1,0 +1,182 @@
+package cpu
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/suaex"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// The stages that write the category tables.
+var (
+	// Tabulate writes a shard's part of categories, and counts its live rows.
+	Tabulate = workers.Stage[TabulateArgs, TabulateResult]{Name: "tabulate", Role: workers.CPU, Version: 1, Run: tabulate}
+	// MergeCategories adds up such counts.
+	MergeCategories = mergeStage("merge-categories", (*schemas.CategoryCounts).Merge)
+	// TotalCategories writes category_terms and category_totals.
+	TotalCategories = workers.Stage[TotalCategoriesArgs, []schemas.Part]{Name: "total-categories", Role: workers.CPU, Version: 1, Run: totalCategories}
+	// SummariseCategories writes one partition of item_categories.
+	SummariseCategories = workers.Stage[ItemCategoriesArgs, schemas.Part]{Name: "summarise-categories", Role: workers.CPU, Version: 1, Run: summariseCategories}
+)
+
+// TabulateArgs is the input of Tabulate.
+type TabulateArgs struct {
+	Shard      schemas.Shard // without findings if the run has no pairs step
+	Sorted     schemas.Rows[schemas.Sorted]
+	Model      schemas.Value[schemas.CategoryModel]
+	Aspects    schemas.Value[aspe.Model]
+	Partitions int
+}
+
+// TabulateResult is the output of Tabulate.
+type TabulateResult struct {
+	Categories schemas.Part
+	Counts     schemas.Value[schemas.CategoryCounts]
+	Items      []schemas.Rows[schemas.Voice] // by partition, with categories for aspects
+}
+
+func tabulate(ctx context.Context, job *workers.Job, args TabulateArgs) (result TabulateResult, err error) {
+	model, err := workers.Shared(ctx, job, "categories", args.Model)
+	if err != nil {
+		return result, err
+	}
+	aspects, err := workers.Shared(ctx, job, "aspects", args.Aspects)
+	if err != nil {
+		return result, err
+	}
+	sorted, err := args.Sorted.Load(ctx, job.Store)
+	if err != nil {
+		return result, err
+	}
+	rows, err := job.Live(ctx, args.Shard)
+	if err != nil {
+		return result, err
+	}
+
+	var table []schemas.SentenceCategory
+	var counts schemas.CategoryCounts
+	items := make(partitions, args.Partitions)
+	for _, row := range rows {
+		review := sorted[row.Index]
+		sentences := slices.Concat(review.Sentences[:]...)
+		if len(sentences) == 0 {
+			continue
+		}
+		_, inSample := slices.BinarySearch(model.Sample, workers.Hash(row.ReviewID))
+		table = appendSentences(table, row.Review, review, inSample)
+		voice := categoryVoice(&row, review, &aspects)
+		items.add(row.ItemID, voice)
+		if !row.Copy {
+			counts.Pairs.Add(voice)
+			for _, sentence := range sentences {
+				counts.Add(sentence)
+			}
+		}
+	}
+
+	if result.Categories, err = schemas.Categories.Save(ctx, job.Store, table); err != nil {
+		return result, err
+	}
+	if result.Items, err = items.save(ctx, job); err != nil {
+		return result, err
+	}
+	result.Counts, err = schemas.SaveValue(ctx, job.Store, counts)
+	return result, err
+}
+
+func appendSentences(table []schemas.SentenceCategory, review schemas.Review, sorted schemas.Sorted, inSample bool) []schemas.SentenceCategory {
+	for field, sentences := range sorted.Sentences {
+		offsets := workers.CodePoints{Text: review.Field(field)}
+		for s, sentence := range sentences {
+			row := schemas.SentenceCategory{
+				ReviewID: review.ReviewID, Field: schemas.FieldNames[field], Sentence: int32(s),
+				Start: offsets.At(sentence.Start), End: offsets.At(sentence.End),
+				Category: sentence.Category, Score: sentence.Score, Term: sentence.Term.Name, InSample: inSample,
+			}
+			if row.Term != "" {
+				row.Attention = new(sentence.Term.Attention)
+			}
+			table = append(table, row)
+		}
+	}
+	return table
+}
+
+// categoryVoice is a review's pairs under the names of their categories, so that they sum as aspects do.
+func categoryVoice(row *workers.Row, sorted schemas.Sorted, aspects *aspe.Model) schemas.Voice {
+	voice := schemas.Voice{ReviewID: row.ReviewID}
+	for field, candidates := range row.Candidates {
+		for _, pair := range aspects.Pairs(candidates) {
+			if pair.Name = sorted.OfCandidate[field][pair.Index]; pair.Name != "" {
+				sentence := sorted.Sentences[field][pair.Sentence].In(row.Field(field))
+				voice.Mentions = append(voice.Mentions, schemas.Mention{Pair: pair, Quotability: pair.Quotability(sentence)})
+			}
+		}
+	}
+	return voice
+}
+
+// TotalCategoriesArgs is the input of TotalCategories.
+type TotalCategoriesArgs struct {
+	Categories []suaex.Category
+	Corpus     schemas.Value[schemas.CategoryCounts]
+}
+
+func totalCategories(ctx context.Context, job *workers.Job, args TotalCategoriesArgs) ([]schemas.Part, error) {
+	corpus, err := args.Corpus.Load(ctx, job.Store)
+	if err != nil {
+		return nil, err
+	}
+	var totals []schemas.CategoryTotal
+	var terms []schemas.CategoryTerm
+	for _, category := range args.Categories {
+		total := schemas.CategoryTotal{Category: category.Name, ReferenceWords: category.References(), Sentences: corpus.Sentences[category.Name]}
+		if corpus.Pairs.Aspects[category.Name] != nil {
+			total.Sentiment = corpus.Pairs.Sentiment(category.Name, corpus.Pairs)
+		}
+		totals, terms = append(totals, total), append(terms, rankTerms(category.Name, corpus.Terms[category.Name])...)
+	}
+	parts := make([]schemas.Part, 2)
+	if parts[0], err = schemas.CategoryTotals.Save(ctx, job.Store, totals); err != nil {
+		return nil, err
+	}
+	parts[1], err = schemas.CategoryTerms.Save(ctx, job.Store, terms)
+	return parts, err
+}
+
+func rankTerms(category string, counts map[string]schemas.TermCount) []schemas.CategoryTerm {
+	var terms []schemas.CategoryTerm
+	for term, count := range counts {
+		terms = append(terms, schemas.CategoryTerm{Category: category, Term: term, Count: count.Count, Similarity: count.Similarity})
+	}
+	slices.SortFunc(terms, func(a, b schemas.CategoryTerm) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Term, b.Term))
+	})
+	return terms
+}
+
+// ItemCategoriesArgs is the input of SummariseCategories.
+type ItemCategoriesArgs struct {
+	Items  []schemas.Rows[schemas.Voice] // the partition's share of each shard
+	Corpus schemas.Value[schemas.CategoryCounts]
+}
+
+func summariseCategories(ctx context.Context, job *workers.Job, args ItemCategoriesArgs) (schemas.Part, error) {
+	corpus, err := schemas.Value[struct{ Pairs schemas.Totals }](args.Corpus).Load(ctx, job.Store)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	sums, err := sumVoices(ctx, job, args.Items, corpus.Pairs)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	rows := make([]schemas.ItemCategory, len(sums))
+	for i, sum := range sums {
+		rows[i] = schemas.ItemCategory{ItemID: sum.ItemID, Category: sum.Aspect, Sentiment: sum.Sentiment, ExampleReviewID: sum.ExampleReviewID}
+	}
+	return schemas.ItemCategories.Save(ctx, job.Store, rows)
+}
