@@ -132,6 +132,20 @@ func TestCounts(t *testing.T) {
 	assert.Zero(t, aspect(t, acme, "strap").Complaint.Mentions)
 }
 
+func TestAChangeQuotesItsExample(t *testing.T) {
+	reviews, census := shop(), report.NewCensus([]string{"brand"})
+	for _, r := range reviews {
+		census.Add(r)
+	}
+	b := report.NewBuilder(census, nil)
+	b.AddChange(report.Change{ItemID: "bad", Aspect: "strap", Period: "2024-03-01/2024-03-31", After: 1}, "5")
+	for _, r := range reviews {
+		b.Add(r)
+	}
+	change := b.Data().Changes[0]
+	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
+}
+
 func TestTheOrderOfReviewsDoesNotMatter(t *testing.T) {
 	shuffled := slices.Clone(demoReviews())
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })

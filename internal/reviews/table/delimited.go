@@ -84,7 +84,7 @@ func (d *delimited) line(i int) (string, bool) {
 func (d *delimited) split(first string) int {
 	d.keepNeedless = d.bare && !strings.HasPrefix(first, `"`)
 	for _, escape := range []byte{'"', '\\'} { // RFC 4180, then Spark's and MySQL's way
-		if used, ok := d.strict(d.line, escape); ok && d.fits(d.cells) && !d.swallowsRows(d.ahead[:used]) {
+		if used, ok := d.strict(d.line, escape, len(d.header)); ok && d.fits(d.cells) && !d.swallowsRows(d.ahead[:used]) {
 			return used
 		}
 	}

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -37,6 +40,13 @@ func (t *Table) openParquet(file *os.File, _ Options) error {
 	if err != nil {
 		return t.damaged(err)
 	}
+	for _, group := range opened.Metadata().RowGroups {
+		for i := range group.Columns {
+			if err := t.checkPages(file, &group.Columns[i].MetaData); err != nil {
+				return err
+			}
+		}
+	}
 	p := &parquetRows{table: t, reader: parquet.NewReader(opened), batch: make([]parquet.Row, 32)}
 	t.closers = append(t.closers, p.reader.Close)
 	for _, path := range opened.Schema().Columns() {
@@ -46,6 +56,28 @@ func (t *Table) openParquet(file *os.File, _ Options) error {
 	}
 	p.cells = make([]string, len(t.Columns))
 	t.next = p.next
+	return nil
+}
+
+// checkPages refuses a column with a page past the limit, since parquet-go unpacks a page whole.
+func (t *Table) checkPages(file io.ReaderAt, column *format.ColumnMetaData) error {
+	in := bufio.NewReader(io.NewSectionReader(file, cmp.Or(column.DictionaryPageOffset, column.DataPageOffset), column.TotalCompressedSize))
+	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in))
+	for column.NumValues > 0 {
+		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
+			break
+		}
+		var page format.PageHeader
+		if err := headers.Decode(&page); err != nil {
+			return t.damaged(err)
+		}
+		if max(uint32(page.UncompressedPageSize), uint32(page.CompressedPageSize)) > MaxPage {
+			return fmt.Errorf("a Parquet page is damaged, or larger than the limit of %d MB: write smaller pages", MaxPage>>20)
+		}
+		if _, err := in.Discard(int(page.CompressedPageSize)); err != nil {
+			return t.damaged(err)
+		}
+	}
 	return nil
 }
 

@@ -12,7 +12,7 @@ type splitter struct {
 
 // strict splits one row, which takes more than the first line only inside a quoted cell.
 // It returns how many lines it took, and whether every quote was in its place.
-func (s *splitter) strict(line func(int) (string, bool), escape byte) (int, bool) {
+func (s *splitter) strict(line func(int) (string, bool), escape byte, width int) (int, bool) {
 	s.cells = s.cells[:0]
 	rest, _ := line(0)
 	scan := quoteScanner{line: line, escape: escape, used: 1}
@@ -21,6 +21,9 @@ func (s *splitter) strict(line func(int) (string, bool), escape byte) (int, bool
 		if !quoted {
 			rest, more = s.unquoted(rest)
 			continue
+		}
+		if scan.used > 1 && len(s.cells) >= width { // too wide already, so read no further
+			return 0, false
 		}
 		cell, after, closed := scan.cell(inside)
 		if rest, more, quoted = s.endOfCell(after); !closed || !quoted {

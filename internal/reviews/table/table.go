@@ -25,6 +25,7 @@ const (
 	MaxDepth    = 64        // levels of nesting in a JSON row
 	MaxColumns  = 4096      // columns in a table
 	MaxWorkbook = 2 << 30   // bytes in a workbook, unpacked
+	MaxPage     = 256 << 20 // bytes in a page of a Parquet file, unpacked
 	MaxBatch    = 512 << 20 // bytes in one buffer of an Arrow file
 
 	readSize  = 64 << 10

@@ -2,7 +2,7 @@ package table
 
 import (
 	"archive/zip"
-	"bufio"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -70,8 +70,7 @@ func (t *Table) checkWorkbook(path string) (err error) {
 	for _, part := range parts.File {
 		size := min(part.UncompressedSize64, MaxWorkbook+1)
 		total += size
-		spills := strings.HasPrefix(part.Name, "xl/worksheets/sheet") || part.Name == "xl/sharedStrings.xml"
-		if !spills || size <= spillSize {
+		if !holdsCells(part) || size <= spillSize {
 			resident += size
 		}
 	}
@@ -79,6 +78,9 @@ func (t *Table) checkWorkbook(path string) (err error) {
 		return fmt.Errorf("the workbook unpacks to more than the limit of %d GB, or %d MB beside its large sheets: save the reviews as CSV", MaxWorkbook>>30, maxResident>>20)
 	}
 	for _, part := range parts.File {
+		if !holdsCells(part) {
+			continue
+		}
 		if err := t.checkPart(part); err != nil {
 			return err
 		}
@@ -86,31 +88,40 @@ func (t *Table) checkWorkbook(path string) (err error) {
 	return nil
 }
 
-// checkPart refuses an XML part in which one cell could fill the memory.
+func holdsCells(part *zip.File) bool {
+	return strings.HasPrefix(part.Name, "xl/worksheets/sheet") || strings.EqualFold(part.Name, "xl/sharedStrings.xml")
+}
+
+// checkPart refuses a row that could fill the memory, and broken XML, at which excelize would end
+// the sheet without a word.
 func (t *Table) checkPart(part *zip.File) (err error) {
-	if !strings.HasSuffix(part.Name, ".xml") {
-		return nil
-	}
 	content, err := part.Open()
 	if err != nil {
 		return t.damaged(err)
 	}
 	defer func() { err = errors.Join(err, content.Close()) }()
-	in := bufio.NewReader(content)
-	for run := 0; run <= MaxLine; {
-		text, err := in.ReadSlice('<')
+	const rowDepth = 3 // worksheet, sheetData, row
+	budget := &io.LimitedReader{R: content, N: MaxLine}
+	decoder := xml.NewDecoder(budget)
+	for depth := 0; ; {
+		token, err := decoder.Token()
+		switch token.(type) {
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		}
 		switch {
-		case err == nil:
-			run = 0
-		case errors.Is(err, bufio.ErrBufferFull):
-			run += len(text)
+		case budget.N <= 0 || depth > MaxDepth:
+			return fmt.Errorf("a row of the workbook is past the limit of %d MB or %d levels: put one review in each row", MaxLine>>20, MaxDepth)
 		case errors.Is(err, io.EOF):
 			return nil
-		default:
+		case err != nil:
 			return t.damaged(err)
+		case depth < rowDepth:
+			budget.N = MaxLine
 		}
 	}
-	return fmt.Errorf("a cell of the workbook is larger than the limit of %d MB: put one review in each row", MaxLine>>20)
 }
 
 func (w *workbook) chooseSheets(known func(string) bool) error {
