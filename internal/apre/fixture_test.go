@@ -37,6 +37,7 @@ type fixture struct {
 	Training
 	layers   TokenLayers
 	evidence map[string]Evidence
+	texts    map[*Review]Text
 }
 
 func newFixture(t testing.TB, reviews []planted.Review) fixture {
@@ -52,7 +53,7 @@ func newFixture(t testing.TB, reviews []planted.Review) fixture {
 	for _, row := range table.Known(ratings.Training) {
 		examples = append(examples, NewExample(embed(texts[row.ReviewID]), row.Stars))
 	}
-	f := fixture{evidence: map[string]Evidence{}}
+	f := fixture{evidence: map[string]Evidence{}, texts: map[*Review]Text{}}
 	rt := onnxtest.Runtime(t)
 	var err error
 	f.layers, err = Adapt(t.Context(), rt, examples[:min(len(examples), 1000)], embeddingWidth, narrow, nil)
@@ -70,7 +71,8 @@ func newFixture(t testing.TB, reviews []planted.Review) fixture {
 	}
 	f.Training = Training{Settings: DefaultSettings, Runtime: rt, Sample: NewSample(table, DefaultSettings), Width: narrow.Width, AspectCount: len(planted.Aspects)}
 	for id, review := range f.Sample.Reviews {
-		*review = f.evidence[id].Review
+		pieces, opinions := opinionsIn(texts[id])
+		*review, f.texts[review] = f.evidence[id].Review, Text{NewExample(embed(texts[id]), 0).Tokens, opinions, pieces}
 	}
 	return f
 }
