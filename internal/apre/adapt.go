@@ -21,11 +21,15 @@ type Example struct {
 }
 
 // ExampleTokens is the most of a review that an example holds, so that long reviews do not use up the sample.
-const ExampleTokens = 128
+const ExampleTokens = 256
 
 // NewExample keeps the start of a review's token vectors, [length, d_e].
 func NewExample(tokens onnx.Tensor, stars float32) Example {
-	return Example{ToHalves(tokens.Floats[:min(tokens.Shape[0], ExampleTokens)*tokens.Shape[1]]), stars}
+	return Example{firstTokens(tokens, ExampleTokens), stars}
+}
+
+func firstTokens(tokens onnx.Tensor, most int) Halves {
+	return ToHalves(tokens.Floats[:min(tokens.Shape[0], most)*tokens.Shape[1]])
 }
 
 // Adapt trains the token layers to tell a review's stars from its text. A tenth of the examples says when to stop.

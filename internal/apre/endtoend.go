@@ -14,9 +14,15 @@ import (
 
 // Text is a review before the token layers: the start of its token vectors, and where its opinions lie in them.
 type Text struct {
-	Tokens   Halves    // as in an Example
-	Opinions []Opinion // whose Row is an index into Pieces
-	Pieces   []Pieces
+	tokens   Halves
+	opinions []Opinion // whose Row is an index into pieces
+	pieces   []Pieces
+}
+
+// NewText cuts a review's token vectors, [length, d_e], where the paper's authors do.
+func NewText(tokens onnx.Tensor, pieces []Pieces, opinions []Opinion) Text {
+	const authorsLength = 100
+	return Text{firstTokens(tokens, authorsLength), opinions, pieces}
 }
 
 // TrainEndToEnd trains every layer together, as the paper does, starting from the given token layers, and scores
@@ -55,7 +61,7 @@ func (u *unfrozen) inputs(side ratings.Side, histories [][]*Review) onnx.Tensors
 	width, reviews := feeder.layers.encoderWidth(), slices.Concat(histories...)
 	var tokens []Halves
 	for _, review := range reviews {
-		tokens = append(tokens, u.texts[review].Tokens)
+		tokens = append(tokens, u.texts[review].tokens)
 	}
 	inputs := feeder.reviews(prefix, append(tokens, make(Halves, 2*width))) // and towerInputs' blank review
 	maps.Copy(inputs, u.stored.inputs(side, histories))
@@ -64,10 +70,10 @@ func (u *unfrozen) inputs(side ratings.Side, histories [][]*Review) onnx.Tensors
 	piece, attitude, share := []int64{0}, []int64{0}, []float32{0} // never empty
 	for r, review := range reviews {
 		text := u.texts[review]
-		for _, opinion := range text.Opinions {
-			pieces := text.Pieces[opinion.Row]
+		for _, opinion := range text.opinions {
+			pieces := text.pieces[opinion.Row]
 			row := firstAttitude + slices.IndexFunc(review.Attitudes, func(a Attitude) bool { return a.Aspect == opinion.Aspect })
-			for p := pieces.Start; p < min(pieces.End, text.Tokens.Len()/width); p++ {
+			for p := pieces.Start; p < min(pieces.End, text.tokens.Len()/width); p++ {
 				piece, attitude, share = append(piece, int64(r*longest+p)), append(attitude, int64(row)), append(share, 1/float32(pieces.End-pieces.Start))
 			}
 		}

@@ -72,7 +72,7 @@ func newFixture(t testing.TB, reviews []planted.Review) fixture {
 	f.Training = Training{Settings: DefaultSettings, Runtime: rt, Sample: NewSample(table, DefaultSettings), Width: narrow.Width, AspectCount: len(planted.Aspects)}
 	for id, review := range f.Sample.Reviews {
 		pieces, opinions := opinionsIn(texts[id])
-		*review, f.texts[review] = f.evidence[id].Review, Text{NewExample(embed(texts[id]), 0).Tokens, opinions, pieces}
+		*review, f.texts[review] = f.evidence[id].Review, NewText(embed(texts[id]), pieces, opinions)
 	}
 	return f
 }

@@ -14,7 +14,7 @@ import (
 
 // Evidence is what a review brings to its user's and its item's profile.
 type Evidence struct {
-	ReviewID, User, Item string
+	ReviewID, User, Item, ItemName string
 	Review
 	Quotes []serve.Quote
 }
@@ -45,6 +45,9 @@ func (p *Profiler) Profile(id string, b bias.Bias, evidence []Evidence) (serve.O
 		slices.Sort(profile.Reviewed)
 		profile.Reviewed = slices.Compact(profile.Reviewed)
 	} else {
+		for _, e := range evidence {
+			profile.Name = cmp.Or(profile.Name, e.ItemName)
+		}
 		for i, trait := range profile.Aspects {
 			profile.Aspects[i].Credit = credit(trait.Tally, p.effects[trait.Aspect], float64(len(evidence)), p.base.Penalties[ratings.Item])
 		}

@@ -7,22 +7,22 @@ import (
 
 // TokenSettings shape the token layers. Changing them means encoding the corpus again.
 type TokenSettings struct {
-	Width  int // d_f and n_c; each review is stored as 4·Width numbers, and each opinion as Width
-	Kernel int // n_k
-	Sample int // how many tokens they learn from
+	Width  int `json:"width"`  // d_f and n_c; each review is stored as 4·Width numbers, and each opinion as Width
+	Kernel int `json:"kernel"` // n_k
+	Sample int `json:"tokens"` // how many tokens they learn from
 }
 
 // Settings shape the towers and heads, and their training.
 type Settings struct {
-	Hidden  int     // the width of F_ex and F_im, and so of a served profile
-	Aspects int     // k: how many of the most mentioned aspects have a channel
-	History int     // the most reviews of a user or an item that a training step reads
-	Targets int     // the most ratings to train on
-	Batch   int     // ratings in a step; 0 suits it to their number
-	Epochs  int     // the most; training stops sooner when validation stops improving
-	Rate    float32 // Adam's learning rate
-	Decay   float32 // weight decay, decoupled as in AdamW
-	Dropout float32
+	Hidden  int     `json:"hidden"`  // the width of F_ex and F_im, and so of a served profile
+	Aspects int     `json:"aspects"` // k: how many of the most mentioned aspects have a channel
+	History int     `json:"history"` // the most reviews of a user or an item that a training step reads
+	Targets int     `json:"targets"` // the most ratings to train on
+	Batch   int     `json:"batch"`   // ratings in a step; 0 suits it to their number
+	Epochs  int     `json:"epochs"`  // the most; training stops sooner when validation stops improving
+	Rate    float32 `json:"rate"`    // Adam's learning rate
+	Decay   float32 `json:"decay"`   // weight decay, decoupled as in AdamW
+	Dropout float32 `json:"dropout"`
 }
 
 // The defaults are far narrower than the paper's widths of 200, which cost more and gain nothing here.

@@ -74,7 +74,7 @@ func TestCopiesOfATargetsTextStayOutOfItsProfiles(t *testing.T) {
 	var all []ratings.Rating
 	for user := range 50 {
 		for item := range 6 { // the first three are variants, with one text
-			all = append(all, ratings.Rating{ReviewID: fmt.Sprint(user, "/", item), User: planted.User(user), Item: planted.Item(item), Stars: 4, Text: uint64(max(item, 2)), Words: 5})
+			all = append(all, ratings.Rating{ReviewID: fmt.Sprint(user, "/", item), User: planted.User(user), Item: planted.Item(item), Stars: 4, Text: uint64(10*user + max(item, 2)), Words: 5})
 		}
 	}
 	sample := NewSample(ratings.NewTable(all, ratings.Rules{}), DefaultSettings)

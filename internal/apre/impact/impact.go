@@ -62,8 +62,11 @@ func (c *Counts) Add(stars float64, stances []Stance) {
 	}
 }
 
-// Merge adds counts over the same aspects.
-func (c *Counts) Merge(other *Counts) {
+// Merge adds counts over the same aspects. The zero value takes any.
+func (c *Counts) Merge(other Counts) {
+	if c.Stars == nil {
+		*c = *NewCounts(len(other.Stars) / 2)
+	}
 	for i, n := range other.Together {
 		c.Together[i] += n
 	}
@@ -93,10 +96,11 @@ const penalty = 4
 // Fit solves the regression, and returns the effects by aspect.
 func (c *Counts) Fit() ([]Aspect, error) {
 	n := len(c.Stars)
-	aspects, reviews := make([]Aspect, n/2), float64(c.Together[0])
-	if reviews == 0 {
+	aspects := make([]Aspect, n/2)
+	if n == 0 || c.Together[0] == 0 {
 		return aspects, nil
 	}
+	reviews := float64(c.Together[0])
 	gram, moments := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
 	for row := range n {
 		moments.SetVec(row, float64(c.Stars[row])/unit)

@@ -50,8 +50,10 @@ func TestCountsMerge(t *testing.T) {
 	whole, first, second := NewCounts(2), NewCounts(2), NewCounts(2)
 	simulate(random, 100, whole, first)
 	simulate(random, 50, whole, second)
-	second.Merge(first)
-	assert.Equal(t, whole, second)
+	var sum Counts
+	sum.Merge(*second)
+	sum.Merge(*first)
+	assert.Equal(t, *whole, sum)
 }
 
 func TestNoRatingsNoEffects(t *testing.T) {

@@ -14,9 +14,10 @@ import (
 func crowd(n int) []Rating {
 	random, all := rand.New(rand.NewPCG(1, 1)), make([]Rating, n)
 	for i := range all {
+		user := random.IntN(n / 5)
 		all[i] = Rating{
-			ReviewID: fmt.Sprint(i), User: fmt.Sprint("u", random.IntN(n/5)), Item: fmt.Sprint("i", random.IntN(n/20)),
-			Stars: float32(1 + random.IntN(5)), Text: random.Uint64N(20), Words: 3 + random.Int32N(20), Time: int64(i),
+			ReviewID: fmt.Sprint(i), User: fmt.Sprint("u", user), Item: fmt.Sprint("i", random.IntN(n/20)),
+			Stars: float32(1 + random.IntN(5)), Text: uint64(20*user + random.IntN(20)), Words: 3 + random.Int32N(20), Time: int64(i),
 		}
 	}
 	return all
@@ -36,6 +37,18 @@ func TestKnownRowsGiveAwayNoHeldOutOne(t *testing.T) {
 			}))
 		}
 	}
+}
+
+func TestAStockPhraseIsACopyOnlyAtTheSameTime(t *testing.T) {
+	var all []Rating
+	for i := range 30 { // each user writes it on the first day twice, and on the second once
+		all = append(all, Rating{ReviewID: fmt.Sprint(i), User: fmt.Sprint(i / 3), Item: fmt.Sprint(i), Text: Fingerprint("Great!"), Time: int64(1 + i%3/2)})
+	}
+	table, wordings := NewTable(all, Rules{}), map[Tie]bool{}
+	for _, row := range table.Known(All) {
+		wordings[table.Ties(row)[1]] = true
+	}
+	assert.Len(t, wordings, 20)
 }
 
 func TestSplitByTimeTestsOnTheFuture(t *testing.T) {

@@ -58,16 +58,38 @@ func (t *Table) where(keep func(*Row) bool) []*Row {
 type Tie struct {
 	user, item int32
 	text       uint64
+	time       int64
 }
 
-// Ties returns the row's user and item, and its user and text. Reviews under a placeholder are different
-// people's, so equal texts there are not copies.
+// Ties returns the row's user and item, and its user and text.
+//
+// Equal texts are not always copies. Under a placeholder they are different people's. And a stock phrase such as
+// "Great!" is a copy only when posted at the same time: else its very absence from a profile would betray the target.
 func (t *Table) Ties(row *Row) [2]Tie {
 	pair := Tie{user: row.Owner[User], item: row.Owner[Item]}
-	if t.Anonymous(row, User) || row.Words == 0 {
+	wording := Tie{user: row.Owner[User], item: -1, text: row.Text}
+	if t.stock[row.Text] {
+		wording.time = row.Time
+	}
+	if t.Anonymous(row, User) || t.stock[row.Text] && row.Time == 0 {
 		return [2]Tie{pair, pair}
 	}
-	return [2]Tie{pair, {user: row.Owner[User], item: -1, text: row.Text}}
+	return [2]Tie{pair, wording}
+}
+
+// findStockPhrases marks the texts that several users wrote.
+func (t *Table) findStockPhrases() {
+	const several = 4
+	t.stock = map[uint64]bool{}
+	writers, seen := map[uint64]int32{}, map[Tie]bool{}
+	for _, row := range t.Rows {
+		if wording := (Tie{user: row.Owner[User], text: row.Text}); !seen[wording] {
+			seen[wording] = true
+			if writers[row.Text]++; writers[row.Text] == several {
+				t.stock[row.Text] = true
+			}
+		}
+	}
 }
 
 func (t *Table) split(byTime bool) {

@@ -64,6 +64,8 @@ type Table struct {
 	IDs         [2][]string // by Side
 	Placeholder []bool      // by user: the id stands for "anonymous"
 	Scale       Scale
+
+	stock map[uint64]bool // by Text
 }
 
 // Scale is the range of the stars.
@@ -74,9 +76,9 @@ func (s Scale) Clamp(stars float64) float64 { return min(max(stars, s.Min), s.Ma
 
 // Rules say how a corpus's ratings are to be taken.
 type Rules struct {
-	Placeholders []string // user ids that stand for "anonymous", besides those detected
-	ByTime       bool     // hold out the latest ratings, not a random part
-	PaperFilter  bool     // keep reviews of five words or more, by users and of items with five or more of them
+	Placeholders []string `json:"placeholders,omitempty"` // user ids that stand for "anonymous", besides those detected
+	ByTime       bool     `json:"by_time,omitempty"`      // hold out the latest ratings, not a random part
+	PaperFilter  bool     `json:"paper_filter,omitempty"` // keep reviews of five words or more, by users and of items with five or more of them
 }
 
 // NewTable indexes and splits the ratings. It reorders them in place.
@@ -103,6 +105,7 @@ func NewTable(all []Rating, rules Rules) *Table {
 		}
 	}
 	t.findPlaceholders(rules.Placeholders)
+	t.findStockPhrases()
 	t.weigh()
 	t.split(rules.ByTime)
 	return t

@@ -10,6 +10,7 @@ import (
 // Base, the biases, Implicit and the aspects' contributions add up to Unclamped.
 type Explanation struct {
 	Prediction
+	ItemName  string   `json:"item_name,omitempty"`
 	Unclamped float64  `json:"unclamped"`
 	Base      float64  `json:"base"`
 	UserBias  float64  `json:"user_bias"`
@@ -32,6 +33,8 @@ type Reason struct {
 	Item         Tally    `json:"item"`
 	UserQuotes   []string `json:"user_quotes"`
 	ItemQuotes   []string `json:"item_quotes"`
+
+	index int32 // of the aspect
 }
 
 // Quote is a sentence in which a review speaks of an aspect.
@@ -52,34 +55,56 @@ type Owner struct {
 func (m *Model) Explain(user, item Owner) Explanation {
 	e := Explanation{
 		Prediction:  m.Predict(user.Profile, item.Profile),
+		ItemName:    item.Name,
 		Unclamped:   m.unclamped(user.Profile, item.Profile),
 		Base:        m.Base.Stars,
 		UserBias:    user.Bias.Offset,
 		ItemBias:    item.Bias.Offset,
 		Implicit:    m.Base.Joint(user.Bias, item.Bias) + float64(m.Heads.Implicit.Apply(user.Implicit, item.Implicit)),
-		Aspects:     []Reason{},
+		Aspects:     m.reasons(user, item, len(m.Aspects), func(Reason) bool { return true }),
 		UserReviews: user.Reviews,
 		ItemReviews: item.Reviews,
 		Reviewed:    user.HasReviewed(item.ID),
 	}
-	for attention, property := range traits(user.Profile, item.Profile) {
-		aspect := max(attention.Aspect, property.Aspect)
-		reason := Reason{Aspect: m.Aspects[aspect], General: float64(property.Credit), Personal: m.personal(attention, property), User: attention.Tally, Item: property.Tally}
-		reason.Contribution = reason.General + reason.Personal
-		reason.UserQuotes = quotesOn(user.Quotes, aspect, float64(attention.Praise-attention.Complaints))
-		reason.ItemQuotes = quotesOn(item.Quotes, aspect, cmp.Or(reason.Contribution, float64(property.Praise-property.Complaints)))
+	for _, reason := range e.Aspects {
 		e.ItemBias -= reason.General
-		e.Aspects = append(e.Aspects, reason)
 	}
-	slices.SortStableFunc(e.Aspects, func(a, b Reason) int {
-		return cmp.Or(cmp.Compare(math.Abs(b.Contribution), math.Abs(a.Contribution)), cmp.Compare(b.User.Mentions, a.User.Mentions))
-	})
 	return e
 }
 
+// reasons returns the weightiest of the reasons that pass keep, with their quotes.
+func (m *Model) reasons(user, item Owner, most int, keep func(Reason) bool) []Reason {
+	reasons := []Reason{}
+	for attention, property := range traits(user.Profile, item.Profile) {
+		aspect, general, personal := max(attention.Aspect, property.Aspect), float64(property.Credit), m.personal(attention, property)
+		reason := Reason{
+			Aspect: m.Aspects[aspect], Contribution: general + personal, General: general, Personal: personal,
+			User: attention.Tally, Item: property.Tally, index: aspect,
+		}
+		if keep(reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	slices.SortStableFunc(reasons, func(a, b Reason) int {
+		return cmp.Or(cmp.Compare(math.Abs(b.Contribution), math.Abs(a.Contribution)), cmp.Compare(b.User.Mentions, a.User.Mentions))
+	})
+	reasons = reasons[:min(len(reasons), most)]
+	for i := range reasons {
+		r := &reasons[i]
+		r.UserQuotes = quotesOn(user.Quotes, r.index, float64(r.User.Praise-r.User.Complaints))
+		r.ItemQuotes = quotesOn(item.Quotes, r.index, cmp.Or(r.Contribution, float64(r.Item.Praise-r.Item.Complaints)))
+	}
+	return reasons
+}
+
 // quotesOn returns the quotes on an aspect, with those that lean the given way first.
-func quotesOn(quotes []Quote, aspect int32, lean float64) []string {
-	quotes = slices.DeleteFunc(slices.Clone(quotes), func(quote Quote) bool { return quote.Aspect != aspect })
+func quotesOn(all []Quote, aspect int32, lean float64) []string {
+	var quotes []Quote
+	for _, quote := range all {
+		if quote.Aspect == aspect {
+			quotes = append(quotes, quote)
+		}
+	}
 	slices.SortStableFunc(quotes, func(a, b Quote) int { return cmp.Compare(float64(b.Polarity)*lean, float64(a.Polarity)*lean) })
 	texts := make([]string, len(quotes))
 	for i, quote := range quotes {

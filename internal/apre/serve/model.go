@@ -45,6 +45,7 @@ func (h Head) Apply(user, item []float32) (sum float32) {
 // Profile is what is known of a user or an item. One with only an ID is new.
 type Profile struct {
 	ID       string
+	Name     string // an item's, where the input gave one
 	Reviews  int32
 	Bias     bias.Bias
 	Implicit []float32

@@ -11,6 +11,19 @@ func (p *Profile) HasReviewed(item string) bool {
 	return found
 }
 
+// Recommendation is an item for a user, and why.
+type Recommendation struct {
+	Prediction
+	ItemName string   `json:"item_name,omitempty"`
+	Reasons  []Reason `json:"reasons"` // the weightiest that reviewers bear out, for the item and against it
+}
+
+// Justify gives a recommended item its reasons.
+func (m *Model) Justify(user, item Owner) Recommendation {
+	const most = 3
+	return Recommendation{m.Predict(user.Profile, item.Profile), item.Name, m.reasons(user, item, most, Reason.Supported)}
+}
+
 // Recommend returns the top items that the user has not reviewed, the best first.
 // It ranks before clamping, so that items at the top of the scale do not tie.
 func (m *Model) Recommend(user *Profile, items []*Profile, top int) []*Profile {
