@@ -31,7 +31,9 @@ type Settings struct {
 	Steps      []string         `json:"steps"` // none means all that the input allows
 	Ingest     ingest.Options   `json:"ingest"`
 	Pairs      aspe.Settings    `json:"pairs"`
+	Tagger     string           `json:"tagger,omitempty"` // a file of weights; empty for the shipped ones
 	Categories CategorySettings `json:"categories"`
+	Ratings    RatingSettings   `json:"ratings"`
 	Retrain    bool             `json:"retrain"` // fit again the models that are kept from run to run
 }
 
@@ -55,14 +57,14 @@ type Config struct {
 // DefaultConfig lacks only Inputs and Out.
 func DefaultConfig() Config {
 	return Config{
-		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: defaultCategorySettings()},
+		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: defaultCategorySettings(), Ratings: defaultRatingSettings},
 		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(), Watch: func(schemas.Progress) {},
 	}
 }
 
 // Validate names each setting that cannot work.
 func (c Config) Validate() error {
-	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.validate()}
+	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate()}
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
 			faults = append(faults, fmt.Errorf(format, args...))

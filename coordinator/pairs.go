@@ -8,11 +8,6 @@ import (
 	"aspectmill/workers/cpu"
 )
 
-// mine returns the shards with the chosen extractor's findings.
-func (r *run) mine(context.Context) ([]schemas.Shard, error) {
-	return r.parsed()
-}
-
 func (r *run) fitAspects(ctx context.Context) (fitted cpu.FitResult, err error) {
 	shards, err := r.mined()
 	if err != nil {
@@ -81,7 +76,11 @@ func (r *run) summarise(ctx context.Context, fitted cpu.FitResult, applied []cpu
 	if err != nil {
 		return err
 	}
-	aspects, err := one(ctx, r, cpu.Total, cpu.TotalArgs{Model: fitted.Model, Corpus: corpus})
+	effects, err := r.effects()
+	if err != nil {
+		return err
+	}
+	aspects, err := one(ctx, r, cpu.Total, cpu.TotalArgs{Model: fitted.Model, Corpus: corpus, Effects: effects})
 	r.addParts(append(slices.Concat(summaries...), aspects)...)
 	return err
 }

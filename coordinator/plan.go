@@ -13,6 +13,7 @@ import (
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"
+	"aspectmill/workers/gpu"
 )
 
 // plan is what the steps share. Each part is made when a step first asks for it, and once, so a
@@ -22,20 +23,30 @@ type plan struct {
 	mined   func() ([]schemas.Shard, error) // with the chosen extractor's findings
 	aspects func() (cpu.FitResult, error)   // the corpus's terms and aspects
 	sorted  func() (sorting, error)         // the shards with their categories
+
+	encoders func() (gpu.Encoders, error)
+	adapted  func() (gpu.AdaptResult, error) // APRE's token layers
+	encoded  func() (encoding, error)
+	effects  func() (schemas.Value[schemas.Effects], error) // what praise and complaints are worth in stars
 }
 
 // steps runs the chosen steps side by side, so that one's single tasks overlap with another's many.
 func (r *run) steps(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	r.plan = plan{
-		parsed:  once(ctx, r.parse),
-		mined:   once(ctx, r.mine),
-		aspects: once(ctx, r.fitAspects),
-		sorted:  once(ctx, r.sort),
+		parsed:   once(ctx, r.parse),
+		mined:    once(ctx, r.mine),
+		aspects:  once(ctx, r.fitAspects),
+		sorted:   once(ctx, r.sort),
+		encoders: once(ctx, r.storeEncoders),
+		adapted:  once(ctx, r.adapt),
+		encoded:  once(ctx, r.encode),
+		effects:  once(ctx, r.fitEffects),
 	}
 	steps := map[string]func(context.Context) error{
 		PairsStep:      r.pairs,
 		CategoriesStep: r.categories,
+		RatingsStep:    r.ratings,
 	}
 
 	start := func(step func(context.Context) error) {

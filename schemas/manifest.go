@@ -27,6 +27,8 @@ type Manifest struct {
 	Tables map[string]TableSize `json:"tables"`
 	Stages []StageCost          `json:"stages"`
 
+	Ratings *Ratings `json:"ratings,omitempty"`
+
 	State store.Blob `json:"state"` // a State, as JSON
 }
 

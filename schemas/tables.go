@@ -19,6 +19,7 @@ var Tables = []AnyTable{
 	Reviews, Rejects, Delta,
 	Pairs, Terms, Aspects, ItemAspects, UserAspects, Changes, Trends, Renames,
 	Categories, CategoryTerms, CategoryTotals, ItemCategories, CategoryAttention,
+	Predictions,
 }
 
 // ReviewRow is a review as published.
@@ -90,7 +91,10 @@ type Aspect struct {
 	Aspect   string   `json:"aspect"`
 	Variants []string `json:"variants"`
 	Sentiment
-	Impact *float64 `json:"impact"`
+	// The stars that a complaint costs, other things equal, and its 95% interval.
+	Impact     *float64 `json:"impact"`
+	ImpactLow  *float64 `json:"impact_low"`
+	ImpactHigh *float64 `json:"impact_high"`
 }
 
 // ItemAspect is what reviewers say of one aspect of an item.

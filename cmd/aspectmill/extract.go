@@ -4,7 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/onnx"
 	"aspectmill/workers/extract"
+	"aspectmill/workers/gpu"
 )
 
 func newExtractCommand() *cobra.Command {
@@ -17,6 +19,10 @@ func newExtractCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	readPairFiles := addPairFlags(command.Flags(), &settings)
+	var weights string
+	var device onnx.Device
+	addTaggerFlag(command.Flags(), &weights)
+	addDeviceFlag(command.Flags(), &device)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if err := readPairFiles(); err != nil {
 			return err
@@ -24,7 +30,11 @@ func newExtractCommand() *cobra.Command {
 		if err := settings.Validate(); err != nil {
 			return badInput(err)
 		}
-		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), settings, nil)
+		tag, err := gpu.NewTag(command.Context(), device, weights, settings.Extractor)
+		if err != nil {
+			return err
+		}
+		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), settings, tag)
 	}
 	return command
 }

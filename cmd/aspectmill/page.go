@@ -21,6 +21,10 @@ func (p *page) line(cells ...any) {
 	p.WriteString(strings.Join(texts, "\t") + "\n")
 }
 
+func (p *page) linef(format string, args ...any) {
+	p.line(strings.TrimRight(fmt.Sprintf(format, args...), " "))
+}
+
 func (p *page) print(command *cobra.Command) error {
 	aligned := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 3, ' ', 0)
 	if _, err := aligned.Write([]byte(p.String())); err != nil {

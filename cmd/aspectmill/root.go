@@ -27,12 +27,15 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(),
 		newExtractCommand(),
 		newExportCommand(),
+		newPredictCommand(),
+		newExplainCommand(),
+		newRecommendCommand(),
 		newStatusCommand(),
 		newGCCommand(),
 		newWorkerCommand(),
 		newSetupCommand(),
 		newDoctorCommand(),
-		group("eval", "Score results against labels", newEvalCategoriesCommand()),
+		group("eval", "Score results against labels", newEvalCategoriesCommand(), newEvalRatingsCommand()),
 		group("train", "Train the models that aspectmill ships", newTrainTaggerCommand()),
 	)
 	return root

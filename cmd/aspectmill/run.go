@@ -32,6 +32,8 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	flags.Float64Var(&config.Ingest.MaxMalformed, "max-malformed", config.Ingest.MaxMalformed, "`percent` of a file's rows that may be malformed")
 	readPairFiles := addPairFlags(flags, &config.Pairs)
 	readCategories := addCategoryFlags(flags, &config.Categories)
+	addTaggerFlag(flags, &config.Tagger)
+	addRatingFlags(flags, &config.Ratings)
 	var nights nightly
 	nights.register(flags, &config)
 	flags.IntVar(&config.Workers, "workers", config.Workers, "tasks at once in this process; unused with --nats")

@@ -37,7 +37,7 @@ On SIGTERM a worker finishes the tasks in hand and exits. Killing it loses only 
 		Example: `  aspectmill worker --nats nats://queue:4222 --store s3://lake --role cpu
   aspectmill worker --nats nats://queue:4222 --store s3://lake --role gpu --device cuda`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return serve(command.Context(), &worker, options) },
+		RunE: func(command *cobra.Command, _ []string) error { return runWorker(command.Context(), &worker, options) },
 	}
 	host, _ := os.Hostname()
 	flags := command.Flags()
@@ -52,7 +52,7 @@ On SIGTERM a worker finishes the tasks in hand and exits. Killing it loses only 
 	return command
 }
 
-func serve(ctx context.Context, worker *workers.Worker, options workerFlags) (err error) {
+func runWorker(ctx context.Context, worker *workers.Worker, options workerFlags) (err error) {
 	role := workers.Role(options.role)
 	worker.Stages = map[workers.Role][]workers.AnyStage{workers.CPU: cpu.Stages, workers.GPU: gpu.Stages}[role]
 	if options.nats.URL == "" || options.store == "" || worker.Stages == nil || worker.Slots < 1 {

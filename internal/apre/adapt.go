@@ -23,6 +23,9 @@ type Example struct {
 // ExampleTokens is the most of a review that an example holds, so that long reviews do not use up the sample.
 const ExampleTokens = 256
 
+// FewestExamples is the least that Adapt takes.
+const FewestExamples = 10
+
 // NewExample keeps the start of a review's token vectors, [length, d_e].
 func NewExample(tokens onnx.Tensor, stars float32) Example {
 	return Example{firstTokens(tokens, ExampleTokens), stars}
@@ -34,7 +37,7 @@ func firstTokens(tokens onnx.Tensor, most int) Halves {
 
 // Adapt trains the token layers to tell a review's stars from its text. A tenth of the examples says when to stop.
 func Adapt(ctx context.Context, rt *onnx.Runtime, examples []Example, encoderWidth int, settings TokenSettings, checkpoints Checkpoints) (_ TokenLayers, err error) {
-	if len(examples) < 2 {
+	if len(examples) < FewestExamples {
 		return TokenLayers{}, fmt.Errorf("%d rated reviews are too few to train the token layers on", len(examples))
 	}
 	var meanStars float32

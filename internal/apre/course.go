@@ -13,9 +13,9 @@ import (
 
 // Checkpoints keep a training's state between attempts. A nil Checkpoints keeps none.
 type Checkpoints interface {
-	// Load returns what was last saved, or nothing.
-	Load(context.Context) ([]byte, error)
-	Save(context.Context, []byte) error
+	// Checkpoint returns what was last saved, or nil.
+	Checkpoint(context.Context) ([]byte, error)
+	SaveCheckpoint(context.Context, []byte) error
 }
 
 // Epoch is a point on a learning curve, in mean squared error.
@@ -97,7 +97,7 @@ func (c course[B]) epoch(ctx context.Context, number int) (epoch Epoch, err erro
 func (c course[B]) start(ctx context.Context) (p progress, err error) {
 	var saved []byte
 	if c.checkpoints != nil {
-		if saved, err = c.checkpoints.Load(ctx); err != nil {
+		if saved, err = c.checkpoints.Checkpoint(ctx); err != nil {
 			return p, fmt.Errorf("load a checkpoint: %w", err)
 		}
 	}
@@ -123,5 +123,5 @@ func (c course[B]) save(ctx context.Context, p progress) (err error) {
 	if err := gob.NewEncoder(&saved).Encode(p); err != nil {
 		return err
 	}
-	return c.checkpoints.Save(ctx, saved.Bytes())
+	return c.checkpoints.SaveCheckpoint(ctx, saved.Bytes())
 }

@@ -66,15 +66,19 @@ func (n Network) Heads() serve.Heads {
 	return serve.Heads{Implicit: head("F_im", n.Trust.Implicit), Explicit: head("F_ex", n.Trust.Explicit), Gamma: n.Weights["gamma"].Floats}
 }
 
-// TowerModel returns a tower as an .onnx file.
-func (n Network) TowerModel(side ratings.Side) []byte {
+// Models returns the towers and the heads as .onnx files, by name.
+func (n Network) Models() map[string][]byte {
+	return map[string][]byte{"user.onnx": n.towerModel(ratings.User), "item.onnx": n.towerModel(ratings.Item), "heads.onnx": n.headsModel()}
+}
+
+func (n Network) towerModel(side ratings.Side) []byte {
 	g := graph.New(n.Weights)
 	p := storedTower(g, side)
 	return g.Model(graph.Outputs{"implicit": p.implicit, "explicit": p.explicit})
 }
 
-// HeadsModel returns the heads, as served, as an .onnx file that takes the towers' outputs.
-func (n Network) HeadsModel() []byte {
+// headsModel is the heads as served. It takes the towers' outputs.
+func (n Network) headsModel() []byte {
 	g := graph.New(n.Weights)
 	hidden := g.Param("F_im.bias").Dim(0)
 	var sides [2]profiles

@@ -19,6 +19,9 @@ type Evidence struct {
 	Quotes []serve.Quote
 }
 
+// ID returns the review's user or item.
+func (e Evidence) ID(side ratings.Side) string { return [2]string{e.User, e.Item}[side] }
+
 // Profiler builds the served profiles of one side.
 type Profiler struct {
 	*onnx.Session
@@ -31,7 +34,7 @@ type Profiler struct {
 
 // NewProfiler loads a tower. The effects, by aspect, decide what share of an item's bias each aspect is credited with.
 func NewProfiler(rt *onnx.Runtime, network Network, side ratings.Side, base bias.Base, effects []impact.Aspect) (*Profiler, error) {
-	session, err := rt.NewSession(network.TowerModel(side))
+	session, err := rt.NewSession(network.towerModel(side))
 	return &Profiler{session, side, network, network.Heads(), base, effects}, err
 }
 
@@ -121,13 +124,13 @@ func credit(said serve.Tally, effects impact.Aspect, reviews, penalty float64) f
 	return float32(sum / (reviews + penalty))
 }
 
-// bestQuotes keeps the two surest quotes of each aspect and polarity.
+// bestQuotes keeps the two best quotes of each aspect and polarity.
 func bestQuotes(evidence []Evidence) []serve.Quote {
 	var all, best []serve.Quote
 	for _, e := range evidence {
 		all = append(all, e.Quotes...)
 	}
-	slices.SortStableFunc(all, func(a, b serve.Quote) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	slices.SortStableFunc(all, func(a, b serve.Quote) int { return cmp.Compare(b.Rank, a.Rank) })
 	kept := map[[2]int32][]string{}
 	for _, quote := range all {
 		if key := [2]int32{quote.Aspect, quote.Polarity}; len(kept[key]) < 2 && !slices.Contains(kept[key], quote.Text) {

@@ -118,9 +118,9 @@ type flakyCheckpoints struct {
 
 var errCrash = errors.New("crash")
 
-func (c *flakyCheckpoints) Load(context.Context) ([]byte, error) { return c.saved, nil }
+func (c *flakyCheckpoints) Checkpoint(context.Context) ([]byte, error) { return c.saved, nil }
 
-func (c *flakyCheckpoints) Save(_ context.Context, data []byte) error {
+func (c *flakyCheckpoints) SaveCheckpoint(_ context.Context, data []byte) error {
 	if c.saved, c.saves = data, c.saves+1; c.saves == 2 {
 		return errCrash
 	}

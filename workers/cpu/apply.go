@@ -75,10 +75,10 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 	if result.Pairs, err = schemas.Pairs.Save(ctx, job.Store, pairs, keptColumns...); err != nil {
 		return result, err
 	}
-	if result.Items, err = items.save(ctx, job); err != nil {
+	if result.Items, err = savePartitions(ctx, job, items); err != nil {
 		return result, err
 	}
-	if result.Users, err = users.save(ctx, job); err != nil {
+	if result.Users, err = savePartitions(ctx, job, users); err != nil {
 		return result, err
 	}
 	result.Totals, err = schemas.SaveValue(ctx, job.Store, totals)
@@ -124,11 +124,11 @@ func (p partitions) add(owner string, voice schemas.Voice) {
 	p[i] = append(p[i], voice)
 }
 
-func (p partitions) save(ctx context.Context, job *workers.Job) (_ []schemas.Rows[schemas.Voice], err error) {
-	saved := make([]schemas.Rows[schemas.Voice], len(p))
-	for i, voices := range p {
-		if len(voices) > 0 {
-			if saved[i], err = schemas.SaveRows(ctx, job.Store, voices); err != nil {
+func savePartitions[T any](ctx context.Context, job *workers.Job, partitions [][]T) (_ []schemas.Rows[T], err error) {
+	saved := make([]schemas.Rows[T], len(partitions))
+	for i, rows := range partitions {
+		if len(rows) > 0 {
+			if saved[i], err = schemas.SaveRows(ctx, job.Store, rows); err != nil {
 				return nil, err
 			}
 		}

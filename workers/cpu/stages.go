@@ -10,4 +10,5 @@ var Stages = []workers.AnyStage{
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
 	Track, Changes, Renames,
 	Annotate, Vectors, Survey, ChoosePaper, Similarities, Sort, Attend, Tabulate, MergeCategories, TotalCategories, SummariseCategories,
+	CountStances, MergeStances, Impact, Deal, Biases,
 }

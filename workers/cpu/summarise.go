@@ -22,8 +22,9 @@ var (
 
 // TotalArgs is the input of Total.
 type TotalArgs struct {
-	Model  schemas.Value[aspe.Model]
-	Corpus schemas.Value[schemas.Totals]
+	Model   schemas.Value[aspe.Model]
+	Corpus  schemas.Value[schemas.Totals]
+	Effects schemas.Value[schemas.Effects]
 }
 
 func total(ctx context.Context, job *workers.Job, args TotalArgs) (schemas.Part, error) {
@@ -35,10 +36,16 @@ func total(ctx context.Context, job *workers.Job, args TotalArgs) (schemas.Part,
 	if err != nil {
 		return schemas.Part{}, err
 	}
+	effects, err := args.Effects.Load(ctx, job.Store)
+	if err != nil {
+		return schemas.Part{}, err
+	}
 	var rows []schemas.Aspect
 	for _, aspect := range model.Aspects {
 		if corpus.Aspects[aspect.Name] != nil {
-			rows = append(rows, schemas.Aspect{Aspect: aspect.Name, Variants: aspect.Variants, Sentiment: corpus.Sentiment(aspect.Name, corpus)})
+			row := schemas.Aspect{Aspect: aspect.Name, Variants: aspect.Variants, Sentiment: corpus.Sentiment(aspect.Name, corpus)}
+			row.Impact, row.ImpactLow, row.ImpactHigh = impactColumns(effects.Aspects[aspect.Name].Complaint)
+			rows = append(rows, row)
 		}
 	}
 	return schemas.Aspects.Save(ctx, job.Store, rows)

@@ -81,7 +81,7 @@ func tabulate(ctx context.Context, job *workers.Job, args TabulateArgs) (result 
 	if result.Categories, err = schemas.Categories.Save(ctx, job.Store, table); err != nil {
 		return result, err
 	}
-	if result.Items, err = items.save(ctx, job); err != nil {
+	if result.Items, err = savePartitions(ctx, job, items); err != nil {
 		return result, err
 	}
 	result.Counts, err = schemas.SaveValue(ctx, job.Store, counts)

@@ -5,4 +5,7 @@ package gpu
 import "aspectmill/workers"
 
 // Stages lists them all.
-var Stages = []workers.AnyStage{Choose, Teach}
+var Stages = []workers.AnyStage{
+	Choose, Teach,
+	Adapt, Encode, Train, Evaluate, EndToEnd, Profile,
+}

@@ -1,6 +1,7 @@
 package ratings
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
@@ -52,6 +53,18 @@ func (t *Table) where(keep func(*Row) bool) []*Row {
 		}
 	}
 	return rows
+}
+
+// Fewest is how many ratings it takes to split them at all.
+const Fewest = 50
+
+// Shortage says why the split leaves too little to train or to score on, or returns "".
+func (t *Table) Shortage() string {
+	training, validation, test := len(t.Known(Training)), len(t.Targets(Validation)), len(t.Targets(Test))
+	if training >= Fewest/2 && validation > 0 && test > 0 {
+		return ""
+	}
+	return fmt.Sprintf("the split leaves %d ratings to train on, %d to validate and %d to test", training, validation, test)
 }
 
 // Tie is something that rows share when one gives the other away.

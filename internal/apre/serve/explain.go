@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"aspectmill/internal/aspe"
 )
 
 // Explanation is a prediction taken apart, as in the paper's Tables 7 and 8.
@@ -39,10 +41,10 @@ type Reason struct {
 
 // Quote is a sentence in which a review speaks of an aspect.
 type Quote struct {
-	Aspect     int32
-	Polarity   int32 // 1, 0 or -1
-	Confidence float32
-	Text       string
+	Aspect   int32
+	Polarity int32   // 1, 0 or -1
+	Rank     float32 // higher makes a better example
+	Text     string
 }
 
 // Owner is a profile with its quotes, the best first.
@@ -112,6 +114,16 @@ func quotesOn(all []Quote, aspect int32, lean float64) []string {
 	}
 	return texts
 }
+
+// Cares returns the aspects that the user writes of most.
+func (e Explanation) Cares(most int) []Reason {
+	cares := slices.DeleteFunc(slices.Clone(e.Aspects), func(r Reason) bool { return r.User.Mentions == 0 || IsWhole(r.Aspect) })
+	slices.SortStableFunc(cares, func(a, b Reason) int { return cmp.Compare(b.User.Mentions, a.User.Mentions) })
+	return cares[:min(len(cares), most)]
+}
+
+// IsWhole reports whether an aspect is the item itself. That people like an item is no reason why they do.
+func IsWhole(aspect string) bool { return aspect == aspe.ItemTok || aspect == "product" }
 
 // Noticeable is the least contribution, in stars, that is offered to a reader as a reason.
 const Noticeable = 0.005

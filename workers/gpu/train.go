@@ -1,0 +1,78 @@
+package gpu
+
+import (
+	"context"
+
+	"aspectmill/internal/apre"
+	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// Train fits APRE's towers and heads on a sample of the training ratings.
+var Train = workers.Stage[TrainArgs, TrainResult]{Name: "train", Role: workers.GPU, Version: 1, Run: train}
+
+// TrainArgs is the input of Train.
+type TrainArgs struct {
+	Ratings  []schemas.Rows[ratings.Rating]
+	Evidence []schemas.Rows[apre.Evidence] // of every review, once
+	Aspects  []string
+	Width    int // of the token layers
+	Settings apre.Settings
+	Rules    ratings.Rules
+}
+
+// TrainResult is the output of Train. It holds no review's text or id.
+type TrainResult struct {
+	Aspects []string
+	Network schemas.Value[apre.Network]
+	Graphs  map[string]store.Blob // as ONNX, by file name
+}
+
+func train(ctx context.Context, job *workers.Job, args TrainArgs) (result TrainResult, err error) {
+	training, err := args.load(ctx, job)
+	if err != nil {
+		return result, err
+	}
+	training.Checkpoints = job
+	network, err := training.Train(ctx)
+	if err != nil {
+		return result, err
+	}
+	result = TrainResult{Aspects: args.Aspects, Graphs: map[string]store.Blob{}}
+	for name, model := range network.Models() {
+		if result.Graphs[name], err = store.PutBlob(ctx, job.Store, model); err != nil {
+			return result, err
+		}
+	}
+	result.Network, err = schemas.SaveValue(ctx, job.Store, network)
+	return result, err
+}
+
+// load reads every rating, and the vectors of those reviews that the sample needs.
+func (args TrainArgs) load(ctx context.Context, job *workers.Job) (apre.Training, error) {
+	training := apre.Training{Settings: args.Settings, Width: args.Width, AspectCount: len(args.Aspects)}
+	table, err := job.Table(ctx, args.Ratings, args.Rules)
+	if err != nil {
+		return training, err
+	}
+	training.Sample = apre.NewSample(table, args.Settings)
+	type unquoted struct {
+		ReviewID string
+		apre.Review
+	}
+	for _, blob := range args.Evidence {
+		evidence, err := schemas.Rows[unquoted](blob).Load(ctx, job.Store)
+		if err != nil {
+			return training, err
+		}
+		for _, e := range evidence {
+			if wanted := training.Sample.Reviews[e.ReviewID]; wanted != nil {
+				*wanted = e.Review
+			}
+		}
+	}
+	training.Runtime, err = job.Runtime(ctx)
+	return training, err
+}
