@@ -1,0 +1,130 @@
+package coordinator
+
+import (
+	"context"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/coordinator/results"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+func TestOrderShardSizeAndWorkersChangeNothing(t *testing.T) {
+	reviews := demoReviews(400)
+	plain := writeInput(newJob(t), reviews)
+	plain.Workers = 1
+	plain.run()
+
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(reviews), func(i, j int) { reviews[i], reviews[j] = reviews[j], reviews[i] })
+	shuffled := writeInput(newJob(t), reviews)
+	shuffled.Workers, shuffled.Ingest.ShardRows = 4, 11
+	shuffled.run()
+	require.NotEmpty(t, plain.lines("item_aspects"))
+	requireSameTables(t, plain, shuffled, countTables)
+}
+
+func TestEveryRowIsAccountedFor(t *testing.T) {
+	j := writeInput(newJob(t), []map[string]any{{"text": nil}, {"text": ""}, {"text": "   "}, {"text": "Nice tone."}})
+	outcome := j.run()
+	require.Equal(t, schemas.RowCounts{Read: 4, Taken: 1, Rejected: 3, Reviews: 1, Added: 1}, outcome.Rows)
+	require.Len(t, j.lines("pairs"), 1)
+	for i, reject := range rowsOf(j, schemas.Rejects) {
+		require.Equal(t, []any{j.Inputs[0], i + 1}, []any{reject.File, reject.Line})
+	}
+	for _, table := range schemas.Tables {
+		require.FileExists(t, filepath.Join(j.Out, "latest", results.PartName(table.Name(), 0)))
+	}
+}
+
+func TestAStoppedRunResumes(t *testing.T) {
+	whole, stopped := writeInput(newJob(t), demoReviews(300)), writeInput(newJob(t), demoReviews(300))
+	whole.run()
+
+	ctx, stop := context.WithCancel(t.Context())
+	stopped.Ingest.ShardRows, stopped.Workers = 4, 1
+	config, parsed := stopped.Config, 0
+	config.Watch = func(progress schemas.Progress) {
+		for _, stage := range progress.Stages {
+			if stage.Stage == "parse" && stage.Done > 0 && parsed == 0 {
+				parsed = stage.Done
+				stop()
+			}
+		}
+	}
+	_, err := Run(ctx, config)
+	require.ErrorIs(t, err, context.Canceled)
+	require.NoFileExists(t, filepath.Join(stopped.Out, "latest"))
+	status, err := results.ReadStatus(t.Context(), stopped.Out)
+	require.NoError(t, err)
+	require.Equal(t, "failed", status.State)
+
+	require.LessOrEqual(t, tasksDone(stopped.run(), "parse"), 75-parsed)
+	requireSameTables(t, whole, stopped, countTables)
+}
+
+func TestDamageAnywhereInTheStoreNeverGivesAShortTable(t *testing.T) {
+	reviews := demoReviews(100)
+	want, j := writeInput(newJob(t), reviews[1:]), writeInput(newJob(t), reviews)
+	want.run()
+	j.Ingest.ShardRows = 20
+	state, err := j.run().LoadState(t.Context())
+	require.NoError(t, err)
+
+	// A shard that the next run must read, then every other blob, then the records.
+	damage := func(pattern string, every int) {
+		paths, err := filepath.Glob(filepath.Join(j.Out, pattern))
+		require.NoError(t, err)
+		require.NotEmpty(t, paths)
+		for i := 0; i < len(paths); i += every {
+			require.NoError(t, os.Truncate(paths[i], 40))
+		}
+		writeInput(j, reviews[1:]).run()
+		requireSameTables(t, want, j, countTables)
+	}
+	damage(store.Blob(state.Catalog.Shards[0].Reviews).Key(), 1)
+	damage("objects/*/*", 4)
+	damage("tasks/*/*", 3)
+}
+
+func TestBadInputLeavesTheLastResults(t *testing.T) {
+	j := writeInput(newJob(t), demoReviews(20))
+	published := j.run().Run.Run
+	writeInput(j, []map[string]int{{"stars": 5}})
+	_, err := Run(t.Context(), j.Config)
+	require.ErrorAs(t, err, &schemas.InputError{})
+	require.ErrorContains(t, err, "text")
+	latest, err := results.Open(t.Context(), j.Out)
+	require.NoError(t, err)
+	require.Equal(t, published, latest.Run)
+}
+
+func TestTheUsersFilesInTheOutputAreSafe(t *testing.T) {
+	j := writeInput(newJob(t), demoReviews(20))
+	theirs := filepath.Join(j.Out, "runs", "notes.txt")
+	require.NoError(t, os.MkdirAll(filepath.Dir(theirs), 0o700))
+	require.NoError(t, os.WriteFile(theirs, []byte("mine"), 0o600))
+	_, err := Run(t.Context(), j.Config)
+	require.ErrorContains(t, err, "runs/notes.txt, which aspectmill did not write")
+
+	require.NoError(t, os.Rename(theirs, filepath.Join(j.Out, "notes.txt")))
+	j.run()
+	require.FileExists(t, filepath.Join(j.Out, "notes.txt"))
+}
+
+func TestOneRunOwnsAnOutput(t *testing.T) {
+	j := writeInput(newJob(t), demoReviews(20))
+	j.run()
+	out, err := store.Open(j.Out)
+	require.NoError(t, err)
+	_, unlock, err := out.Lock(t.Context())
+	require.NoError(t, err)
+	_, err = Run(t.Context(), j.Config)
+	require.ErrorIs(t, err, store.ErrLocked)
+	unlock()
+	j.run()
+}

@@ -1,0 +1,219 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+)
+
+// nights ingests into one store, again and again.
+type nights struct {
+	t       *testing.T
+	store   store.Store
+	options Options
+	last    Result
+}
+
+func newNights(t *testing.T) *nights {
+	s, err := store.Open(t.TempDir())
+	require.NoError(t, err)
+	options := DefaultOptions()
+	options.ShardRows, options.AcceptLoss = 3, true
+	return &nights{t: t, store: s, options: options}
+}
+
+func csvFile(name string, lines ...string) File {
+	content := strings.Join(lines, "\n") + "\n"
+	return File{Name: name + ".csv", Stamp: content, Open: func(context.Context) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader(content)), nil
+	}}
+}
+
+func (n *nights) try(files ...File) error {
+	result, err := Run(n.t.Context(), n.store, slog.New(slog.DiscardHandler), n.last.Catalog, files, n.options)
+	if err == nil {
+		n.last = result
+	}
+	return err
+}
+
+// take ingests, and returns the text of each live review by its id.
+func (n *nights) take(files ...File) map[string]string {
+	require.NoError(n.t, n.try(files...))
+	texts := map[string]string{}
+	for _, shard := range n.last.Catalog.Shards {
+		rows, err := shard.Reviews.Load(n.t.Context(), n.store)
+		require.NoError(n.t, err)
+		for i, row := range rows {
+			if !slices.Contains(shard.Dead, int32(i)) {
+				require.NotContains(n.t, texts, row.ReviewID)
+				texts[row.ReviewID] = row.Text
+			}
+		}
+	}
+	counts := n.last.Counts
+	require.Len(n.t, texts, counts.Reviews)
+	require.Len(n.t, rowsOf(n, schemas.Rejects), counts.Read-counts.Taken)
+	if !n.options.Append {
+		require.Equal(n.t, counts.Taken, counts.Reviews)
+	}
+	return texts
+}
+
+func rowsOf[T any](n *nights, table schemas.Table[T]) (all []T) {
+	require.NoError(n.t, table.Each(n.t.Context(), n.store, n.last.Parts, func(rows []T) error {
+		all = append(all, rows...)
+		return nil
+	}))
+	return all
+}
+
+func TestAnonymousRowsAreAllReviews(t *testing.T) {
+	texts := newNights(t).take(csvFile("a", slices.Concat([]string{"text,rating"}, slices.Repeat([]string{"Great app,5"}, 50))...))
+	require.Len(t, texts, 50)
+}
+
+func TestTheLatestVersionOfAnIDWins(t *testing.T) {
+	n := newNights(t)
+	texts := n.take(csvFile("a", "review_id,date,updated_at,text",
+		"x,2024-05-01,2024-05-01,first", "x,2024-01-01,2024-06-01,edited", "y,2024-02-01,,new", "y,2024-01-01,,old"))
+	require.Equal(t, map[string]string{"x": "edited", "y": "new"}, texts)
+	require.Equal(t, []schemas.Reject{
+		{File: "a.csv", Line: 2, Reason: "duplicate: another version of its id is at a.csv, line 3", Excerpt: "x"},
+		{File: "a.csv", Line: 5, Reason: "duplicate: another version of its id is at a.csv, line 4", Excerpt: "y"},
+	}, rowsOf(n, schemas.Rejects))
+}
+
+func TestRepeatsNeedUserItemTimeAndText(t *testing.T) {
+	const header, row = "user_id,item_id,date,text", "ann,amp,2024-01-01,Loud"
+	require.Len(t, newNights(t).take(csvFile("a", header, row), csvFile("b", header, row)), 1)
+	require.Len(t, newNights(t).take(csvFile("a", header, "ann,amp,,Loud", "ann,amp,,Loud")), 2)
+	require.Len(t, newNights(t).take(csvFile("a", "review_id,"+header, "x,"+row, "y,"+row)), 2)
+}
+
+func TestAColumnNamedIDMergesOnlyOneUsersRowsOnOneItem(t *testing.T) {
+	texts := newNights(t).take(csvFile("a", "id,user_id,item_id,date,text",
+		"p1,ann,amp,2024-01-01,one", "p1,bob,amp,2024-01-01,two", "p1,bob,amp,2024-01-02,three",
+		"7,cy,amp,2024-01-01,draft", "7,cy,amp,2024-01-02,final", "8,cy,cable,2024-01-01,alone"))
+	require.Len(t, texts, 5)
+	require.Equal(t, "final", texts["7"])
+	require.Equal(t, "alone", texts["8"])
+	require.Len(t, newNights(t).take(csvFile("a", "id,text", "1,Good", "1,Good", "1,Bad")), 3)
+}
+
+func TestRowNumbersInASecondFileLoseNothing(t *testing.T) {
+	for _, appending := range []bool{false, true} {
+		n := newNights(t)
+		n.options.AcceptLoss, n.options.Append = false, appending
+		first, second := csvFile("a", "id,text", "1,one", "2,two"), csvFile("b", "id,text", "1,three")
+		n.take(first)
+		if appending {
+			require.Len(t, n.take(second), 3)
+		} else {
+			require.Len(t, n.take(first, second), 3)
+		}
+	}
+}
+
+func TestAppendAndDelete(t *testing.T) {
+	const header = "review_id,date,text"
+	n := newNights(t)
+	n.take(csvFile("a", header, "x,2024-01-01,one", "y,2024-01-01,two", "z,2024-03-01,three", "w,2024-01-01,four"))
+	n.options.Append, n.options.Delete, n.options.AcceptLoss = true, []string{"w"}, false
+	night := csvFile("b", header, "x,2024-01-01,edited", "z,2024-02-01,stale", "v,2024-04-01,five")
+	want := map[string]string{"x": "edited", "y": "two", "z": "three", "v": "five"}
+	require.Equal(t, want, n.take(night))
+	require.Equal(t, []schemas.DeltaRow{{ReviewID: "v", Change: "added"}, {ReviewID: "w", Change: "removed"}, {ReviewID: "x", Change: "changed"}}, rowsOf(n, schemas.Delta))
+	require.Equal(t, want, n.take(night))
+	require.Empty(t, rowsOf(n, schemas.Delta))
+}
+
+func numbered(n int) []string {
+	lines := []string{"review_id,text"}
+	for i := range n {
+		lines = append(lines, fmt.Sprintf("r%d,text %d", i, i))
+	}
+	return lines
+}
+
+func TestLosingOverTwoPercentStopsTheRun(t *testing.T) {
+	n := newNights(t)
+	n.options.AcceptLoss, n.options.ShardRows = false, 100
+	n.take(csvFile("a", numbered(100)...))
+	require.Equal(t, LossError{Lost: 3, Of: 100}, n.try(csvFile("a", numbered(97)...)))
+	require.Len(t, n.take(csvFile("a", numbered(98)...)), 98)
+}
+
+func TestManyMalformedRowsFailTheFile(t *testing.T) {
+	n := newNights(t)
+	n.options.ShardRows = 100
+	require.Len(t, n.take(csvFile("a", append(numbered(10), "a,b,c,d")...)), 10)
+	err := n.try(csvFile("a", append(numbered(200), slices.Repeat([]string{"a,b,c,d"}, 4)...)...))
+	require.ErrorAs(t, err, &schemas.InputError{})
+	require.ErrorContains(t, err, "4 of 204 rows (2.0%) are malformed")
+}
+
+func TestAnUnchangedFileIsNotOpened(t *testing.T) {
+	n := newNights(t)
+	file := csvFile("a", append(numbered(5), "empty,")...)
+	want := n.take(file)
+	file.Open = nil
+	require.Equal(t, want, n.take(file))
+	require.Len(t, rowsOf(n, schemas.Rejects), 1)
+}
+
+func TestAnUnchangedFileIsReadAgainForARowThatNoShardHolds(t *testing.T) {
+	n := newNights(t)
+	n.options.ShardRows = 1
+	older, newer := csvFile("a", "review_id,date,text", "x,2024-01-01,old"), csvFile("b", "review_id,date,text", "x,2024-02-01,new")
+	require.Equal(t, map[string]string{"x": "new"}, n.take(older, newer))
+	require.Equal(t, map[string]string{"x": "old"}, n.take(older))
+}
+
+func TestOneUsersTextUnderSeveralItemsHasOneOriginal(t *testing.T) {
+	n := newNights(t)
+	const text = "The same long opinion under every colour of the case"
+	n.take(csvFile("a", "review_id,user_id,item_id,text", "b,ann,red,"+text, "a,ann,blue,"+text, "c,bob,red,"+text, "d,ann,amp,Good", "e,ann,cable,Good"))
+	require.Equal(t, []int32{0}, n.last.Catalog.Shards[0].Copies)
+	require.Empty(t, n.last.Catalog.Shards[1].Copies)
+}
+
+func TestNeitherOrderNorHistoryChangesTheCorpus(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for _, idColumn := range []string{"review_id", "id"} {
+		history := newNights(t)
+		history.options.ShardRows = 8
+		for range 15 {
+			rows := make([]string, 5+random.IntN(25))
+			for i := range rows {
+				rows[i] = strings.Join([]string{pick("", "", "a", "b", "c", "d", "e"), pick("", "ann", "bob"), pick("", "amp"),
+					pick("", "2024-01-01", "2024-01-02"), pick("Good", "Bad", "Loud")}, ",")
+			}
+			header := []string{idColumn + ",user_id,item_id,date,text"}
+			want := newNights(t).take(csvFile("a", append(header, rows...)...))
+			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+			require.Equal(t, want, history.take(csvFile("a", append(header, rows[:3]...)...), csvFile("b", append(header, rows[3:]...)...)))
+		}
+	}
+}
+
+func TestReadIDs(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ids.csv")
+	require.NoError(t, os.WriteFile(path, []byte("\ufeffreview_id\r\n007\r\n\r\n\"a,b\"\r\n"), 0o600))
+	ids, err := ReadIDs(path)
+	require.NoError(t, err)
+	require.Equal(t, []string{"007", "a,b"}, ids)
+}
