@@ -1,5 +1,8 @@
 version: "3"
 
+vars:
+  PEERS: '{{.PEERS | default ".tools/peers"}}'
+
 tasks:
   default:
     cmds: [task --list]
@@ -24,3 +27,17 @@ tasks:
       - ruff check bench
       - ruff format --check bench
       - mypy --strict --ignore-missing-imports bench
+
+  peers:
+    desc: Install spaCy, gensim and pyarrow for the benchmarks, with micromamba
+    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow"]
+    status: ["test -x {{.PEERS}}/bin/python"]
+
+  bench:
+    desc: "Time aspectmill beside its peers: task bench CORPUS=reviews.jsonl.gz [ONLY=rules,ingest]"
+    deps: [build, peers]
+    requires:
+      vars: [CORPUS]
+    cmds:
+      - bin/aspectmill setup > /dev/null
+      - go run ./bench/compare -corpus {{shellQuote .CORPUS}} -python {{.PEERS}}/bin/python -only={{.ONLY}}

@@ -22,7 +22,7 @@ func TestOrderShardSizeAndWorkersChangeNothing(t *testing.T) {
 
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(reviews), func(i, j int) { reviews[i], reviews[j] = reviews[j], reviews[i] })
 	shuffled := writeInput(newJob(t), reviews)
-	shuffled.Workers, shuffled.Ingest.ShardRows = 4, 11
+	shuffled.Workers, shuffled.Ingest.ShardRows = 4, 37
 	shuffled.run()
 	require.NotEmpty(t, plain.lines("item_aspects"))
 	requireSameTables(t, plain, shuffled, countTables)
@@ -46,7 +46,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 	whole.run()
 
 	ctx, stop := context.WithCancel(t.Context())
-	stopped.Ingest.ShardRows, stopped.Workers = 4, 1
+	stopped.Ingest.ShardRows, stopped.Workers = 10, 1
 	config, parsed := stopped.Config, 0
 	config.Watch = func(progress schemas.Progress) {
 		for _, stage := range progress.Stages {
@@ -63,7 +63,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "failed", status.State)
 
-	require.LessOrEqual(t, tasksDone(stopped.run(), "parse"), 75-parsed)
+	require.LessOrEqual(t, tasksDone(stopped.run(), "parse"), 30-parsed)
 	requireSameTables(t, whole, stopped, countTables)
 }
 

@@ -80,5 +80,6 @@ func requireSameTables(t *testing.T, want, got *job, tables []string) {
 
 // tasksDone returns how many tasks of a stage a run did, as opposed to reused.
 func tasksDone(outcome *Outcome, stage string) int {
-	return outcome.Stages[slices.IndexFunc(outcome.Stages, func(cost schemas.StageCost) bool { return cost.Stage == stage })].Done
+	i := slices.IndexFunc(outcome.Stages, func(cost schemas.StageCost) bool { return cost.Stage == stage })
+	return outcome.Stages[i].Done
 }

@@ -23,7 +23,7 @@ func Schema[T any]() *arrow.Schema {
 	return arrow.NewSchema(codecFor(reflect.TypeFor[T]()).dataType.(*arrow.StructType).Fields(), nil)
 }
 
-// Encode returns rows as a zstd-compressed Arrow IPC stream. Equal rows give equal bytes.
+// Encode returns rows as an Arrow IPC stream, compressed unless it is small. Equal rows give equal bytes.
 func Encode[T any](rows []T) ([]byte, error) {
 	return writeIPC(toRecord(rows))
 }
@@ -98,9 +98,16 @@ func fromRecord[T any](rows []T, record arrow.Record) (_ []T, err error) {
 	return rows, nil
 }
 
+// worthCompressing is the size under which starting an encoder costs more than it saves.
+const worthCompressing = 64 << 10
+
 func writeIPC(record arrow.Record) ([]byte, error) {
 	var out bytes.Buffer
-	writer := ipc.NewWriter(&out, ipc.WithSchema(record.Schema()), ipc.WithZstd())
+	options := []ipc.Option{ipc.WithSchema(record.Schema())}
+	if array.RecordToStructArray(record).Data().SizeInBytes() > worthCompressing {
+		options = append(options, ipc.WithZstd())
+	}
+	writer := ipc.NewWriter(&out, options...)
 	if err := writer.Write(record); err != nil {
 		return nil, fmt.Errorf("write Arrow stream: %w", err)
 	}

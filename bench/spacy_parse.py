@@ -1,0 +1,25 @@
+"""Parse reviews with spaCy's small model, and print the CPU seconds that took, loading aside.
+
+Usage: python bench/spacy_parse.py TEXT_FILE, a review a line.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import spacy
+
+BATCH = 64
+
+
+def main(path: Path) -> None:
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    reviews = path.read_text(encoding="utf-8").splitlines()
+    start = time.process_time()
+    for _ in nlp.pipe(reviews, batch_size=BATCH):
+        pass
+    print(time.process_time() - start)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
