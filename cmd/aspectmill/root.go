@@ -35,7 +35,7 @@ func newRootCommand() *cobra.Command {
 		newWorkerCommand(),
 		newSetupCommand(),
 		newDoctorCommand(),
-		group("eval", "Score results against labels", newEvalCategoriesCommand(), newEvalRatingsCommand()),
+		group("eval", "Score results against labels", newEvalPairsCommand(), newEvalCategoriesCommand(), newEvalRatingsCommand()),
 		group("train", "Train the models that aspectmill ships", newTrainTaggerCommand()),
 	)
 	return root

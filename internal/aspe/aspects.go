@@ -19,7 +19,7 @@ var (
 	// vague nouns keep their pairs, but are never listed: nobody can act on "bad thing".
 	vague = setOf(`thing stuff time way lot bit day night week month year hour minute reason point part side end
 		idea news luck fact kind sort type amount number something anything nothing everything
-		someone anyone everyone problem issue complaint job review star other`)
+		someone anyone everyone problem issue complaint job review star other high low plus guy`)
 	// attributes mean little without their modifier: "battery life" is no kind of "life".
 	attributes = setOf(`quality life size speed time level pressure control length weight`)
 	// blanket terms can be said of anything, so they cannot show that two aspects are alike.
@@ -28,9 +28,11 @@ var (
 )
 
 const (
-	// How alike the opinions on two aspects must be for them to merge.
-	synonymLikeness  = 0.55
-	compoundLikeness = 0.75
+	// alike is how close the opinions on two aspects must be for them to merge. A compound that
+	// WordNet lists is a thing of its own until they are veryAlike.
+	alike, veryAlike = 0.4, 0.65
+	// commonSenses is how many of a noun's senses can make it a synonym: "chocolate" is "coffee" only as a colour.
+	commonSenses = 3
 	// fewestOwnMentions is how often a compound must occur, in any corpus, to stand apart from its head.
 	fewestOwnMentions = 3
 )
@@ -63,7 +65,11 @@ func (m *Model) foldCompounds(opinions Table) {
 		if head == lemma || attributes[head] || opinions[head] == nil {
 			continue
 		}
-		if terms.total() < max(m.Threshold, fewestOwnMentions) || likeness(terms, opinions[head]) >= compoundLikeness {
+		needed := alike
+		if wordnet.Has(lemma, wordnet.Noun) {
+			needed = veryAlike
+		}
+		if terms.total() < max(m.Threshold, fewestOwnMentions) || likeness(terms, opinions[head]) >= needed {
 			m.Names[lemma] = head
 		}
 	}
@@ -79,16 +85,19 @@ func (m *Model) mergeSynonyms(opinions Table) {
 	}
 	representatives := map[wordnet.Synset][]string{}
 	for _, aspect := range order {
-		if vague[aspect] && !asPublished {
-			continue
-		}
 		senses := wordnet.Senses(aspect)
+		if !asPublished {
+			if vague[aspect] {
+				continue
+			}
+			senses = senses[:min(len(senses), commonSenses)]
+		}
 		var synonyms []string
 		for _, sense := range senses {
 			synonyms = append(synonyms, representatives[sense.Synset]...)
 		}
 		i := slices.IndexFunc(synonyms, func(other string) bool {
-			return asPublished || likeness(opinions[aspect], opinions[other]) >= synonymLikeness
+			return asPublished || likeness(opinions[aspect], opinions[other]) >= alike
 		})
 		if _, pinned := m.Settings.Aspects.pinned(aspect); i >= 0 && !pinned {
 			m.Names[aspect] = synonyms[i]

@@ -64,6 +64,11 @@ type finding struct {
 	idiom       *idiom
 }
 
+// covers reports whether the word is part of the opinion.
+func (f finding) covers(w *word) bool {
+	return w != nil && f.first.Start <= w.Start && w.End <= f.last.End
+}
+
 func findAll(doc text.Doc) []finding {
 	var findings []finding
 	for i := range doc.Sentences {
@@ -78,9 +83,9 @@ func (f finding) candidate(source string) Candidate {
 		Aspect: ItemTok, Term: f.head.Norm,
 	}
 	if f.target != nil {
-		c.Aspect, c.AspectSpan = aspectOf(f.target)
+		c.Aspect, c.AspectSpan = f.aspect()
 	}
-	c.Grade, c.Graded = gradeOf(f.head, c.Aspect)
+	c.Grade, c.Graded = gradeInContext(f.head, c.Aspect)
 	c.Negated, c.Degree = stanceOf(f.head)
 	if f.idiom != nil {
 		c.Term, c.Grade, c.Graded = f.idiom.name, f.idiom.grade, true
@@ -92,14 +97,6 @@ func (f finding) candidate(source string) Candidate {
 
 func (c *Candidate) setOpinion(source string, span text.Span) {
 	c.OpinionSpan, c.Opinion = span, strings.ToLower(span.In(source))
-}
-
-// gradeOf looks a word up as written and then by its lemma.
-func gradeOf(w *word, aspect string) (lexicon.Grade, bool) {
-	if grade, ok := lexicon.Look(w.Norm, headOf(aspect)); ok {
-		return grade, true
-	}
-	return lexicon.Look(w.Lemma, headOf(aspect))
 }
 
 func inReadingOrder(a, b Candidate) int {

@@ -1,9 +1,12 @@
 package aspe
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -12,7 +15,7 @@ import (
 )
 
 // likely is the confidence that a candidate needs to be a pair. F1 peaks at about half its own value.
-const likely = 0.3
+const likely = 0.25
 
 //go:embed confidence.json
 var confidenceFile []byte
@@ -29,6 +32,11 @@ var shipped = sync.OnceValue(func() Weights {
 	}
 	return w
 })
+
+// Digest identifies the embedded word lists and weights, on which stored candidates depend.
+func Digest() string {
+	return fmt.Sprintf("%x", sha256.Sum256(slices.Concat(confidenceFile, []byte(idiomsFile), []byte(lexicon.Digest()))))
+}
 
 // features describes a finding by its own sentence alone, so that the length of a review and the
 // finding's place in it never matter. A term with no grade is described as a plain one: whether

@@ -52,7 +52,7 @@ func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
 
 // taggedSign is the sign that the tagger's verdict implies for the bare term.
 func (c Candidate) taggedSign() int64 {
-	if c.Negated || c.Degree == Excessive || c.Degree == Wished {
+	if c.Negated || c.Degree >= Excessive {
 		return 0
 	}
 	return int64(c.Verdict.grade() / lexicon.Plain)

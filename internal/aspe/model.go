@@ -22,7 +22,7 @@ type Model struct {
 // relies on the lexicons alone.
 func Fit(counts Counts, settings Settings) Model {
 	m := Model{Settings: settings, Threshold: settings.threshold(counts.Texts), Terms: fitTerms(counts, settings)}
-	m.Learnt = learn(m.Terms, counts, settings.Extractor)
+	m.Learnt = learn(m.Terms, counts, settings)
 
 	var opinions Table
 	opinions.merge(counts.Accepted)

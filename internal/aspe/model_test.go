@@ -114,7 +114,7 @@ func TestPMITeachesAWordThatNoLexiconHas(t *testing.T) {
 
 	settings.Seeds = map[string]Polarity{"great": Negative, "bad": Positive}
 	assert.Equal(t, Positive, fit(settings, corpus).Learnt["boomy"])
-	settings.Q = 0
+	settings.Seeds, settings.Q = nil, 0
 	assert.Empty(t, fit(settings, corpus).Learnt)
 }
 

@@ -16,7 +16,7 @@ var defaultSeeds = func() map[string]Polarity {
 		seeds[w] = Positive
 	}
 	for w := range setOf(`bad poor terrible awful horrible worst disappointed disappointing useless waste broken
-		flimsy annoying uncomfortable dirty rude unfortunately too`) {
+		flimsy annoying uncomfortable dirty rude noisy slow`) {
 		seeds[w] = Negative
 	}
 	return seeds
@@ -95,18 +95,38 @@ func inTurneyPattern(tokens []text.Token, i int) bool {
 
 // pmiPolarity is equation 1, with means for its sums so that the two lists of seeds may differ in length.
 func (c Counts) pmiPolarity(word string, seeds map[string]Polarity) float64 {
-	term := c.Terms[word]
 	sum, n := map[Polarity]float64{}, map[Polarity]float64{}
 	for _, seed := range slices.Sorted(maps.Keys(seeds)) {
 		if seed == word || c.SeedWindows[seed] == 0 {
 			continue
 		}
-		expected := float64(term.Windows) * float64(c.SeedWindows[seed]) / float64(c.Windows)
-		// Equation 2. Adding one to both sides makes it finite, and near 0 where there is no evidence.
-		sum[seeds[seed]] += math.Log((float64(term.Near[seed]) + 1) / (expected + 1))
+		sum[seeds[seed]] += math.Log(c.shared(word, c.Terms[word].Near[seed], c.SeedWindows[seed]).lift())
 		n[seeds[seed]]++
 	}
 	return sum[Positive]/max(n[Positive], 1) - sum[Negative]/max(n[Negative], 1)
+}
+
+// company is how many windows a word shares with the seeds of one polarity, and how many chance would give it.
+type company struct{ seen, expected float64 }
+
+func (c company) surplus() float64 { return c.seen - c.expected }
+
+// lift is the ratio of equation 2. Adding one to both sides keeps it finite, and near 1 where there is no evidence.
+func (c company) lift() float64 { return (c.seen + 1) / (c.expected + 1) }
+
+func (c Counts) shared(word string, near, seedWindows int64) company {
+	return company{float64(near), float64(c.Terms[word].Windows) * float64(seedWindows) / float64(max(c.Windows, 1))}
+}
+
+func (c Counts) company(word string, seeds map[string]Polarity, polarity Polarity) company {
+	var near, windows int64
+	for seed, its := range seeds {
+		if its == polarity && seed != word {
+			near += c.Terms[word].Near[seed]
+			windows += c.SeedWindows[seed]
+		}
+	}
+	return c.shared(word, near, windows)
 }
 
 // inLexicon reports whether the user's lexicon or the built-in one has the word.

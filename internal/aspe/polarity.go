@@ -1,6 +1,11 @@
 package aspe
 
-import "aspectmill/internal/lexicon"
+import (
+	"slices"
+
+	"aspectmill/internal/lexicon"
+	"aspectmill/internal/text"
+)
 
 // Polarity is the meaning of a pair after negation.
 type Polarity string
@@ -35,11 +40,63 @@ func polarityOf[N float32 | float64 | int64](value N) Polarity {
 	}
 }
 
+// gradeOf looks a word up as written and then by its lemma.
+func gradeOf(w *word, aspect string) (lexicon.Grade, bool) {
+	if grade, ok := lexicon.Look(w.Norm, headOf(aspect)); ok {
+		return grade, true
+	}
+	return lexicon.Look(w.Lemma, headOf(aspect))
+}
+
+// gradeInContext settles a word that can go either way by the words around it: "feels cheap",
+// "heavy enough", "small and handy".
+func gradeInContext(w *word, aspect string) (lexicon.Grade, bool) {
+	grade, graded := gradeOf(w, aspect)
+	if !w.in(measures) && !w.is("cheap") || decided(grade) {
+		return grade, graded
+	}
+	if w.next.is("enough") {
+		return 1, true
+	}
+	if w.attached(text.Xcomp, text.Advmod) {
+		if bySense, _ := gradeOf(w, w.parent.Lemma); decided(bySense) {
+			return bySense, true
+		}
+	}
+	if sign := signOfConjuncts(w, aspect); sign != 0 {
+		return sign, true
+	}
+	if w.attached(text.Amod) && !w.prev.in(stressers) && !w.is("cheap") {
+		return max(grade, 0), graded // "heavier strings" says which, and is no complaint
+	}
+	return grade, graded
+}
+
+// signOfConjuncts returns the sign of a decided word that is joined to this one without a "but", or 0.
+func signOfConjuncts(w *word, aspect string) lexicon.Grade {
+	if w.attached(text.Conj) {
+		w = w.parent
+	}
+	conjuncts := w.withConjuncts()
+	if slices.ContainsFunc(conjuncts[1:], func(other *word) bool { return other.child(text.Cc).is("but", "yet") }) {
+		return 0
+	}
+	for _, other := range conjuncts {
+		if grade, _ := gradeOf(other, aspect); decided(grade) && !negated(other) && (other == w || !isClause(other)) {
+			return max(-1, min(1, grade))
+		}
+	}
+	return 0
+}
+
+// decided reports whether a grade is strong enough to hold in any context.
+func decided(grade lexicon.Grade) bool { return grade >= lexicon.Plain || grade <= -lexicon.Plain }
+
 // strength applies the candidate's degree and negation to its term's grade. It lies in [-1, 1].
 func (c Candidate) strength(grade lexicon.Grade) float32 {
 	s := float32(grade) / float32(lexicon.Highest)
 	switch c.Degree {
-	case Wished:
+	case Lacking, Wished:
 		return -0.4
 	case Excessive:
 		s = -0.5
@@ -65,9 +122,14 @@ func (c Candidate) strength(grade lexicon.Grade) float32 {
 // label is the opinion in a few words that can stand alone in a list.
 func (c Candidate) label() string {
 	label := c.Term
+	if c.Rule == Adverb && c.Degree == Unmarked {
+		label = c.Opinion // "works well"
+	}
 	switch c.Degree {
 	case Wished:
 		return "could be " + label
+	case Lacking:
+		label += " enough"
 	case Excessive:
 		label = "too " + label
 	case Unmarked, Softened, Stressed:

@@ -24,8 +24,8 @@ const (
 
 var (
 	// determinerLike adjectives pick a thing out and say nothing of it.
-	determinerLike = setOf(`other another same such own many much more most few fewer less least several
-		first second third last next only whole entire previous various certain able sure due likely`)
+	determinerLike = setOf(`other another same such own many much more most few fewer little less least several
+		first second third last next only whole entire total previous various certain able sure due likely`)
 	feelings = setOf(`happy happier unhappy pleased displeased satisfied dissatisfied unsatisfied glad thrilled
 		impressed unimpressed disappointed delighted amazed ecstatic obsessed upset frustrated annoyed disgusted`)
 	// attitudes are verbs that judge their object.
@@ -45,14 +45,16 @@ func find(sentence []word) []finding {
 		if opinion.matchIdiom() {
 			opinion.rule, targets = Idiom, idiomTargets(opinion)
 			i = int(opinion.last.index)
-		} else if opinion.rule, targets = construction(w); len(targets) > 0 {
-			opinion.widen()
+		} else {
+			opinion.rule, targets = construction(w)
 		}
 		if len(targets) == 0 || hypothetical(opinion.head) {
 			continue
 		}
 		for _, opinion.target = range targets {
-			findings = append(findings, opinion)
+			if f := opinion.widened(); !f.covers(f.target) {
+				findings = append(findings, f)
+			}
 		}
 	}
 	return findings
@@ -66,7 +68,7 @@ func construction(w *word) (Rule, []*word) {
 		first = w.parent
 	}
 	switch {
-	case w.in(determinerLike) || modifiesOpinion(w):
+	case w.in(determinerLike) || modifiesOpinion(w) || !graded && modifiesNoun(w):
 		return "", nil
 	case w.in(feelings) && !first.attached(text.Amod):
 		return Feeling, feelingTargets(w)
@@ -76,7 +78,7 @@ func construction(w *word) (Rule, []*word) {
 		return modifier(first.parent)
 	case first.attached(text.Advmod, text.Xcomp, text.Obj) && first.parent.tag().IsVerb() && isManner(w, graded):
 		return complement(first)
-	case w.Tag.IsAdjective() || isBarePredicate(w) || graded && w.Tag == text.VBN && !w.has(perfect, text.Aux):
+	case w.Tag.IsAdjective() || isBarePredicate(w, graded) || graded && w.Tag == text.VBN && !w.has(perfect, text.Aux):
 		return predicate(w)
 	case graded && w.Tag.IsVerb():
 		return Event, subjectTargets(w)
@@ -103,8 +105,8 @@ func isManner(w *word, graded bool) bool {
 
 // isBarePredicate is true of a word that stands where an adjective would, whatever its tag:
 // taggers take adjectives that they have never seen for nouns.
-func isBarePredicate(w *word) bool {
-	return w.child(text.Cop) != nil && (w.Tag == text.NN || w.Tag.IsAdverb()) &&
+func isBarePredicate(w *word, graded bool) bool {
+	return w.child(text.Cop) != nil && (w.Tag == text.NN || graded && w.Tag.IsAdverb()) &&
 		w.child(text.Det, text.Case, text.Amod, text.NmodPoss, text.Compound, text.Nummod) == nil
 }
 
@@ -131,6 +133,9 @@ func predicate(w *word) (Rule, []*word) {
 // "it sounds great" is about the sound, but "the strings sound great" is about the strings.
 func complement(w *word) (Rule, []*word) {
 	verb, rule := w.parent, Adverb
+	if grade, _ := gradeOf(verb, ""); grade < 0 && w.Tag.IsAdverb() {
+		return "", nil // "breaks easily": the verb is the opinion
+	}
 	targets := subjectTargets(verb)
 	if w.Dep == text.Xcomp {
 		rule, targets = Acomp, subjectTargets(w)
@@ -141,9 +146,13 @@ func complement(w *word) (Rule, []*word) {
 	return rule, targets
 }
 
-// widen takes in the words without which the opinion would mislead: "too small", "easy to tune".
-func (f *finding) widen() {
-	if f.head.prev.is("too") {
+// widened takes in the words without which the opinion would mislead: "too small", "easy to tune",
+// "tunes well".
+func (f finding) widened() finding {
+	if f.idiom != nil {
+		return f
+	}
+	if f.head.prev.is("too") && !f.head.in(praises) {
 		f.first = f.head.prev
 	}
 	switch next := f.head.next; {
@@ -151,5 +160,11 @@ func (f *finding) widen() {
 		f.last = next.next
 	case f.rule == Adverb && next.in(deeds):
 		f.last = next
+	case f.rule == Adverb && f.head.parent == f.target: // the verb is the aspect
+	case f.rule == Adverb && f.head.parent == next:
+		f.last = next
+	case f.rule == Adverb && f.head.parent == f.first.prev && f.first.prev.Tag.IsVerb():
+		f.first = f.first.prev
 	}
+	return f
 }

@@ -11,11 +11,12 @@ const (
 	Softened         // "fairly quiet"
 	Stressed         // "very quiet"
 	Excessive        // "too quiet", "a bit large": a fault, whatever the term
-	Wished           // "could be quieter": a fault, whatever the term
+	Lacking          // "not quiet enough": likewise
+	Wished           // "could be quieter": likewise
 )
 
 var (
-	negators  = setOf(`not n't no never neither nor without hardly barely scarcely rarely seldom nothing none zero`)
+	negators  = setOf(`not n't no never neither nor without hardly barely scarcely rarely seldom nothing none zero w/o`)
 	stressers = setOf(`very really extremely so super incredibly absolutely highly truly totally completely most
 		exceptionally especially particularly amazingly wonderfully unbelievably remarkably utterly thoroughly
 		insanely terribly definitely simply real perfectly`)
@@ -23,7 +24,7 @@ var (
 	degreeWords = setOf(`pretty super real little way far damn top`)
 	// measures are neither good nor bad until there is too much of them.
 	measures = setOf(`small big large long short thin thick heavy light tight loose wide narrow high low loud soft
-		hard firm stiff snug dark bright strong sweet hot warm cold far deep`)
+		hard firm stiff snug dark bright strong sweet hot warm cold far deep old`)
 	// praises cannot be overdone: "not too happy" is a complaint, but "not too bright" may be praise.
 	praises = setOf(`good great happy pleased impressed impressive cute nice friendly helpful clean comfortable well
 		sturdy durable accurate useful easy reliable cool`)
@@ -33,7 +34,7 @@ var (
 	linking    = setOf(`be been a an the any that as too all at so very much really even exactly quite have get seem look`)
 	conditions = setOf(`if unless whether`)
 	// seeking verbs take an object that the reviewer does not have yet.
-	seeking = setOf(`want need hope expect seek`)
+	seeking = setOf(`want need hope expect anticipate seek`)
 	able    = setOf(`can could`)
 	unmet   = setOf(`could should would 'd might`)
 )
@@ -50,8 +51,10 @@ func stanceOf(w *word) (bool, Degree) {
 		return isNegated, Excessive
 	case prev.is("bit", "little", "tad", "slightly", "run") && w.in(measures):
 		return isNegated, Excessive
+	case w.in(measures) && w.next.is("than") && w.next.next.is("i", "we", "expected", "usual", "normal"):
+		return isNegated, Excessive
 	case w.next.is("enough") && isNegated:
-		return false, Wished
+		return true, Lacking
 	case prev.in(stressers):
 		return isNegated, Stressed
 	case prev.in(softeners) || w.next.is("enough"):
@@ -66,7 +69,7 @@ func negated(w *word) bool {
 	for prev.in(linking) {
 		prev = prev.prev
 	}
-	if negates(prev) && !prev.next.is("only") || prev.is("less") && prev.next == w ||
+	if negates(prev) || w.prev.is("less") || w.Tag.IsNoun() && w.next.is("free") ||
 		prev.is("from") && prev.prev.is("far") || prev.is("than") && prev.prev.is("less") {
 		return true
 	}
@@ -130,8 +133,16 @@ func wished(w *word) bool {
 	if !isComparative(w) {
 		return false
 	}
-	return clause.is("need", "expect", "hope", "wish") ||
+	return follows(w, "wish") || clause.is("need", "expect", "hope", "wish") ||
 		clause.has(unmet, text.Aux) && (clause.child(text.Cop) != nil || clause.is("use", "like", "prefer", "do", "make"))
+}
+
+// follows reports whether the lemma comes before the word with no punctuation or conjunction between.
+func follows(w *word, lemma string) bool {
+	for w != nil && !w.Tag.IsPunct() && w.Tag != text.CC && w.Lemma != lemma {
+		w = w.prev
+	}
+	return w.is(lemma)
 }
 
 // hypothetical is true of an opinion that the reviewer does not hold: "if it breaks", "I wanted a good tuner".
@@ -142,9 +153,17 @@ func hypothetical(w *word) bool {
 		return false
 	case clause.has(conditions, text.Mark), clause.attached(text.Ccomp) && clause.parent.is("hope"):
 		return true
+	case isQuestion(clause):
+		return true
 	case clause.has(would, text.Aux) && clause.child(text.Cop) != nil:
 		return clause.child(text.Advcl).has(conditions, text.Mark)
 	}
 	sought := clause.in(seeking) || clause.is("looking") && clause.next.is("for")
 	return sought && w.attached(text.Amod) && w.index > clause.index
+}
+
+// isQuestion is true of "Is the sound good?", where the verb comes before its subject.
+func isQuestion(clause *word) bool {
+	verb, subject := clause.child(text.Aux, text.Cop), clause.child(text.Nsubj)
+	return clause.child(text.Punct).is("?") && verb != nil && subject != nil && verb.index < subject.index
 }

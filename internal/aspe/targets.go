@@ -1,11 +1,14 @@
 package aspe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"aspectmill/internal/lexicon"
 	"aspectmill/internal/text"
+	"aspectmill/internal/wordnet"
 )
 
 var (
@@ -32,7 +35,7 @@ func theItem() []*word { return []*word{nil} }
 
 // subjectOf returns the word that a predicate is said of, which another clause may hold, or nil.
 func subjectOf(w *word) *word {
-	subject := w.child(text.Nsubj, text.NsubjPass)
+	subject := cmp.Or(w.child(text.Nsubj, text.NsubjPass), beforeCopula(w))
 	switch {
 	case w.attached(text.AclRelcl, text.Acl) && (subject == nil || subject.in(relativePronouns)):
 		return w.parent
@@ -44,6 +47,18 @@ func subjectOf(w *word) *word {
 		return subjectOf(w.parent)
 	}
 	return nil
+}
+
+// beforeCopula returns the noun in "noun is very w", which holds where the parser has lost its way.
+func beforeCopula(w *word) *word {
+	prev := w.prev
+	for prev.tag().IsAdverb() {
+		prev = prev.prev
+	}
+	if !prev.is("be") || !prev.prev.tag().IsNoun() || prev.prev.child(text.Case) != nil {
+		return nil
+	}
+	return prev.prev
 }
 
 // subjectTargets returns the things that a predicate is said of. Reviewers leave out a subject
@@ -91,6 +106,8 @@ func nominalTargets(noun *word) []*word {
 		return nil // the noun is the topic: "the problem is ..."
 	case noun.child(text.Cop) != nil:
 		return subjectTargets(noun)
+	case noun.child(text.Compound) != nil:
+		return things([]*word{noun.child(text.Compound)})
 	}
 	return theItem()
 }
@@ -124,24 +141,36 @@ func isName(w *word) bool {
 	return (w.tag().IsNoun() || w.tag() == text.VBG) && strings.ContainsFunc(w.Norm, unicode.IsLetter)
 }
 
-// aspectOf returns the lemma and the extent of the aspect that a word heads.
-func aspectOf(w *word) (string, text.Span) {
+// aspect returns the lemma and the extent of the aspect that the target heads.
+func (f finding) aspect() (string, text.Span) {
+	w := f.target
 	if name, ok := verbAspects[w.Lemma]; ok && w.Tag.IsVerb() {
 		return name, w.Span
 	}
-	if !modifiesNoun(w.prev) {
+	if w.in(senses) { // "great sounding", tagged as a noun
+		return strings.TrimSuffix(w.Norm, "ing"), w.Span
+	}
+	if !modifiesNoun(w.prev) || f.covers(w.prev) {
 		return w.Lemma, w.Span
 	}
 	return w.prev.Lemma + " " + w.Lemma, text.Span{Start: w.prev.Start, End: w.End}
 }
 
-// modifiesNoun is true of the first word of "battery life", but not of "GREAT PRICE" tagged as a name.
+var senses = setOf(`sounding looking smelling`)
+
+// modifiesNoun is true of the first word of "battery life", and of "sound quality" and "front desk"
+// when it is taken for an adjective, but not of "GREAT PRICE" taken for a name.
 func modifiesNoun(w *word) bool {
-	if !w.attached(text.Compound) || !isName(w) {
+	if !w.attached(text.Compound, text.Amod) || !w.next.tag().IsNoun() || w.in(senses) {
 		return false
 	}
-	grade, _ := gradeOf(w, "")
-	return grade < 2
+	grade, graded := gradeOf(w, "")
+	if w.attached(text.Compound) {
+		return isName(w) && grade < lexicon.Plain
+	}
+	asNoun, _ := wordnet.Count(w.Norm, wordnet.Noun)
+	asAdjective, _ := wordnet.Count(w.Norm, wordnet.Adjective)
+	return !graded && w.parent == w.next && asNoun > asAdjective
 }
 
 // headOf returns the last word of an aspect.

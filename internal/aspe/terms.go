@@ -20,8 +20,12 @@ type Term struct {
 const (
 	// fewestOccurrences is how often a word must occur before its PMI means anything.
 	fewestOccurrences = 5
-	// clearPolarity is the PMI polarity beyond which a word is seldom merely descriptive.
-	clearPolarity = 0.5
+
+	// What it takes for a word to lean clearly to one side's seeds.
+	clearPolarity = 0.3 // by equation 1
+	clearSurplus  = 8   // shared windows beyond chance
+	clearLift     = 1.7 // times as many as chance
+	clearLead     = 3   // times its lift with the other side
 )
 
 // fitTerms returns ST = ST_PMI ∪ ST_NN ∪ ST_Lex, as far as it occurs in the corpus, in alphabetical order.
@@ -37,15 +41,18 @@ func fitTerms(counts Counts, settings Settings) []Term {
 			InLexicon:   settings.inLexicon(word),
 		})
 	}
-	markPMI(terms, counts, settings.Q)
+	markPMI(terms, counts, settings)
 	return slices.DeleteFunc(terms, func(t Term) bool { return !t.InPMI && !t.InTagger && !t.InLexicon })
 }
 
-// markPMI takes the q words with the strongest polarity of each sign.
-func markPMI(terms []Term, counts Counts, q int) {
+// markPMI takes the q words with the strongest polarity of each sign, among those that meet that
+// sign's seeds more than chance has it. Equation 1 alone calls "front" and "electric" negative
+// merely because they seldom stand beside praise.
+func markPMI(terms []Term, counts Counts, settings Settings) {
 	var ranked []*Term
 	for i, term := range terms {
-		if counts.Terms[term.Term].Patterns > 0 && term.Count >= fewestOccurrences && term.PMIPolarity != 0 {
+		if counts.Terms[term.Term].Patterns > 0 && term.Count >= fewestOccurrences &&
+			counts.company(term.Term, settings.seeds(), polarityOf(term.PMIPolarity)).surplus() > 0 {
 			ranked = append(ranked, &terms[i])
 		}
 	}
@@ -56,23 +63,33 @@ func markPMI(terms []Term, counts Counts, q int) {
 	for _, term := range ranked {
 		sign := polarityOf(term.PMIPolarity)
 		taken[sign]++
-		term.InPMI = taken[sign] <= q
+		term.InPMI = taken[sign] <= settings.Q
 	}
 }
 
-// learn returns what the corpus teaches of the terms that no lexicon has. The paper takes them
-// all; otherwise the evidence must be clear, or "electric" and "second-hand" would be opinions.
-func learn(terms []Term, counts Counts, extractor Extractor) map[string]Polarity {
+// learn returns what the corpus teaches of the terms that no lexicon has. The paper takes them all.
+// Otherwise the evidence must be clear: the tagger marks the word at least half the time, or it
+// leans clearly to one side's seeds.
+func learn(terms []Term, counts Counts, settings Settings) map[string]Polarity {
 	learnt := map[string]Polarity{}
+	asPublished := settings.Extractor == Paper
 	for _, term := range terms {
 		seen := counts.Terms[term.Term]
 		switch {
 		case term.InLexicon:
-		case term.InTagger && (extractor == Paper || 2*seen.Tagged >= term.Count):
+		case term.InTagger && (asPublished || 2*seen.Tagged >= term.Count):
 			learnt[term.Term] = polarityOf(seen.TaggedNet)
-		case term.InPMI && (extractor == Paper || math.Abs(term.PMIPolarity) >= clearPolarity):
+		case term.InPMI && (asPublished || leansClearly(term, counts, settings.seeds())):
 			learnt[term.Term] = polarityOf(term.PMIPolarity)
 		}
 	}
+	maps.Copy(learnt, settings.Seeds)
 	return learnt
+}
+
+func leansClearly(term Term, counts Counts, seeds map[string]Polarity) bool {
+	own := counts.company(term.Term, seeds, polarityOf(term.PMIPolarity))
+	other := counts.company(term.Term, seeds, polarityOf(-term.PMIPolarity))
+	return math.Abs(term.PMIPolarity) >= clearPolarity && own.surplus() >= clearSurplus &&
+		own.lift() >= clearLift && own.lift() >= clearLead*other.lift()
 }

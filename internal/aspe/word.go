@@ -97,20 +97,6 @@ func (w *word) tag() text.Tag {
 	return w.Tag
 }
 
-func (w *word) before() *word {
-	if w == nil {
-		return nil
-	}
-	return w.prev
-}
-
-func (w *word) after() *word {
-	if w == nil {
-		return nil
-	}
-	return w.next
-}
-
 // set holds word forms or lemmas.
 type set map[string]bool
 

@@ -5,7 +5,9 @@
 package lexicon
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"fmt"
 	"iter"
 	"strconv"
 	"strings"
@@ -45,6 +47,9 @@ func Look(word, noun string) (Grade, bool) {
 	grade, ok := graded()[usage{word: word}]
 	return grade, ok
 }
+
+// Digest identifies the embedded lists.
+func Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(opinionLexicon+gradesFile))) }
 
 // usage is a word said of a noun, or of anything when the noun is empty.
 type usage struct{ word, noun string }

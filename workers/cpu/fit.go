@@ -11,11 +11,11 @@ import (
 // The stages that learn a corpus's sentiment terms and aspects.
 var (
 	// Count counts the words and candidates of a shard's live rows.
-	Count = workers.Stage[CountArgs, schemas.Value[aspe.Counts]]{Name: "count", Role: workers.CPU, Version: 1, Run: count}
+	Count = workers.Stage[CountArgs, schemas.Value[aspe.Counts]]{Name: "count", Role: workers.CPU, Version: 1, Models: aspe.Digest, Run: count}
 	// MergeCounts adds up such counts.
 	MergeCounts = mergeStage("merge-counts", (*aspe.Counts).Merge)
 	// Fit finds the terms and aspects in the counts of the whole corpus.
-	Fit = workers.Stage[FitArgs, FitResult]{Name: "fit", Role: workers.CPU, Version: 1, Run: fit}
+	Fit = workers.Stage[FitArgs, FitResult]{Name: "fit", Role: workers.CPU, Version: 1, Models: aspe.Digest, Run: fit}
 )
 
 // CountArgs is the input of Count.

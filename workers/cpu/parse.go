@@ -11,7 +11,9 @@ import (
 )
 
 // Parse analyses a shard's reviews and applies the rules to them.
-var Parse = workers.Stage[ParseArgs, ParseResult]{Name: "parse", Role: workers.CPU, Version: 1, RowForRow: true, Run: parse}
+var Parse = workers.Stage[ParseArgs, ParseResult]{Name: "parse", Role: workers.CPU, Version: 1, Models: parseModels, RowForRow: true, Run: parse}
+
+func parseModels() string { return text.Digest() + aspe.Digest() }
 
 // ParseArgs is the input of Parse.
 type ParseArgs struct {
