@@ -19,19 +19,16 @@ import (
 
 // gatherReport has a worker boil the finished steps down to what the report shows.
 func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
-	args := cpu.GatherArgs{Keep: r.corpus.Catalog.Keep}
-	if args.Shards, err = r.parsed(); err != nil {
+	sorted, err := r.sorted()
+	if err != nil {
 		return data, err
 	}
-	if r.wants(PairsStep) {
-		if args.Shards, err = r.mined(); err != nil {
-			return data, err
-		}
-		fitted, err := r.aspects()
-		if err != nil {
-			return data, err
-		}
-		args.Model = fitted.Model
+	args := cpu.GatherArgs{Categories: sorted.model, Keep: r.corpus.Catalog.Keep}
+	for _, shard := range sorted.shards {
+		args.Shards, args.Sorted = append(args.Shards, shard.Shard), append(args.Sorted, shard.sorted)
+	}
+	if args.Model, err = r.aspectsIfWanted(); err != nil {
+		return data, err
 	}
 	// The delta differs even when the corpus does not, and steps add their parts in any order.
 	args.Parts = slices.DeleteFunc(slices.Clone(r.parts), func(part schemas.Part) bool { return part.Table == schemas.Delta.Name() })

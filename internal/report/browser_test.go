@@ -112,6 +112,7 @@ func everything() report.Data {
 	quotes := []report.Quote{report.Plain("The battery is weak.")}
 	d.Changes = []report.Change{{ItemID: demo.FaultyItem, ItemName: d.Items[0].Name, Aspect: "battery", Period: "since 1 Jun 2026", Before: 0.03, After: 0.19, Quotes: quotes}}
 	d.Categories = []report.Category{{Name: "power", Sentences: 9, Examples: []report.Quote{{Parts: []report.Part{{Text: "battery", Attention: 0.9}}}}}}
+	d.Items[2].Categories = []report.ItemCategory{{Name: "power", Positive: 3, Negative: 1}}
 	d.Ratings = &report.Ratings{
 		HeldOut: 100, Model: 0.5, Biases: 1, Mean: 1.2, Curve: []report.Epoch{{Train: 1, Validation: 1}, {Train: 0.4, Validation: 0.5}},
 		Example: &report.Explanation{ItemName: "Drift", Rating: 3, Base: 4, Aspects: []report.Contribution{{Aspect: "battery", Stars: -1, ItemQuotes: quotes}}},
@@ -147,6 +148,7 @@ func TestInChromium(t *testing.T) {
 		p.await(dialogIsOpen)
 		assert.Equal(t, "Orvane Metro 2", p.text("dialog h2"))
 		assert.Contains(t, p.text("dialog"), "Weaknesses")
+		assert.Regexp(t, `power\s+4\s+75%`, p.text("dialog"))
 	})
 
 	t.Run("narrowed by a facet, and dark", func(t *testing.T) {

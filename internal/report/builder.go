@@ -29,13 +29,15 @@ type Builder struct {
 	listed             map[string]Listed
 	firstMonth, months int
 
-	corpus  *scopeTally
-	facets  []facetTally
-	items   map[string]*scopeTally
-	ranked  []*scopeTally // the items, the most reviewed first
-	changes []watched
-	pairs   map[uint64]int32 // occurrences, by a hash of aspect and opinion
-	scratch []mention
+	corpus     *scopeTally
+	facets     []facetTally
+	items      map[string]*scopeTally
+	ranked     []*scopeTally // the items, the most reviewed first
+	categories []Category
+	examples   map[string]*shortlist[*excerpt] // by category
+	changes    []watched
+	pairs      map[uint64]int32 // occurrences, by a hash of aspect and opinion
+	scratch    []mention
 }
 
 type facetTally struct {
@@ -46,7 +48,10 @@ type facetTally struct {
 
 // NewBuilder starts the second pass over the reviews that a census has counted.
 func NewBuilder(census *Census, aspects []Listed) *Builder {
-	b := &Builder{census: census, listed: chooseAspects(aspects), items: map[string]*scopeTally{}, pairs: map[uint64]int32{}}
+	b := &Builder{
+		census: census, listed: chooseAspects(aspects),
+		items: map[string]*scopeTally{}, examples: map[string]*shortlist[*excerpt]{}, pairs: map[uint64]int32{},
+	}
 	b.firstMonth, b.months = census.monthRange()
 	b.corpus = newScopeTally(corpusDetail, "", "all reviews", b.months)
 
@@ -109,6 +114,7 @@ func (b *Builder) Add(r Review) {
 		item.add(&r, month, mentions)
 	}
 	if !r.Copy {
+		b.offerSentences(&r)
 		for _, scope := range b.totalsOf(r.Kept) {
 			scope.add(&r, month, mentions)
 		}
@@ -153,7 +159,7 @@ func (b *Builder) AddItemScore(aspect string, item ItemScore, score float64) {
 
 // Data returns what the reviews and their pairs give. The caller adds the other parts.
 func (b *Builder) Data() Data {
-	d := Data{Input: Input{Items: len(b.census.items)}, Corpus: b.total(b.corpus), Zipf: zipf(b.pairs)}
+	d := Data{Input: Input{Items: len(b.census.items)}, Corpus: b.total(b.corpus), Categories: b.categories, Zipf: zipf(b.pairs)}
 	for _, w := range b.changes {
 		d.Changes = append(d.Changes, w.Change)
 	}

@@ -146,6 +146,28 @@ func TestAChangeQuotesItsExample(t *testing.T) {
 	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
 }
 
+func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
+	const words = "Hello. The waiter was rude to us for the whole evening. The waiter came. Bread was on the table when we sat down there."
+	sentence := func(part, term string, score float32) report.Sentence {
+		return report.Sentence{Source: words, Span: span(words, part), Category: "staff", Term: term, Score: score}
+	}
+	review := report.Review{ID: "1", ItemID: "bistro", Sentences: []report.Sentence{
+		sentence(words[73:], "table", 0.4), sentence("The waiter came.", "waiter", 1), sentence(words[7:55], "waiter", 0.9),
+	}}
+	census := report.NewCensus(nil)
+	census.Add(review)
+	b := report.NewBuilder(census, nil)
+	b.Add(review)
+	b.AddItemCategory("bistro", report.ItemCategory{Name: "staff", Negative: 1})
+	b.AddCategory(report.Category{Name: "staff"}, func(string) []report.Mark {
+		return []report.Mark{{Span: text.Span{Start: 4, End: 10}, Attention: 0.876}}
+	})
+	d := b.Data()
+	require.Len(t, d.Categories[0].Examples, 2, "one for each term")
+	assert.Equal(t, []report.Part{{Text: "The "}, {Text: "waiter", Attention: 0.88}, {Text: " was rude to us for the whole evening."}}, d.Categories[0].Examples[0].Parts)
+	assert.Equal(t, []report.ItemCategory{{Name: "staff", Negative: 1}}, d.Items[0].Categories)
+}
+
 func TestTheOrderOfReviewsDoesNotMatter(t *testing.T) {
 	shuffled := slices.Clone(demoReviews())
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })

@@ -16,15 +16,16 @@ const maxDistinct = 10_000
 
 // Review is what the report needs of one review.
 type Review struct {
-	ID       string
-	UserID   string // never shown, even where a kept column or a quote repeats it
-	ItemID   string
-	ItemName string
-	Rating   *float64
-	Time     time.Time
-	Kept     []string
-	Copy     bool // it counts for its item, and in no total
-	Pairs    []Pair
+	ID        string
+	UserID    string // never shown, even where a kept column or a quote repeats it
+	ItemID    string
+	ItemName  string
+	Rating    *float64
+	Time      time.Time
+	Kept      []string
+	Copy      bool // it counts for its item, and in no total
+	Sentences []Sentence
+	Pairs     []Pair
 }
 
 // Pair is an opinion, and where it was found.
@@ -58,7 +59,7 @@ func NewCensus(columns []string) *Census {
 	return c
 }
 
-// Add counts a review. It ignores the pairs.
+// Add counts a review. It ignores the pairs and the sentences.
 func (c *Census) Add(r Review) {
 	if !r.Time.IsZero() {
 		c.months[monthOf(r.Time)] = true

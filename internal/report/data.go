@@ -58,6 +58,8 @@ type Scope struct {
 	Facets  []string `json:"facets,omitempty"`  // an item's value for each of Data.Facets, if it has just one
 	Aspects []Aspect `json:"aspects"`           // the most mentioned first
 
+	Categories []ItemCategory `json:"categories,omitempty"` // of an item
+
 	// The names of the aspects that head the scope's lists: for an item, its strengths and weaknesses.
 	Praised    []string `json:"praised"`
 	Criticised []string `json:"criticised"`
@@ -118,6 +120,13 @@ type Category struct {
 	Negative  int     `json:"negative"`
 	Terms     []Count `json:"terms"`
 	Examples  []Quote `json:"examples"` // shaded by attention
+}
+
+// ItemCategory counts the mentions of an item on one topic.
+type ItemCategory struct {
+	Name     string `json:"name"`
+	Positive int    `json:"positive"`
+	Negative int    `json:"negative"`
 }
 
 // Ratings says how well ratings are predicted. Errors are mean squared errors on held-out ratings.

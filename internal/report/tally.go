@@ -25,12 +25,13 @@ var (
 // scopeTally is a Scope in the making.
 type scopeTally struct {
 	detail
-	id, name string
-	reviews  int
-	rated    int
-	stars    int64 // in thousandths, so that the sum does not depend on the order
-	monthly  []int
-	aspects  map[string]*aspectTally
+	id, name   string
+	reviews    int
+	rated      int
+	stars      int64 // in thousandths, so that the sum does not depend on the order
+	monthly    []int
+	aspects    map[string]*aspectTally
+	categories []ItemCategory
 }
 
 type aspectTally struct {
@@ -109,7 +110,7 @@ func (s *scopeTally) addTo(side *sideTally, month int, m *mention) {
 
 // scope returns the counts of every aspect. fill adds the rest, once the aspects are chosen.
 func (s *scopeTally) scope() Scope {
-	scope := Scope{ID: s.id, Name: s.name, Reviews: s.reviews, Monthly: s.monthly}
+	scope := Scope{ID: s.id, Name: s.name, Reviews: s.reviews, Monthly: s.monthly, Categories: s.categories}
 	if s.rated > 0 {
 		scope.Rating = math.Round(float64(s.stars)/float64(s.rated)) / 1000
 	}

@@ -1,12 +1,14 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/report"
 	"aspectmill/internal/store"
+	"aspectmill/internal/suaex"
 	"aspectmill/internal/text"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -17,24 +19,28 @@ var Gather = workers.Stage[GatherArgs, store.Blob]{Name: "gather", Role: workers
 
 // GatherArgs is the input of Gather.
 type GatherArgs struct {
-	Shards []schemas.Shard
-	Model  schemas.Value[aspe.Model] // empty without the pairs step
-	Keep   []string
-	Parts  []schemas.Part // of the published tables
+	Shards     []schemas.Shard
+	Sorted     []schemas.Rows[schemas.Sorted] // by shard; each is empty without the categories step
+	Model      schemas.Value[aspe.Model]      // empty without the pairs step
+	Categories schemas.Value[schemas.CategoryModel]
+	Keep       []string
+	Parts      []schemas.Part // of the published tables
 }
 
 // gathering is a run of Gather.
 type gathering struct {
 	GatherArgs
 	*workers.Job
-	census *report.Census
-	data   report.Data
+	builder *report.Builder
+	data    report.Data
 }
 
 func gather(ctx context.Context, job *workers.Job, args GatherArgs) (store.Blob, error) {
-	g := &gathering{GatherArgs: args, Job: job, census: report.NewCensus(args.Keep)}
-	for _, part := range []func(context.Context) error{g.takeCensus, g.opinions, g.terms, g.rejects} {
-		if err := part(ctx); err != nil {
+	g := &gathering{GatherArgs: args, Job: job}
+	for _, step := range []func(context.Context) error{
+		g.start, g.addChanges, g.addReviews, g.addItemScores, g.addCategories, g.finish, g.terms, g.rejects,
+	} {
+		if err := step(ctx); err != nil {
 			return "", err
 		}
 	}
@@ -45,7 +51,9 @@ func gather(ctx context.Context, job *workers.Job, args GatherArgs) (store.Blob,
 	return store.PutBlob(ctx, job.Store, encoded)
 }
 
-func (g *gathering) takeCensus(ctx context.Context) error {
+// start takes a census of the reviews, from which the builder knows what to keep.
+func (g *gathering) start(ctx context.Context) error {
+	census := report.NewCensus(g.Keep)
 	for _, shard := range g.Shards {
 		shard.Parses, shard.Findings = "", ""
 		rows, err := g.Live(ctx, shard)
@@ -53,10 +61,15 @@ func (g *gathering) takeCensus(ctx context.Context) error {
 			return err
 		}
 		for i := range rows {
-			g.census.Add(reportReview(&rows[i]))
+			census.Add(reportReview(&rows[i]))
 		}
 	}
-	return nil
+	var listed []report.Listed
+	err := eachRow(ctx, g, schemas.Aspects, func(a schemas.Aspect) {
+		listed = append(listed, report.Listed{Name: a.Aspect, Variants: a.Variants, Mentions: int(a.Mentions), Negative: int(a.Negative)})
+	})
+	g.builder = report.NewBuilder(census, listed)
+	return err
 }
 
 func reportReview(row *workers.Row) report.Review {
@@ -66,85 +79,120 @@ func reportReview(row *workers.Row) report.Review {
 	}
 }
 
-// opinions makes the parts of the report that come from pairs.
-func (g *gathering) opinions(ctx context.Context) error {
-	var listed []report.Listed
-	err := eachRow(ctx, g, schemas.Aspects, func(a schemas.Aspect) {
-		listed = append(listed, report.Listed{Name: a.Aspect, Variants: a.Variants, Mentions: int(a.Mentions), Negative: int(a.Negative)})
-	})
-	if err != nil {
-		return err
-	}
-	builder := report.NewBuilder(g.census, listed)
-	if err := g.addChanges(ctx, builder); err != nil {
-		return err
-	}
-	for _, shard := range g.Shards {
-		if err := g.addShard(ctx, builder, shard); err != nil {
-			return err
-		}
-	}
-	type score struct { // item_aspects, less its costly columns
-		ItemID   string  `json:"item_id"`
-		Aspect   string  `json:"aspect"`
-		Positive int64   `json:"positive"`
-		Negative int64   `json:"negative"`
-		Score    float64 `json:"score"`
-	}
-	err = eachRow(ctx, g, schemas.Table[score](schemas.ItemAspects), func(s score) {
-		builder.AddItemScore(s.Aspect, report.ItemScore{ID: s.ItemID, Positive: int(s.Positive), Negative: int(s.Negative)}, s.Score)
-	})
-	g.data = builder.Data()
-	return err
-}
-
-func (g *gathering) addChanges(ctx context.Context, builder *report.Builder) error {
+func (g *gathering) addChanges(ctx context.Context) error {
 	return eachRow(ctx, g, schemas.Changes, func(c schemas.Change) {
 		before, after, praise := c.NegativeBefore, c.NegativeAfter, c.Polarity == string(aspe.Positive)
 		if praise {
 			before, after = c.PositiveBefore, c.PositiveAfter
 		}
-		builder.AddChange(report.Change{
+		g.builder.AddChange(report.Change{
 			ItemID: c.ItemID, Aspect: c.Aspect, Period: c.Period, Praise: praise,
 			Before: float64(before) / float64(c.ReviewsBefore), After: float64(after) / float64(c.ReviewsAfter),
 		}, c.ExampleReviewID)
 	})
 }
 
-// outline is a schemas.Parse without its tokens.
+// outline is where a review's sentences lie. Both a Parse and a Sorted can be read as one, and the
+// latter has their categories too.
 type outline struct {
-	Sentences [schemas.Fields][]text.Span
+	Sentences [schemas.Fields][]schemas.SortedSentence
 }
 
-func (g *gathering) addShard(ctx context.Context, builder *report.Builder, shard schemas.Shard) error {
+func (g *gathering) addReviews(ctx context.Context) error {
 	model, err := workers.Shared(ctx, g.Job, "aspects", g.Model)
 	if err != nil {
 		return err
 	}
-	outlines, err := schemas.Rows[outline](shard.Parses).Load(ctx, g.Store)
-	if err != nil {
-		return err
+	for i, shard := range g.Shards {
+		outlines, err := cmp.Or(schemas.Rows[outline](g.Sorted[i]), schemas.Rows[outline](shard.Parses)).Load(ctx, g.Store)
+		if err != nil {
+			return err
+		}
+		if shard.Parses = ""; g.Model == "" {
+			shard.Findings = ""
+		}
+		rows, err := g.Live(ctx, shard)
+		if err != nil {
+			return err
+		}
+		for i := range rows {
+			g.builder.Add(minedReview(&rows[i], outlines[rows[i].Index], &model))
+		}
 	}
-	if shard.Parses = ""; g.Model == "" {
-		shard.Findings = ""
-	}
-	rows, err := g.Live(ctx, shard)
-	if err != nil {
-		return err
-	}
-	var pairs []report.Pair
-	for i := range rows {
-		row := &rows[i]
-		pairs = pairs[:0]
-		for field, sentences := range outlines[row.Index].Sentences {
-			for _, pair := range model.Pairs(row.Candidates[field]) {
-				pairs = append(pairs, report.Pair{Pair: pair, Source: row.Field(field), Within: sentences[pair.Sentence]})
+	return nil
+}
+
+func minedReview(row *workers.Row, o outline, model *aspe.Model) report.Review {
+	review := reportReview(row)
+	for field, sentences := range o.Sentences {
+		source := row.Field(field)
+		for _, pair := range model.Pairs(row.Candidates[field]) {
+			review.Pairs = append(review.Pairs, report.Pair{Pair: pair, Source: source, Within: sentences[pair.Sentence].Span})
+		}
+		for _, s := range sentences {
+			if s.Category != "" {
+				review.Sentences = append(review.Sentences, report.Sentence{Source: source, Span: s.Span, Category: s.Category, Term: s.Term.Name, Score: s.Score})
 			}
 		}
-		review := reportReview(row)
-		review.Pairs = pairs
-		builder.Add(review)
 	}
+	return review
+}
+
+// itemRow is a row of item_aspects or of item_categories, less its costly columns.
+type itemRow struct {
+	ItemID   string  `json:"item_id"`
+	Aspect   string  `json:"aspect"`
+	Category string  `json:"category"`
+	Positive int64   `json:"positive"`
+	Negative int64   `json:"negative"`
+	Score    float64 `json:"score"`
+}
+
+func (g *gathering) addItemScores(ctx context.Context) error {
+	err := eachRow(ctx, g, schemas.Table[itemRow](schemas.ItemAspects), func(r itemRow) {
+		g.builder.AddItemScore(r.Aspect, report.ItemScore{ID: r.ItemID, Positive: int(r.Positive), Negative: int(r.Negative)}, r.Score)
+	})
+	if err != nil {
+		return err
+	}
+	return eachRow(ctx, g, schemas.Table[itemRow](schemas.ItemCategories), func(r itemRow) {
+		g.builder.AddItemCategory(r.ItemID, report.ItemCategory{Name: r.Category, Positive: int(r.Positive), Negative: int(r.Negative)})
+	})
+}
+
+func (g *gathering) addCategories(ctx context.Context) error {
+	model, err := g.Categories.Load(ctx, g.Store)
+	if err != nil || g.Categories == "" {
+		return err
+	}
+	terms := map[string][]report.Count{}
+	err = eachRow(ctx, g, schemas.CategoryTerms, func(t schemas.CategoryTerm) {
+		terms[t.Category] = append(terms[t.Category], report.Count{Name: t.Term, Count: int(t.Count)})
+	})
+	if err != nil {
+		return err
+	}
+	sorter := model.Table.Sorter(0)
+	return eachRow(ctx, g, schemas.CategoryTotals, func(c schemas.CategoryTotal) {
+		category := report.Category{Name: c.Category, Sentences: int(c.Sentences), Positive: int(c.Positive), Negative: int(c.Negative), Terms: terms[c.Category]}
+		g.builder.AddCategory(category, func(sentence string) []report.Mark { return shades(sorter, c.Category, sentence) })
+	})
+}
+
+// shades gives each word's similarity to a category. Attention is its softmax, and too flat to see.
+func shades(sorter *suaex.Sorter, category, sentence string) (marks []report.Mark) {
+	for _, s := range text.Annotate(sentence).Sentences {
+		for _, word := range sorter.Attend(s) {
+			if word.Category == category {
+				marks = append(marks, report.Mark{Span: word.Span, Attention: float64(word.Similarity)})
+			}
+		}
+	}
+	return marks
+}
+
+func (g *gathering) finish(context.Context) error {
+	g.data = g.builder.Data()
 	return nil
 }
 

@@ -36,32 +36,43 @@ function itemScores(title, items) {
   ], items));
 }
 
-/** The approval of an aspect in the reviews of all other items. */
-function approvalElsewhere(aspect) {
-  const all = aspectIn(data.corpus, aspect.name);
-  const positive = Math.max(0, all.praise.mentions - aspect.praise.mentions);
-  const negative = Math.max(0, all.complaint.mentions - aspect.complaint.mentions);
-  return positive + negative ? percent(approval(positive, negative)) : "–";
+/** An item's mentions of an aspect or a category, with its approval there and that of all other items. */
+function beside(label, own, all) {
+  const positive = Math.max(0, all.positive - own.positive);
+  const negative = Math.max(0, all.negative - own.negative);
+  return { label, ...own, here: percent(approval(own.positive, own.negative)), elsewhere: positive + negative ? percent(approval(positive, negative)) : "–" };
+}
+
+function aspectBeside(aspect) {
+  const sides = ({ praise, complaint }) => ({ positive: praise.mentions, negative: complaint.mentions });
+  return beside(aspectLink(aspect.name), sides(aspect), sides(aspectIn(data.corpus, aspect.name)));
+}
+
+function comparison(title, subject, rows) {
+  const sided = rows.filter((row) => row.positive + row.negative);
+  return sided.length && card(title, table([
+    { title: subject, cell: (row) => row.label },
+    { title: "Opinions", classes: ".number", cell: (row) => number(row.positive + row.negative) },
+    { title: "", classes: ".wide", cell: (row) => balance(row.positive, row.negative) },
+    { title: "Positive", classes: ".number", cell: (row) => row.here },
+    { title: "Others", classes: ".number.muted", cell: (row) => row.elsewhere },
+  ], sided));
 }
 
 function itemDetail(item) {
   const facts = sentence(item.id !== item.name && item.id, ...(item.facets ?? []), plural(item.reviews, "review"),
-    item.rating && `${item.rating.toFixed(1)} ★ (all reviews: ${data.corpus.rating.toFixed(1)})`);
+    item.rating && `${item.rating.toFixed(1)} ★ (all reviews: ${data.corpus.rating?.toFixed(1)})`);
   const standouts = (tone, title, names = []) => h(`div.card.${tone}`, h("h3.tone", title),
     names.length ? h("ol.ranking", names.map((name) => {
       const aspect = aspectIn(item, name);
-      const figures = `${percent(approvalOf(aspect))} positive; other items ${approvalElsewhere(aspect)}`;
-      return h("li", h("div.spread", aspectLink(name), h("span.small", figures)), shortQuote(aspect[tone].quotes?.[0]));
+      const { label, here, elsewhere } = aspectBeside(aspect);
+      return h("li", h("div.spread", label, h("span.small", `${here} positive; other items ${elsewhere}`)), shortQuote(aspect[tone].quotes?.[0]));
     })) : note("None stands out from the other items."));
   const changes = data.changes?.filter((change) => change.itemId === item.id) ?? [];
+  const categories = (data.categories ?? []).flatMap((all) =>
+    item.categories?.filter(({ name }) => name === all.name).map((own) => beside(own.name, own, all)) ?? []);
   return detail(item.name, facts,
     changes.length && card("What has changed", changeList(changes)),
     h("div.halves", standouts("praise", "Strengths", item.praised), standouts("complaint", "Weaknesses", item.criticised)),
-    item.aspects && card("Most mentioned", table([
-      { title: "Aspect", cell: (aspect) => aspectLink(aspect.name) },
-      { title: "Mentions", classes: ".number", cell: (aspect) => number(aspect.mentions) },
-      { title: "", classes: ".wide", cell: (aspect) => balance(aspect.praise.mentions, aspect.complaint.mentions) },
-      { title: "Positive", classes: ".number", cell: (aspect) => percent(approvalOf(aspect)) },
-      { title: "Other items", classes: ".number.muted", cell: approvalElsewhere },
-    ], item.aspects)));
+    h("div.halves", comparison("Most mentioned", "Aspect", item.aspects?.map(aspectBeside) ?? []), comparison("By category", "Category", categories)));
 }
