@@ -35,8 +35,9 @@ func newRootCommand() *cobra.Command {
 		newWorkerCommand(),
 		newSetupCommand(),
 		newDoctorCommand(),
-		group("eval", "Score results against labels", newEvalPairsCommand(), newEvalCategoriesCommand(), newEvalRatingsCommand()),
-		group("train", "Train the models that aspectmill ships", newTrainTaggerCommand()),
+		group("eval", "Score results against labels",
+			newEvalPairsCommand(), newEvalCategoriesCommand(), newEvalRatingsCommand(), newEvalParserCommand()),
+		group("train", "Train the models that aspectmill ships", newTrainParserCommand(), newTrainTaggerCommand()),
 	)
 	return root
 }

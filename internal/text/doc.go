@@ -1,5 +1,8 @@
 // Package text turns a review into sentences of tagged, lemmatised and parsed tokens.
 //
+// A text is decoded (decode.go), cleared of markup and scripts (debris.go), cut into tokens
+// (tokenize.go) and sentences (sentences.go), tagged (package pos) and parsed (package parser).
+//
 // Every offset counts bytes of the text as the user gave it, markup and all.
 package text
 

@@ -12,10 +12,8 @@ import (
 // lexeme is all that can be worked out about a word without its sentence.
 type lexeme struct {
 	pos.Word
-	norm   string
-	lemmas [wordnet.Adjective + 1]string // supposing that it is inflected
-	listed bool                          // as a noun, just as it is
-	emoji  bool
+	norm  string
+	emoji bool
 }
 
 // lexemes is a cache of fixed size. A word has two places in it, and takes over the second.
@@ -41,7 +39,7 @@ func lookUp(norm string) *lexeme {
 var synonyms = map[string]string{"w/": "with", "w/o": "without", "w/out": "without", "b/c": "because", "&": "and"}
 
 func newLexeme(norm string) *lexeme {
-	l := &lexeme{norm: norm, listed: wordnet.Has(norm, wordnet.Noun)}
+	l := &lexeme{norm: norm}
 	seen := norm
 	if l.emoji = isEmoji([]rune(norm)[0]); l.emoji {
 		seen = ":)"
@@ -49,9 +47,6 @@ func newLexeme(norm string) *lexeme {
 		seen = synonym
 	}
 	l.Word = pos.NewWord(seen)
-	for part := range l.lemmas {
-		l.lemmas[part] = wordnet.Lemma(norm, wordnet.POS(part))
-	}
 	return l
 }
 
@@ -70,22 +65,22 @@ func (l *lexeme) lemma(tag Tag) string {
 	}
 	switch tag {
 	case NN, NNP: // a plural is often mistagged
-		if !l.listed {
-			return l.lemmas[wordnet.Noun]
+		if !l.Noun {
+			return l.Lemmas[wordnet.Noun]
 		}
 	case NNS, NNPS:
-		if !l.listed && l.lemmas[wordnet.Noun] == l.norm {
+		if !l.Noun && l.Lemmas[wordnet.Noun] == l.norm {
 			return guessSingular(l.norm)
 		}
-		return l.lemmas[wordnet.Noun]
+		return l.Lemmas[wordnet.Noun]
 	case VBD, VBG, VBN, VBZ:
-		return l.lemmas[wordnet.Verb]
+		return l.Lemmas[wordnet.Verb]
 	case VBP:
 		if l.norm == "am" || l.norm == "are" {
 			return "be"
 		}
 	case JJR, JJS:
-		return l.lemmas[wordnet.Adjective]
+		return l.Lemmas[wordnet.Adjective]
 	}
 	return l.norm
 }

@@ -56,7 +56,7 @@ func sentenceLength(pieces []piece) int {
 		}
 		quoted = quoted != (previous.norm == `"`)
 		switch {
-		case next.gap == paragraph, next.gap == wrap && (stop >= 0 || next.capitalised && !dangling[previous.norm] || next.class != word):
+		case startsLine(previous, next):
 			return i
 		case stop >= 0 && !trails(next, quoted):
 			if endsSentence(pieces[:i+1], stop) {
@@ -74,6 +74,11 @@ func sentenceLength(pieces []piece) int {
 		return comma
 	}
 	return len(pieces)
+}
+
+// startsLine tells a line break that was meant from one that only wraps a long line.
+func startsLine(previous, next *piece) bool {
+	return next.gap == paragraph || next.gap == wrap && (next.class != word || next.capitalised && !dangling[previous.norm])
 }
 
 func isStop(p *piece) bool {

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
 	"aspectmill/internal/text/parser"
@@ -10,12 +12,13 @@ import (
 // folds is how many taggers give the parser its training tags, each for the part that it did not see.
 const folds = 5
 
-// TrainingSteps is how many times Train calls done.
-const TrainingSteps = folds + 3
-
-// Train learns the models from correctly tagged and parsed sentences, and calls done after each
-// step. The same sentences always give the same weights.
-func Train(gold Doc, done func()) (Models, error) {
+// Train learns the models from correctly tagged and parsed sentences, and names each model as it
+// starts. The same sentences always give the same weights.
+func Train(ctx context.Context, gold Doc, starting func(model string)) (Models, error) {
+	base, err := pos.FromProse(tagNames[:])
+	if err != nil {
+		return Models{}, err
+	}
 	a := newAnalyzer(Models{})
 	tagged := make([]pos.Sentence, len(gold.Sentences))
 	for i, sentence := range gold.Sentences {
@@ -29,28 +32,28 @@ func Train(gold Doc, done func()) (Models, error) {
 	// The parser learns from tags as wrong as those that it will be given.
 	var trees []parser.Sentence
 	for fold := range folds {
+		starting(fmt.Sprintf("tags for fold %d of %d", fold+1, folds))
 		from, to := fold*len(tagged)/folds, (fold+1)*len(tagged)/folds
-		model, err := pos.Train(slices.Concat(tagged[:from], tagged[to:]), tagNames[:])
-		if err != nil {
+		if a.tagger.Model, err = pos.Train(ctx, base, slices.Concat(tagged[:from], tagged[to:])); err != nil {
 			return Models{}, err
 		}
-		a.tagger.Model = model
 		for _, sentence := range gold.Sentences[from:to] {
 			trees = append(trees, a.retagged(gold.Text, sentence.Tokens))
 		}
-		done()
 	}
 
-	tags, err := pos.Train(tagged, tagNames[:])
-	if err != nil {
+	var models Models
+	starting("tags")
+	if models.Tags, err = pos.Train(ctx, base, tagged); err != nil {
 		return Models{}, err
 	}
-	done()
-	arcs := parser.TrainArcs(trees)
-	done()
-	labels := parser.TrainLabels(trees)
-	done()
-	return Models{tags, arcs, labels}, nil
+	starting("arcs")
+	if models.Arcs, err = parser.TrainArcs(ctx, trees); err != nil {
+		return Models{}, err
+	}
+	starting("labels")
+	models.Labels, err = parser.TrainLabels(ctx, trees)
+	return models, err
 }
 
 // retagged returns a sentence's correct tree over predicted tags.
@@ -60,7 +63,7 @@ func (a *analyzer) retagged(text string, gold []Token) parser.Sentence {
 	tree := parser.Sentence{Tokens: slices.Clone(a.parserInputs(tokens))}
 	for _, token := range gold {
 		tree.Heads = append(tree.Heads, token.Head)
-		tree.Labels = append(tree.Labels, uint8(token.Dep))
+		tree.Labels = append(tree.Labels, uint8(token.Dep-Root))
 	}
 	return tree
 }

@@ -6,13 +6,15 @@
 package linear
 
 import (
+	"bytes"
 	"encoding/binary"
+	"math"
 
 	"github.com/cespare/xxhash/v2"
 )
 
 // Slot names one fact about an example, such as the tag of the previous word. Slot 0 is never set.
-type Slot uint8
+type Slot = uint8
 
 // Template is a conjunction of facts. The empty template is the bias.
 type Template [4]Slot
@@ -40,13 +42,12 @@ type Scores [64]int32
 
 // Best returns the highest-scoring class in [from, to), the first of them on a tie.
 func (s *Scores) Best(from, to int) int {
-	best := from
-	for class := from + 1; class < to; class++ {
-		if s[class] > s[best] {
-			best = class
-		}
+	// With the class in the low bits, the loop is a plain maximum and has no branch to mispredict.
+	best := int64(math.MinInt64)
+	for i, score := range s[from:to] {
+		best = max(best, int64(score)<<8|int64(255-i))
 	}
-	return best
+	return from + 255 - int(best&255)
 }
 
 // maxTemplates keeps a sum of one byte per template within 16 bits.
@@ -62,39 +63,66 @@ type Shape struct {
 // Size returns the number of weights. The last place has room after it for all its classes.
 func (s *Shape) Size() int { return 1<<s.Bits + len(Scores{}) }
 
-// place returns where the weights of one feature start.
-func (s *Shape) place(e *Example, t *Template) uint32 {
-	return (e[t[0]] + e[t[1]] + e[t[2]] + e[t[3]]) >> ((32 - s.Bits) & 31)
+// places is where the weights of each of an example's features start.
+type places [maxTemplates]uint32
+
+// locate hashes an example's features: Zobrist hashing, with a sum of the facts' own hashes.
+func (s *Shape) locate(e *Example, templates []Template, buffer *places) []uint32 {
+	located, shift := buffer[:len(templates)], (32-s.Bits)&31
+	_ = e[0] // one nil check, outside the loop
+	for i := range templates {
+		t := binary.LittleEndian.Uint32(templates[i][:])
+		located[i] = (e[Slot(t)] + e[Slot(t>>8)] + e[Slot(t>>16)] + e[t>>24]) >> shift
+	}
+	return located
 }
+
+// zero is the byte that stands for a weight of 0.
+const zero = 128
 
 // Model is a trained classifier. It is safe for concurrent use.
 type Model struct {
 	*Shape
-	Weights []byte // Size() of them, each an int8
+	Weights []byte // Size() of them, each offset by 128
 }
 
-// Score writes the score of each class. It adds eight classes at a time: offset by 128, the even
-// and the odd bytes of a machine word are each four unsigned 16-bit sums.
+// Blank returns a model whose weights are all 0.
+func (s *Shape) Blank() Model { return Model{s, bytes.Repeat([]byte{zero}, s.Size())} }
+
+// Add adds to the weight of one feature for one class.
+func (m Model) Add(e *Example, template Template, class int, weight float64) {
+	stored := &m.Weights[int(m.locate(e, []Template{template}, new(places))[0])+class]
+	*stored = quantize(float64(*stored) - zero + weight)
+}
+
+func quantize(weight float64) byte { return byte(max(0, min(zero+math.Round(weight), math.MaxUint8))) }
+
+// Score writes the score of each class.
 func (m Model) Score(e *Example, scores *Scores) {
-	const signs, evenBytes = 0x8080808080808080, 0x00ff00ff00ff00ff
-	var buffer [maxTemplates]uint32
-	places := buffer[:len(m.Templates)]
-	for i := range places {
-		places[i] = m.place(e, &m.Templates[i])
-	}
-	offset := int32(128 * len(places))
+	var buffer places
+	located := m.locate(e, m.Templates, &buffer)
+	offset := int32(zero * len(located))
 	for class := 0; class < m.Classes; class += 8 {
-		var even, odd uint64
-		weights := m.Weights[class:]
-		for _, place := range places {
-			eight := binary.LittleEndian.Uint64(weights[place:place+8]) ^ signs
-			even += eight & evenBytes
-			odd += eight >> 8 & evenBytes
-		}
-		for lane := class; lane < class+8; lane += 2 {
-			scores[lane] = int32(uint16(even)) - offset
-			scores[lane+1] = int32(uint16(odd)) - offset
+		even, odd := sumEight(m.Weights[class:], located)
+		eight := (*[8]int32)(scores[class:])
+		for lane := 0; lane < 8; lane += 2 {
+			eight[lane], eight[lane+1] = int32(uint16(even))-offset, int32(uint16(odd))-offset
 			even, odd = even>>16, odd>>16
 		}
 	}
+}
+
+// sumEight adds up the eight bytes at each place, in two machine words: the sums of the even and
+// of the odd bytes, each in four 16-bit lanes. Inlined, this loop would spill its registers.
+//
+//go:noinline
+func sumEight(weights []byte, located []uint32) (even, odd uint64) {
+	var all uint64
+	for _, place := range located {
+		at := int(place)
+		eight := binary.LittleEndian.Uint64(weights[at : at+8 : at+8])
+		all += eight
+		odd += eight >> 8 & 0x00ff00ff00ff00ff
+	}
+	return all - odd<<8, odd
 }

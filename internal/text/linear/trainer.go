@@ -1,7 +1,7 @@
 package linear
 
 import (
-	"math"
+	"context"
 	"math/rand/v2"
 )
 
@@ -13,30 +13,33 @@ type Trainer struct {
 	stamped []int64 // each change to a weight, times the clock when it was made
 	clock   int64
 	kept    []Template // the templates in use for the current sentence
+	buffer  places
 	random  *rand.Rand
 }
 
-// NewTrainer returns a trainer with all weights at zero.
-func NewTrainer(shape *Shape) *Trainer {
-	return &Trainer{
-		Shape:   shape,
-		weights: make([]int32, shape.Size()),
-		stamped: make([]int64, shape.Size()),
+// NewTrainer returns a trainer that starts from a copy of a model's weights.
+func NewTrainer(start Model) *Trainer {
+	t := &Trainer{
+		Shape:   start.Shape,
+		weights: make([]int32, len(start.Weights)),
+		stamped: make([]int64, len(start.Weights)),
 		random:  rand.New(rand.NewPCG(1, 2)),
 	}
-}
-
-// Preset adds to one feature's weight before training starts.
-func (t *Trainer) Preset(e *Example, template Template, class int, weight int32) {
-	t.weights[int(t.place(e, &template))+class] += weight
+	for i, weight := range start.Weights {
+		t.weights[i] = int32(weight) - zero
+	}
+	return t
 }
 
 // Run calls learn for each of n sentences, in a new order in each epoch, and returns the mean of
 // the weights over time. Each call has the given share of the templates hidden from Score and
 // Update, so that no feature is relied on alone.
-func (t *Trainer) Run(n, epochs int, dropout float64, learn func(sentence int)) Model {
+func (t *Trainer) Run(ctx context.Context, n, epochs int, dropout float64, learn func(sentence int)) (Model, error) {
 	for range epochs {
 		for _, sentence := range t.random.Perm(n) {
+			if err := ctx.Err(); err != nil {
+				return Model{}, err
+			}
 			t.kept = t.kept[:0]
 			for _, template := range t.Templates {
 				if t.random.Float64() >= dropout {
@@ -47,23 +50,24 @@ func (t *Trainer) Run(n, epochs int, dropout float64, learn func(sentence int)) 
 			t.clock++
 		}
 	}
-	return t.average()
+	return t.average(), nil
 }
 
 // Score writes the score of each class under the current weights.
 func (t *Trainer) Score(e *Example, scores *Scores) {
 	*scores = Scores{}
-	for i := range t.kept {
-		for class, weight := range t.weights[t.place(e, &t.kept[i]):][:t.Classes] {
-			scores[class] += weight
+	sums := scores[:t.Classes]
+	for _, place := range t.locate(e, t.kept, &t.buffer) {
+		for class, weight := range t.weights[place:][:len(sums)] {
+			sums[class] += weight
 		}
 	}
 }
 
 // Update adds step to the weight of each of the example's features for one class.
 func (t *Trainer) Update(e *Example, class int, step int32) {
-	for i := range t.kept {
-		at := int(t.place(e, &t.kept[i])) + class
+	for _, place := range t.locate(e, t.kept, &t.buffer) {
+		at := int(place) + class
 		t.weights[at] += step
 		t.stamped[at] += int64(step) * t.clock
 	}
@@ -86,8 +90,7 @@ func (t *Trainer) Classify(e *Example, gold int, step, margin int32) int {
 func (t *Trainer) average() Model {
 	averaged := make([]byte, len(t.weights))
 	for i, weight := range t.weights {
-		mean := math.Round(float64(weight) - float64(t.stamped[i])/float64(max(t.clock, 1)))
-		averaged[i] = byte(int8(max(math.MinInt8, min(mean, math.MaxInt8))))
+		averaged[i] = quantize(float64(weight) - float64(t.stamped[i])/float64(max(t.clock, 1)))
 	}
 	return Model{t.Shape, averaged}
 }

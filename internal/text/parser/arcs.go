@@ -53,7 +53,7 @@ const (
 )
 
 // ArcShape defines the model that scores transitions.
-var ArcShape = &linear.Shape{Classes: int(rightArc) + 1, Bits: 21, Templates: []linear.Template{
+var ArcShape = &linear.Shape{Classes: int(rightArc) + 1, Bits: 20, Templates: []linear.Template{
 	// Single words.
 	{s0w, s0t}, {s1w, s1t}, {b0w, b0t}, {s2w, s1k},
 	// The two trees that an arc would join.

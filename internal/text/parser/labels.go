@@ -31,7 +31,7 @@ const (
 )
 
 // LabelShape defines the model that labels arcs. Labels are its classes, numbered from 1.
-var LabelShape = &linear.Shape{Classes: 39, Bits: 20, Templates: []linear.Template{
+var LabelShape = &linear.Shape{Classes: 38, Bits: 19, Templates: []linear.Template{
 	{depTag, side}, {depWord, side, headKind}, {depTag, headTag, side}, {depKind, headWord, side}, {depWord, headWord},
 	{depKind, headKind, span}, {depCategory, headKind, depMarker, side}, {depCategory, headCategory, span},
 	{depMarker, depKind, headKind, side}, {depMarker, depKind, headWord}, {depLeftWord, depTag, side},

@@ -50,7 +50,7 @@ const MaxTokens = 1<<15 - 2
 const (
 	beamWidth = 4
 	// beamMargin is how far behind the best a hypothesis may fall. Most steps are easy and keep one.
-	beamMargin = 200
+	beamMargin = 250
 )
 
 // Parser parses one sentence at a time, reusing its memory. It is not safe for concurrent use,

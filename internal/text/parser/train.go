@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"context"
 	"slices"
 
 	"aspectmill/internal/text/linear"
@@ -8,15 +9,15 @@ import (
 
 // Settings, tuned on the development set.
 const (
-	arcEpochs  = 6
-	arcStep    = 3
-	arcMargin  = 60
-	arcDropout = 0.10
+	arcEpochs  = 10
+	arcStep    = 2
+	arcMargin  = 80
+	arcDropout = 0.05
 
 	labelEpochs  = 4
 	labelStep    = 3
-	labelMargin  = 60
-	labelDropout = 0.10
+	labelMargin  = 100
+	labelDropout = 0.1
 )
 
 // Sentence is a training example: a tree with one root, whose head is -1.
@@ -27,10 +28,10 @@ type Sentence struct {
 }
 
 // TrainLabels learns to label the arcs of correct trees.
-func TrainLabels(sentences []Sentence) linear.Model {
-	trainer := linear.NewTrainer(LabelShape)
+func TrainLabels(ctx context.Context, sentences []Sentence) (linear.Model, error) {
+	trainer := linear.NewTrainer(LabelShape.Blank())
 	var p Parser
-	return trainer.Run(len(sentences), labelEpochs, labelDropout, func(n int) {
+	return trainer.Run(ctx, len(sentences), labelEpochs, labelDropout, func(n int) {
 		s := sentences[n]
 		p.start(s.Tokens)
 		p.label(s.Heads, make([]uint8, len(s.Heads)), func(i int) int {
@@ -40,14 +41,14 @@ func TrainLabels(sentences []Sentence) linear.Model {
 }
 
 // TrainArcs learns to score transitions, with the max-violation perceptron (Huang et al. 2012).
-func TrainArcs(sentences []Sentence) linear.Model {
+func TrainArcs(ctx context.Context, sentences []Sentence) (linear.Model, error) {
 	trees := make([][]int32, len(sentences))
 	for i, s := range sentences {
 		trees[i] = projective(s.Heads)
 	}
-	trainer := linear.NewTrainer(ArcShape)
+	trainer := linear.NewTrainer(ArcShape.Blank())
 	p := Parser{Arcs: trainer}
-	return trainer.Run(len(sentences), arcEpochs, arcDropout, func(n int) {
+	return trainer.Run(ctx, len(sentences), arcEpochs, arcDropout, func(n int) {
 		p.start(sentences[n].Tokens)
 		right, wrong := p.worstViolation(trees[n])
 		for ; right != wrong; right, wrong = p.states[right].previous, p.states[wrong].previous {

@@ -42,7 +42,7 @@ const (
 )
 
 // Shape defines the model. Tags are its classes, numbered from 1.
-var Shape = &linear.Shape{Classes: 50, Bits: 21, Templates: []linear.Template{
+var Shape = &linear.Shape{Classes: 50, Bits: 20, Templates: []linear.Template{
 	// prose's features.
 	{}, {suffix3}, {initial}, {word}, {prevTag}, {prev2Tag}, {prevTag, prev2Tag}, {prevTag, word},
 	{prevWord}, {prevEnding}, {prev2Word}, {nextWord}, {nextEnding}, {next2Word},

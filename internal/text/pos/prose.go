@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/jdkato/prose/v2"
@@ -42,15 +44,15 @@ func (w *Word) proseInitial() uint32 {
 	return uint32(w.initial)
 }
 
-// presetProse copies prose's weights, times scale, into a trainer.
-func presetProse(t *linear.Trainer, tagNames []string, scale float64) error {
+// FromProse returns prose's tagger as a model whose classes are indexes into tagNames.
+func FromProse(tagNames []string) (linear.Model, error) {
 	var weights map[string]map[string]float64 // by feature, then by tag
 	data, err := prose.Asset("model/AveragedPerceptron/weights.gob")
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(data)).Decode(&weights)
 	}
 	if err != nil {
-		return fmt.Errorf("read prose's tagger: %w", err)
+		return linear.Model{}, fmt.Errorf("read prose's tagger: %w", err)
 	}
 	tags := map[string]uint32{"-START-": startTag, "-START2-": start2Tag}
 	for tag, name := range tagNames {
@@ -58,16 +60,17 @@ func presetProse(t *linear.Trainer, tagNames []string, scale float64) error {
 	}
 	tags["("], tags[")"] = tags["-LRB-"], tags["-RRB-"]
 
+	model := Shape.Blank()
 	var e linear.Example
-	for feature, byTag := range weights {
+	for _, feature := range slices.Sorted(maps.Keys(weights)) {
 		template, ok := describeProse(&e, feature, tags)
-		for name, weight := range byTag {
+		for name, weight := range weights[feature] {
 			if tag, known := tags[name]; ok && known {
-				t.Preset(&e, template, int(tag), int32(math.Round(weight*scale)))
+				model.Add(&e, template, int(tag), math.Round(weight*proseScale))
 			}
 		}
 	}
-	return nil
+	return model, nil
 }
 
 // describeProse sets the facts of a feature such as "i-1 tag+i word DT sound".

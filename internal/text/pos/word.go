@@ -19,13 +19,17 @@ type Word struct {
 	Usage    uint32    // how WordNet's tagged corpus divides among those
 	Category uint32    // what kind of thing it names: a person, a time…
 	Usual    wordnet.POS
-	Known    bool // WordNet has a reading, the commonest of which is Usual
+	Known    bool          // WordNet has a reading, the commonest of which is Usual
+	Noun     bool          // WordNet lists it as a noun, just as it is
+	Lemmas   [parts]string // supposing that it is an inflected noun, verb and so on
 	Case     Case
 
 	initial byte
 	context uint32 // the word as prose's features spell it
 	ending  uint32 // the last three bytes of that
 }
+
+const parts = wordnet.Adverb + 1
 
 // Case is what a word's capitals say about it.
 type Case uint8
@@ -56,29 +60,33 @@ func NewWord(norm string) Word {
 		w.Suffixes[i] = linear.Hash(suffix(norm, i+1))
 	}
 	w.Stem = w.Form
-	if w.lookUp(norm); !w.Known {
-		w.lookUp(norm[strings.LastIndexByte(norm, '-')+1:]) // "noise-cancelling" behaves like its end
+	w.Lemmas = w.lookUp(norm)
+	w.Noun = w.Readings&(1<<wordnet.Noun) != 0
+	if hyphen := strings.LastIndexByte(norm, '-'); hyphen > 0 && !w.Known {
+		w.lookUp(norm[hyphen+1:]) // "noise-cancelling" behaves like its end
 	}
 	return w
 }
 
-func (w *Word) lookUp(norm string) {
-	var counts [wordnet.Adverb + 1]int
+// lookUp fills in what WordNet says of a word, and returns its lemma as each part of speech.
+func (w *Word) lookUp(norm string) (lemmas [parts]string) {
+	var counts [parts]int
 	total := 0
-	for pos := wordnet.Noun; pos <= wordnet.Adverb; pos++ {
+	for pos := range parts {
 		lemma := wordnet.Lemma(norm, pos)
+		lemmas[pos] = lemma
 		count, listed := wordnet.Count(lemma, pos)
 		if !listed {
 			continue
 		}
-		if wordnet.Has(norm, pos) {
+		if lemma == norm || wordnet.Has(norm, pos) {
 			w.Readings |= 1 << pos
 		}
 		if lemma != norm {
 			w.Readings |= 16 << pos
 		}
-		if senses := wordnet.Senses(lemma); pos == wordnet.Noun && senses != nil {
-			w.Category = linear.Hash(senses[0].Synset.Category())
+		if pos == wordnet.Noun {
+			w.Category = linear.Hash(wordnet.Senses(lemma)[0].Synset.Category())
 		}
 		counts[pos] = count + 1
 		total += counts[pos]
@@ -89,6 +97,7 @@ func (w *Word) lookUp(norm string) {
 	for _, count := range counts {
 		w.Usage = w.Usage<<2 | share(count, total)
 	}
+	return lemmas
 }
 
 // share grades a part of a total: none, rare, common or nearly all.

@@ -31,6 +31,9 @@ type Sentence struct {
 	Words []Word
 }
 
+// isReview reports whether the sentence is from the English Web Treebank's genre of that name.
+func (s Sentence) isReview() bool { return strings.HasPrefix(s.ID, "reviews-") }
+
 // ReadFile reads a CoNLL-U file, gzipped if its name ends in ".gz".
 func ReadFile(path string) ([]Sentence, error) {
 	file, err := os.Open(path)
@@ -158,15 +161,18 @@ func isTree(words []Word) bool {
 	return roots == 1
 }
 
-// Doc joins sentences into one document that carries their correct analysis.
-func Doc(sentences []Sentence) text.Doc {
+// document joins sentences into one document that carries their correct analysis.
+func document(sentences []Sentence) text.Doc {
 	var doc text.Doc
 	var source strings.Builder
 	for _, sentence := range sentences {
 		tokens := make([]text.Token, len(sentence.Words))
 		for i, w := range sentence.Words {
 			dep, known := text.ParseDep(w.Relation)
-			if !known || dep == text.NoDep {
+			switch {
+			case w.Head < 0:
+				dep = text.Root
+			case !known || dep <= text.Root:
 				dep = text.OtherDep
 			}
 			span := text.Span{Start: int32(source.Len()), End: int32(source.Len() + len(w.Form))}

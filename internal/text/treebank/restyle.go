@@ -8,9 +8,9 @@ import (
 	"aspectmill/internal/text"
 )
 
-// WithReviewStyle returns the sentences, each followed by some rewritings of it in the way that
-// reviewers write and our tokenizer cuts. The treebank has too few such sentences of its own.
-func WithReviewStyle(sentences []Sentence) []Sentence {
+// withReviewStyle adds rewritings of the sentences in the way that reviewers write and our
+// tokenizer cuts. Each comes right after its original, so that they share a fold.
+func withReviewStyle(sentences []Sentence) []Sentence {
 	random := rand.New(rand.NewPCG(3, 4))
 	var all []Sentence
 	for _, s := range sentences {

@@ -2,6 +2,7 @@ package treebank
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"aspectmill/internal/text"
@@ -17,10 +18,21 @@ type Scores struct {
 	LAS       float64 `json:"las"` // the head and the relation are right
 }
 
-// Score tags and parses the sentences' words, and compares the result with the treebank's.
-func Score(models text.Models, gold []Sentence) Scores {
+// Evaluation is the scores on a whole treebank, and on its reviews if it has any.
+type Evaluation struct {
+	Scores
+	Reviews Scores `json:"reviews,omitzero"`
+}
+
+// Evaluate tags and parses the sentences' words, and compares the result with the treebank's.
+func Evaluate(models text.Models, gold []Sentence) Evaluation {
+	reviews := slices.DeleteFunc(slices.Clone(gold), func(s Sentence) bool { return !s.isReview() })
+	return Evaluation{score(models, gold), score(models, reviews)}
+}
+
+func score(models text.Models, gold []Sentence) Scores {
 	var tokens, tags, heads, arcs int
-	for i, sentence := range models.Reanalyze(Doc(gold)).Sentences {
+	for i, sentence := range models.Reanalyze(document(gold)).Sentences {
 		for j, token := range sentence.Tokens {
 			want := gold[i].Words[j]
 			tokens++
@@ -43,16 +55,3 @@ func mainType(relation string) string {
 	main, _, _ := strings.Cut(relation, ":")
 	return main
 }
-
-// Reviews returns the sentences from the English Web Treebank's genre of that name.
-func Reviews(sentences []Sentence) []Sentence {
-	var reviews []Sentence
-	for _, s := range sentences {
-		if s.isReview() {
-			reviews = append(reviews, s)
-		}
-	}
-	return reviews
-}
-
-func (s Sentence) isReview() bool { return strings.HasPrefix(s.ID, "reviews-") }

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"aspectmill/internal/text"
+	"aspectmill/internal/text/treebank"
+)
+
+func newEvalParserCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "parser TREEBANK",
+		Short:   "Score the tagger and the parser on a CoNLL-U file, with its tokens and predicted tags",
+		Example: "  aspectmill eval parser en_ewt-ud-test.conllu.gz",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			sentences, err := treebank.ReadFile(args[0])
+			if err != nil {
+				return badInput(err)
+			}
+			return printJSON(command.OutOrStdout(), treebank.Evaluate(text.Shipped, sentences))
+		},
+	}
+}
