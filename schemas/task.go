@@ -39,7 +39,7 @@ type Commit struct {
 type Message struct {
 	Format int        `json:"format"`
 	Store  string     `json:"store"` // the run's output
-	Plan   store.Blob `json:"plan"`  // a JSON list of Task
+	Plan   store.Blob `json:"plan"`  // a Task on each line, as JSON
 	Index  int        `json:"index"`
 }
 

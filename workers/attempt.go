@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"runtime/debug"
 	"slices"
-	"time"
 
+	"aspectmill/internal/queue"
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
@@ -17,8 +17,8 @@ import (
 const (
 	// maxDeliveries stops a task that kills its worker from killing the whole fleet.
 	maxDeliveries = 4
-	// taskTimeout bounds a task that hangs while its heartbeats go on.
-	taskTimeout = 6 * time.Hour
+	// sharedDeliveries is how many of those may run beside other tasks.
+	sharedDeliveries = 2
 )
 
 // verdict is an error whose outcome is not schemas.Failed.
@@ -35,7 +35,7 @@ func reportOf(err error) schemas.Report {
 	if err == nil {
 		return schemas.Report{Outcome: schemas.Done}
 	}
-	report := schemas.Report{Outcome: schemas.Failed, Error: err.Error()}
+	report := schemas.Report{Outcome: schemas.Failed, Error: fmt.Sprintf("%.8000s", err)} // it must fit a NATS message
 	if known, ok := errors.AsType[verdict](err); ok {
 		report.Outcome = known.outcome
 	} else if damage, ok := errors.AsType[store.DamagedError](err); ok {
@@ -48,17 +48,17 @@ func reportOf(err error) schemas.Report {
 
 // attempt returns a task's result, computing and committing it unless some worker has already.
 func (w *Worker) attempt(ctx context.Context, message schemas.Message, deliveries int) (schemas.Task, json.RawMessage, error) {
-	job := &Job{Log: w.Log, device: w.Device, cache: &w.cache}
-	task, err := w.open(ctx, job, message)
+	out, task, err := w.find(ctx, message)
 	if err != nil {
 		return task, nil, err
-	}
-	if result, err := Committed(ctx, job.Store, job.Digest); result != nil || err != nil {
-		return task, result, err
 	}
 	stage, err := w.stageFor(task)
 	if err != nil {
 		return task, nil, err
+	}
+	job := &Job{Store: out, Digest: task.Digest(), Log: w.Log, device: w.Device, cache: &w.cache}
+	if result, err := Committed(ctx, out, job.Digest); result != nil || err != nil {
+		return task, result, err
 	}
 	if deliveries > maxDeliveries {
 		return task, nil, verdict{fmt.Errorf("%d workers died or went silent while running it; look in their logs, and at their memory limit", deliveries-1), schemas.Fatal}
@@ -68,42 +68,6 @@ func (w *Worker) attempt(ctx context.Context, message schemas.Message, deliverie
 		result, err = commit(ctx, job, schemas.Commit{Task: task, Result: result, RowForRow: stage.Info().RowForRow})
 	}
 	return task, result, err
-}
-
-// open finds the task that a message points at, and gives the job its store and digest.
-func (w *Worker) open(ctx context.Context, job *Job, message schemas.Message) (task schemas.Task, err error) {
-	if message.Format != schemas.Format {
-		return task, refuse("the task has format %d and this worker reads %d; run one version everywhere", message.Format, schemas.Format)
-	}
-	job.Store, err = Cached(job, "store", message.Store, func() (store.Store, error) {
-		if message.Store == w.Store.URL() {
-			return w.Store, nil
-		}
-		if store.IsS3(message.Store) == store.IsS3(w.Store.URL()) {
-			if out, err := store.Open(message.Store); err == nil && store.Contains(w.Store, out) {
-				return out, nil
-			}
-		}
-		return nil, refuse("the output %s is not under this worker's --store %s", message.Store, w.Store.URL())
-	})
-	if err != nil {
-		return task, err
-	}
-	plan, err := Cached(job, "plan", message.Plan, func() (tasks []schemas.Task, err error) {
-		data, err := store.GetBlob(ctx, job.Store, message.Plan)
-		if err == nil {
-			err = json.Unmarshal(data, &tasks)
-		}
-		return tasks, err
-	})
-	if err != nil {
-		return task, err
-	}
-	if message.Index < 0 || message.Index >= len(plan) {
-		return task, refuse("the plan has no task %d", message.Index)
-	}
-	job.Digest = plan[message.Index].Digest()
-	return plan[message.Index], nil
 }
 
 func (w *Worker) stageFor(task schemas.Task) (AnyStage, error) {
@@ -126,7 +90,7 @@ func run(ctx context.Context, stage AnyStage, job *Job, task schemas.Task) (resu
 			err = verdict{fmt.Errorf("panic: %v\n%s", panicked, debug.Stack()), schemas.Fatal}
 		}
 	}()
-	ctx, cancel := context.WithTimeout(ctx, taskTimeout)
+	ctx, cancel := context.WithTimeout(ctx, queue.LongestHold)
 	defer cancel()
 	return stage.run(ctx, job, task.Args)
 }
@@ -139,7 +103,11 @@ func commit(ctx context.Context, job *Job, record schemas.Commit) (json.RawMessa
 	}
 	switch err := job.Store.Create(ctx, job.Digest.Key(), data); {
 	case errors.Is(err, fs.ErrExist):
-		return Committed(ctx, job.Store, job.Digest)
+		first, err := Committed(ctx, job.Store, job.Digest)
+		if first == nil && err == nil {
+			err = errors.New("another attempt's commit record was damaged")
+		}
+		return first, err
 	case err != nil:
 		return nil, err
 	case job.checkpointed:
@@ -158,7 +126,7 @@ func Committed(ctx context.Context, s store.Store, task schemas.Digest) (json.Ra
 		return nil, err
 	}
 	var record schemas.Commit
-	if json.Unmarshal(data, &record) != nil || record.Digest() != task {
+	if json.Unmarshal(data, &record) != nil || record.Digest() != task || record.Result == nil {
 		return nil, s.Delete(ctx, task.Key())
 	}
 	return record.Result, nil

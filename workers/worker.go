@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"aspectmill/internal/onnx"
 	"aspectmill/internal/queue"
@@ -29,6 +31,8 @@ type Worker struct {
 	// Observe, if set, is told of every attempt.
 	Observe func(stage string, report schemas.Report)
 
+	cores *semaphore.Weighted // shared, where one worker has both roles
+	plans *lru.Cache[planName, func() (*plan, error)]
 	cache sync.Map
 }
 
@@ -41,24 +45,28 @@ func (w *Worker) Run(intake, work context.Context) error {
 			roles = append(roles, role)
 		}
 	}
-	cores := make(chan struct{}, w.Slots) // shared, where one worker has both roles
+	w.cores = semaphore.NewWeighted(int64(w.Slots))
+	w.plans, _ = lru.New[planName, func() (*plan, error)](plansKept) // fails only for a size below 1
 	var slots errgroup.Group
 	for _, role := range roles {
+		leave, err := w.Queue.Attend(string(role))
+		if err != nil {
+			return errors.Join(err, slots.Wait())
+		}
+		defer leave()
 		for range w.Slots {
-			slots.Go(func() error { return w.serve(intake, work, w.Queue.Slot(string(role)), cores) })
+			slots.Go(func() error { return w.serve(intake, work, w.Queue.Slot(string(role))) })
 		}
 	}
 	return slots.Wait()
 }
 
-func (w *Worker) serve(intake, work context.Context, slot *queue.Slot, cores chan struct{}) error {
+func (w *Worker) serve(intake, work context.Context, slot *queue.Slot) error {
 	for intake.Err() == nil {
 		delivery, err := slot.Next(intake)
 		switch {
 		case delivery != nil:
-			cores <- struct{}{}
 			w.handle(work, delivery)
-			<-cores
 		case intake.Err() != nil:
 		case w.Queue.Closed():
 			return errors.New("NATS closed the connection; check the worker's credentials")
@@ -71,6 +79,17 @@ func (w *Worker) serve(intake, work context.Context, slot *queue.Slot, cores cha
 }
 
 func (w *Worker) handle(ctx context.Context, delivery *queue.Delivery) {
+	// A task that has seen workers die runs alone: it has all the memory, and kills no other task.
+	cores := int64(1)
+	if delivery.Count > sharedDeliveries {
+		cores = int64(w.Slots)
+	}
+	if w.cores.Acquire(ctx, cores) != nil {
+		delivery.Abandon()
+		return
+	}
+	defer w.cores.Release(cores)
+
 	started := time.Now()
 	var message schemas.Message
 	var task schemas.Task

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aspectmill/coordinator/results"
 	"aspectmill/internal/metrics"
 	"aspectmill/internal/onnx"
 	"aspectmill/internal/queue"
@@ -61,8 +62,11 @@ func runWorker(ctx context.Context, worker *workers.Worker, options workerFlags)
 	if worker.Store, err = store.Open(options.store); err != nil {
 		return badInput(err)
 	}
+	if _, err := results.CheckFormat(ctx, worker.Store); err != nil { // or it would fail every task that it took
+		return err
+	}
 	worker.Log = slog.With("worker", worker.Name)
-	if role == workers.GPU {
+	if role == workers.GPU || worker.Device == onnx.CUDA {
 		engine, err := onnx.Open(ctx, worker.Device)
 		if err != nil {
 			return err
@@ -92,5 +96,6 @@ func runWorker(ctx context.Context, worker *workers.Worker, options workerFlags)
 		}
 	}
 	worker.Log.Info("ready", "role", role, "slots", worker.Slots, "store", worker.Store.URL())
+	defer context.AfterFunc(ctx, func() { worker.Log.Info("draining: finishing the tasks in hand") })()
 	return worker.Run(ctx, context.WithoutCancel(ctx))
 }

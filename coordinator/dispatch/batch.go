@@ -17,7 +17,7 @@ const (
 	maxAttempts = 4
 	firstDelay  = 500 * time.Millisecond // before a second attempt; it doubles
 	refusedWait = 2 * time.Second        // for a fitter worker to come
-	lookEvery   = 500 * time.Millisecond
+	lookEvery   = 250 * time.Millisecond
 	// patience is how long a queue may be without workers, or out of reach, before the user is told.
 	patience = 5 * time.Second
 )
@@ -32,7 +32,8 @@ type batch struct {
 	states  []taskState
 	open    int
 	failure error     // of the first task given up
-	staffed time.Time // when the queue last had workers
+	moved   time.Time // when the batch last had reason to expect progress
+	warned  time.Time
 }
 
 type taskState struct {
@@ -46,13 +47,10 @@ type taskState struct {
 func (d *Dispatcher) runBatch(ctx context.Context, stage workers.Info, tasks []schemas.Task) ([]json.RawMessage, error) {
 	b := &batch{
 		Dispatcher: d, id: rand.Text(), stage: stage,
-		tasks: tasks, states: make([]taskState, len(tasks)), open: len(tasks), staffed: time.Now(),
+		tasks: tasks, states: make([]taskState, len(tasks)), open: len(tasks), moved: time.Now(),
 	}
-	plan, err := json.Marshal(tasks)
-	if err != nil {
-		return nil, err
-	}
-	if b.plan, err = store.PutBlob(ctx, d.Store, plan); err != nil {
+	var err error
+	if b.plan, err = workers.SavePlan(ctx, d.Store, tasks); err != nil {
 		return nil, err
 	}
 	if err := b.await(ctx); err != nil {
@@ -87,15 +85,17 @@ func (b *batch) await(ctx context.Context) error {
 	defer stop()
 
 	b.sendDue(ctx)
+	quiet := false
 	for tick := time.Tick(lookEvery); b.open > 0 && err == nil; {
 		select {
 		case report := <-reports:
-			err = b.hear(report)
+			quiet, err = false, b.hear(ctx, report)
 		case <-tick:
-			if len(reports) == 0 {
+			if quiet && len(reports) == 0 { // while reports flow, all is well
 				err = b.reconcile(ctx)
 			}
 			b.sendDue(ctx)
+			quiet = true
 		case <-ctx.Done():
 			err = context.Cause(ctx)
 		}
@@ -129,7 +129,7 @@ func (b *batch) sendDue(ctx context.Context) {
 }
 
 // hear acts on a report. It returns an error when the batch cannot go on.
-func (b *batch) hear(report schemas.Report) error {
+func (b *batch) hear(ctx context.Context, report schemas.Report) error {
 	task, state := b.tasks[report.Index], &b.states[report.Index]
 	if state.closed {
 		return nil
@@ -148,6 +148,7 @@ func (b *batch) hear(report schemas.Report) error {
 		if b.failed(fmt.Sprintf("%s refused %s: %s", report.Worker, task.Stage, report.Error)) {
 			b.Log.Warn("a worker refused a task", "worker", report.Worker, "reason", report.Error)
 		}
+		b.waiting(ctx, "no worker has accepted the tasks yet; start one that fits", "stage", task.Stage, "reason", report.Error)
 		return nil
 	}
 
@@ -170,7 +171,7 @@ func (b *batch) hear(report schemas.Report) error {
 
 func (b *batch) finish(report schemas.Report) {
 	b.states[report.Index] = taskState{result: report.Result, closed: true}
-	b.open--
+	b.open, b.moved = b.open-1, time.Now()
 	b.settled(b.tasks[report.Index], report.Result)
 	b.done(b.stage.Name, report)
 }
@@ -185,9 +186,9 @@ func (b *batch) reconcile(ctx context.Context) error {
 	case err != nil:
 		b.waiting(ctx, "cannot reach NATS; still trying", "error", err)
 		return nil
-	case backlog.Staffed:
-		b.staffed = time.Now()
-	default:
+	case backlog.Staffed && backlog.Tasks > 0:
+		b.moved = time.Now()
+	case !backlog.Staffed:
 		b.waiting(ctx, fmt.Sprintf("the %[1]s queue has no workers; start one with: aspectmill worker --role %[1]s", b.stage.Role))
 	}
 	if backlog.Tasks > 0 {
@@ -215,8 +216,9 @@ func (b *batch) reconcile(ctx context.Context) error {
 
 // waiting tells the user why nothing happens: after a few seconds, then once a minute.
 func (b *batch) waiting(ctx context.Context, why string, attributes ...any) {
-	if ctx.Err() == nil && time.Since(b.staffed) > patience {
+	if ctx.Err() == nil && time.Since(b.moved) > patience && time.Since(b.warned) > time.Minute {
 		b.Log.Warn(why, attributes...)
-		b.staffed = time.Now().Add(time.Minute - patience)
+		b.failed(why) // for status
+		b.warned = time.Now()
 	}
 }

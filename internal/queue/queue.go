@@ -12,10 +12,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -25,7 +27,11 @@ const (
 	streamName    = "ASPECTMILL"
 	taskSubjects  = "aspectmill.tasks."   // + role.run
 	reportSubject = "aspectmill.reports." // + run
+	staffSubject  = "aspectmill.workers." // + role
 )
+
+// startTime is how long Open waits for a server that is starting beside this process.
+const startTime = 5 * time.Second
 
 // Config says how to reach NATS.
 type Config struct {
@@ -37,8 +43,8 @@ type Config struct {
 	Cert, Key   string
 
 	// AckWait is how long a silent worker keeps its task: 30 seconds by default. Shorter recovers
-	// sooner from a dead worker, and repeats more work after a pause. The first process to reach
-	// the server sets it for all.
+	// sooner from a dead worker, and repeats more work after a pause. The first process to use
+	// a role's queue sets it for all.
 	AckWait time.Duration
 }
 
@@ -53,6 +59,9 @@ type Queue struct {
 
 // Open connects, and from then on reconnects for as long as it takes.
 func Open(config Config) (*Queue, error) {
+	if config.AckWait < 0 {
+		return nil, errors.New("--ack-wait must not be negative")
+	}
 	q := &Queue{ackWait: cmp.Or(config.AckWait, 30*time.Second), stop: func() {}}
 	options := config.options()
 	if config.URL == "" {
@@ -63,7 +72,7 @@ func Open(config Config) (*Queue, error) {
 		options = append(options, nats.InProcessServer(embedded))
 	}
 	var err error
-	if q.conn, err = nats.Connect(config.URL, options...); err != nil {
+	if q.conn, err = connect(config.URL, options); err != nil {
 		q.stop()
 		return nil, fmt.Errorf("connect to NATS: %w; check --nats and its credentials", withoutURL(err))
 	}
@@ -71,10 +80,21 @@ func Open(config Config) (*Queue, error) {
 	return q, err
 }
 
+func connect(url string, options []nats.Option) (*nats.Conn, error) {
+	return backoff.Retry(context.Background(), func() (*nats.Conn, error) {
+		conn, err := nats.Connect(url, options...)
+		if !errors.Is(err, nats.ErrNoServers) {
+			err = backoff.Permanent(err)
+		}
+		return conn, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(100*time.Millisecond)), backoff.WithMaxElapsedTime(startTime))
+}
+
 func (c Config) options() []nats.Option {
 	options := []nats.Option{
 		nats.Name("aspectmill"), nats.MaxReconnects(-1), nats.ReconnectWait(500 * time.Millisecond), nats.Token(c.Token),
-		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // each call reports its own failure
+		// A missing permission is told only here: the call that lacks it just times out.
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { slog.Warn("NATS reports a fault", "error", err) }),
 	}
 	if c.Credentials != "" {
 		options = append(options, nats.UserCredentials(c.Credentials))
@@ -132,6 +152,12 @@ func (q *Queue) Check(ctx context.Context) error {
 	return nil
 }
 
+var (
+	errTooFewServers = &jetstream.APIError{ErrorCode: jetstream.ErrorCode(server.JSClusterNoPeersErrF)}
+	errNotClustered  = &jetstream.APIError{ErrorCode: jetstream.ErrorCode(server.JSStreamReplicasNotSupportedErr)}
+)
+
+// stream finds the task stream or makes it: on three servers where there are three.
 func (q *Queue) stream(ctx context.Context) (jetstream.Stream, error) {
 	stream, err := q.js.Stream(ctx, streamName)
 	if !errors.Is(err, jetstream.ErrStreamNotFound) {
@@ -142,7 +168,12 @@ func (q *Queue) stream(ctx context.Context) (jetstream.Stream, error) {
 		Retention: jetstream.WorkQueuePolicy, Discard: jetstream.DiscardNew, Storage: q.storage,
 	}
 	if q.conn.ConnectedClusterName() != "" {
-		config.Replicas = 3
+		replicated := config
+		replicated.Replicas = 3
+		stream, err := q.js.CreateStream(ctx, replicated)
+		if !errors.Is(err, errTooFewServers) && !errors.Is(err, errNotClustered) {
+			return stream, err
+		}
 	}
 	return q.js.CreateStream(ctx, config)
 }

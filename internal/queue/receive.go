@@ -10,8 +10,18 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// pollTime is how long one request for a task stands at the server.
-const pollTime = 5 * time.Second
+const (
+	// pollTime is how long one request for a task stands at the server.
+	pollTime = 5 * time.Second
+	// LongestHold ends the heartbeats of a task that hangs, so that it goes to another worker.
+	LongestHold = 6 * time.Hour
+)
+
+// Attend tells coordinators that a role has a worker, until stop is called. The consumer cannot:
+// it goes on counting the tasks of dead workers as in hand.
+func (q *Queue) Attend(role string) (stop func(), err error) {
+	return q.subscribe(staffSubject+role, func(call *nats.Msg) { _ = call.Respond(nil) }) // they will ask again
+}
 
 // Slot takes one task at a time from a role's queue, so that no worker hoards tasks.
 type Slot struct {
@@ -36,9 +46,11 @@ func (s *Slot) Next(ctx context.Context) (*Delivery, error) {
 		s.consumer = consumer
 	}
 	message, err := s.consumer.Next(jetstream.FetchContext(poll))
-	if err != nil {
-		s.consumer = nil // silence may mean that the server has lost it
-		if errors.Is(err, nats.ErrTimeout) || poll.Err() != nil {
+	if errors.Is(err, nats.ErrTimeout) { // the server's own word that it has no task
+		return nil, nil
+	} else if err != nil {
+		s.consumer = nil // the server may have lost it
+		if poll.Err() != nil {
 			err = nil
 		}
 		return nil, err
@@ -47,11 +59,9 @@ func (s *Slot) Next(ctx context.Context) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	delivery := &Delivery{
-		Task: message.Data(), Count: int(metadata.NumDelivered),
-		conn: s.queue.conn, message: message, ended: make(chan struct{}),
-	}
-	go delivery.heartbeat(s.consumer.CachedInfo().Config.AckWait / 3)
+	held, release := context.WithTimeout(context.Background(), LongestHold)
+	delivery := &Delivery{Task: message.Data(), Count: int(metadata.NumDelivered), conn: s.queue.conn, message: message, release: release}
+	go delivery.heartbeat(held, s.consumer.CachedInfo().Config.AckWait/3)
 	return delivery, nil
 }
 
@@ -62,15 +72,15 @@ type Delivery struct {
 
 	conn    *nats.Conn
 	message jetstream.Msg
-	ended   chan struct{}
+	release context.CancelFunc
 }
 
-func (d *Delivery) heartbeat(interval time.Duration) {
+func (d *Delivery) heartbeat(held context.Context, interval time.Duration) {
 	for tick := time.Tick(interval); ; {
 		select {
 		case <-tick:
 			_ = d.message.InProgress() // at worst the task is done twice
-		case <-d.ended:
+		case <-held.Done():
 			return
 		}
 	}
@@ -81,13 +91,12 @@ func (d *Delivery) Finish(ctx context.Context, report []byte) error {
 	defer d.Abandon()
 	subject := d.message.Subject()
 	run := subject[strings.LastIndexByte(subject, '.')+1:]
-	if err := d.conn.Publish(reportSubject+run, report); err != nil {
-		return err
-	}
+	// Without its report, as when that is too large for NATS, the coordinator looks in the store.
+	_ = d.conn.Publish(reportSubject+run, report)
 	ctx, cancel := context.WithTimeout(ctx, pollTime)
 	defer cancel()
 	return d.message.DoubleAck(ctx)
 }
 
 // Abandon stops the heartbeats, so that the task goes to another worker in time.
-func (d *Delivery) Abandon() { close(d.ended) }
+func (d *Delivery) Abandon() { d.release() }

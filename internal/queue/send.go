@@ -2,9 +2,16 @@ package queue
 
 import (
 	"context"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	sendsAtOnce  = 64
+	rollCallTime = time.Second
 )
 
 // Send adds a run's tasks to a role's queue. Sending one twice is harmless, so none has an id.
@@ -12,12 +19,15 @@ func (q *Queue) Send(ctx context.Context, role, run string, tasks [][]byte) erro
 	if _, err := q.consumer(ctx, role); err != nil {
 		return err
 	}
+	sends, ctx := errgroup.WithContext(ctx)
+	sends.SetLimit(sendsAtOnce)
 	for _, task := range tasks {
-		if _, err := q.js.Publish(ctx, taskSubjects+role+"."+run, task); err != nil {
+		sends.Go(func() error {
+			_, err := q.js.Publish(ctx, taskSubjects+role+"."+run, task)
 			return err
-		}
+		})
 	}
-	return nil
+	return sends.Wait()
 }
 
 // Withdraw drops the tasks that a run still has queued.
@@ -32,7 +42,7 @@ func (q *Queue) Withdraw(ctx context.Context, run string) error {
 // Backlog is the state of one role's queue.
 type Backlog struct {
 	Tasks   uint64 // of the run that asked, waiting or being worked on
-	Staffed bool   // some worker is busy or asking for a task
+	Staffed bool   // the role has a live worker
 }
 
 // Backlog looks at a role's queue.
@@ -50,13 +60,27 @@ func (q *Queue) Backlog(ctx context.Context, role, run string) (Backlog, error) 
 	if err != nil {
 		return Backlog{}, err
 	}
-	workers := consumer.CachedInfo()
-	return Backlog{Tasks: info.State.Subjects[subject], Staffed: workers.NumWaiting+workers.NumAckPending > 0}, nil
+	// The stream can hold tasks that the consumer will never deliver: an acknowledgement from
+	// before NATS lost its data carries a number that now means another task.
+	state := consumer.CachedInfo()
+	deliverable := state.NumPending + uint64(state.NumAckPending)
+	return Backlog{Tasks: min(info.State.Subjects[subject], deliverable), Staffed: state.NumWaiting > 0 || q.attended(ctx, role)}, nil
+}
+
+func (q *Queue) attended(ctx context.Context, role string) bool {
+	ctx, cancel := context.WithTimeout(ctx, rollCallTime)
+	defer cancel()
+	_, err := q.conn.RequestWithContext(ctx, staffSubject+role, nil)
+	return err == nil
 }
 
 // Listen calls handle with each report on a run's tasks, one at a time, until stop is called.
 func (q *Queue) Listen(run string, handle func(report []byte)) (stop func(), err error) {
-	subscription, err := q.conn.Subscribe(reportSubject+run, func(message *nats.Msg) { handle(message.Data) })
+	return q.subscribe(reportSubject+run, func(message *nats.Msg) { handle(message.Data) })
+}
+
+func (q *Queue) subscribe(subject string, handle nats.MsgHandler) (stop func(), err error) {
+	subscription, err := q.conn.Subscribe(subject, handle)
 	if err != nil {
 		return nil, err
 	}

@@ -48,20 +48,15 @@ func (f folder) Get(_ context.Context, key string) ([]byte, error) { return os.R
 func (f folder) Open(_ context.Context, key string) (File, error) { return os.Open(f.path(key)) }
 
 func (f folder) Put(_ context.Context, key string, data []byte) error {
-	return f.write(key, data, (*renameio.PendingFile).CloseAtomicallyReplace)
+	return f.write(key, data, os.Rename)
 }
 
 func (f folder) Create(_ context.Context, key string, data []byte) error {
-	return f.write(key, data, func(pending *renameio.PendingFile) error {
-		if err := pending.Sync(); err != nil {
-			return err
-		}
-		return os.Link(pending.Name(), f.path(key))
-	})
+	return f.write(key, data, os.Link) // which, unlike Rename, replaces nothing
 }
 
-func (f folder) write(key string, data []byte, finish func(*renameio.PendingFile) error) error {
-	if err := os.MkdirAll(f.path(Scratch), 0o777); err != nil {
+func (f folder) write(key string, data []byte, name func(from, to string) error) error {
+	if err := makeFolder(f.path(Scratch)); err != nil {
 		return err
 	}
 	pending, err := renameio.NewPendingFile(f.path(key), renameio.WithTempDir(f.path(Scratch)), renameio.WithPermissions(0o666))
@@ -72,19 +67,45 @@ func (f folder) write(key string, data []byte, finish func(*renameio.PendingFile
 	if _, err := pending.Write(data); err != nil {
 		return err
 	}
-	return f.place(key, func() error { return finish(pending) })
+	if err := pending.Sync(); err != nil {
+		return err
+	}
+	return f.place(key, func() error { return name(pending.Name(), f.path(key)) })
 }
 
 // place runs an operation that gives key its name, and makes the name durable.
-func (f folder) place(key string, name func() error) error {
+func (f folder) place(key string, name func() error) (err error) {
 	parent := filepath.Dir(f.path(key))
-	if err := os.MkdirAll(parent, 0o777); err != nil {
+	for range 10 { // a Delete nearby may remove the folder while it is empty
+		if err = makeFolder(parent); err == nil {
+			err = name()
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	if err != nil {
 		return err
 	}
-	if err := name(); err != nil {
+	return syncFolder(parent)
+}
+
+// makeFolder is a durable os.MkdirAll.
+func makeFolder(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	dir, err := os.Open(parent)
+	if err := makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
+}
+
+func syncFolder(path string) error {
+	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}
@@ -99,7 +120,7 @@ func (f folder) Delete(_ context.Context, key string) error {
 	if err := os.Remove(f.path(key)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for dir := filepath.Dir(f.path(key)); dir != f.root && os.Remove(dir) == nil; {
+	for dir := filepath.Dir(f.path(key)); dir != f.root && dir != f.path(Scratch) && os.Remove(dir) == nil; {
 		dir = filepath.Dir(dir) // Remove fails on the first folder that is not empty
 	}
 	return nil
@@ -144,6 +165,9 @@ func (f folder) Latest(context.Context) (string, error) {
 
 // Lock uses flock, which the kernel releases when its holder dies.
 func (f folder) Lock(ctx context.Context) (context.Context, func(), error) {
+	if err := makeFolder(f.root); err != nil {
+		return nil, nil, err
+	}
 	lock := flock.New(f.path("lock"), flock.SetPermissions(0o666))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, nil, fmt.Errorf("lock %s: %w", f.root, err)

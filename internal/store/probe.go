@@ -13,11 +13,11 @@ import (
 func Probe(ctx context.Context, s Store) (err error) {
 	name := rand.Text()
 	key, data := Scratch+name, []byte(name)
-	if err := s.Create(ctx, key, data); err != nil {
+	if err := s.Put(ctx, key, data); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Delete(ctx, key)) }()
-	if err := refusesSecondCreate(ctx, s, key); err != nil {
+	if err := checkConditions(ctx, s, key); err != nil {
 		return err
 	}
 	stored, err := s.Get(ctx, key)
@@ -27,9 +27,14 @@ func Probe(ctx context.Context, s Store) (err error) {
 	return err
 }
 
-// refusesSecondCreate finds out the servers that accept a conditional put and ignore its condition.
-func refusesSecondCreate(ctx context.Context, s Store, existing string) error {
-	switch err := s.Create(ctx, existing, nil); {
+// checkConditions finds out the servers that accept a conditional put and ignore its condition.
+// It leaves the existing object empty on such a server.
+func checkConditions(ctx context.Context, s Store, existing string) error {
+	err := s.Create(ctx, existing, nil)
+	if b, ok := s.(*bucket); ok && errors.Is(err, fs.ErrExist) {
+		_, err = b.put(ctx, existing, nil, ifUnchanged("0123456789abcdef0123456789abcdef"))
+	}
+	switch {
 	case err == nil:
 		return fmt.Errorf("%s ignores conditional writes, so two runs could overwrite each other; use AWS S3, MinIO or a shared folder", s.URL())
 	case errors.Is(err, fs.ErrExist):

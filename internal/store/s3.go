@@ -8,26 +8,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
-// outage is how long a call keeps trying a store that is down or overloaded.
-const outage = 2 * time.Minute
-
 type bucket struct {
 	client       *minio.Client
 	name, prefix string // prefix is empty or ends in a slash
+
+	lease atomic.Pointer[lease] // while this process holds the lock
 }
 
 func openS3(location string) (Store, error) {
@@ -46,13 +43,20 @@ func openS3(location string) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	secure := endpoint.Scheme != "http"
+	transport, err := minio.DefaultTransport(secure)
+	if err != nil {
+		return nil, err
+	}
+	transport.MaxIdleConnsPerHost = 64 // above the calls that a coordinator makes at once
 	client, err := minio.New(endpoint.Host, &minio.Options{
 		Creds:      keys,
-		Secure:     endpoint.Scheme != "http",
+		Secure:     secure,
+		Transport:  transport,
 		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
-		MaxRetries: 1, // retry below is the only loop
+		MaxRetries: 1, // retry is the only loop
 	})
-	return &bucket{client, name, prefix}, err
+	return &bucket{client: client, name: name, prefix: prefix}, err
 }
 
 // s3Credentials asks a role's endpoint only where the environment names one, and never settles
@@ -70,44 +74,18 @@ func s3Credentials() (*credentials.Credentials, error) {
 	return chain, nil
 }
 
-// errChanged means that a write's condition did not hold.
-var errChanged = fs.ErrExist
-
-// retry repeats a call while its failure may pass, and turns S3's errors into this package's.
-func retry[T any](ctx context.Context, b *bucket, key string, call func() (T, error)) (T, error) {
-	result, err := backoff.Retry(ctx, func() (T, error) {
-		result, err := call()
-		switch response := minio.ToErrorResponse(err); {
-		case err == nil:
-		case response.Code == minio.NoSuchKey:
-			err = backoff.Permanent(fs.ErrNotExist)
-		case response.StatusCode == http.StatusPreconditionFailed:
-			err = backoff.Permanent(errChanged)
-		case response.StatusCode == http.StatusConflict, response.StatusCode == http.StatusTooManyRequests,
-			response.Code == "RequestTimeout":
-		case response.StatusCode >= 300 && response.StatusCode < 500, response.StatusCode == http.StatusInsufficientStorage:
-			err = backoff.Permanent(err)
-		}
-		return result, err
-	}, backoff.WithMaxElapsedTime(outage), backoff.WithBackOff(&backoff.ExponentialBackOff{
-		InitialInterval: 100 * time.Millisecond, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: 3 * time.Second,
-	}))
-	if err != nil {
-		err = fmt.Errorf("%s/%s: %w", b.URL(), key, err)
-	}
-	return result, err
-}
-
 func (b *bucket) URL() string { return strings.TrimSuffix(s3Scheme+b.name+"/"+b.prefix, "/") }
 
 func (b *bucket) Get(ctx context.Context, key string) ([]byte, error) {
-	data, _, err := b.get(ctx, key)
+	data, _, err := b.get(ctx, key, minio.GetObjectOptions{})
 	return data, err
 }
 
-func (b *bucket) get(ctx context.Context, key string) (data []byte, etag string, err error) {
+func (b *bucket) get(ctx context.Context, key string, options minio.GetObjectOptions) (data []byte, etag string, err error) {
 	data, err = retry(ctx, b, key, func() ([]byte, error) {
-		body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+key, minio.GetObjectOptions{})
+		ctx, cancel := context.WithTimeout(ctx, transferTime)
+		defer cancel()
+		body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+key, options)
 		if err != nil {
 			return nil, err
 		}
@@ -118,35 +96,48 @@ func (b *bucket) get(ctx context.Context, key string) (data []byte, etag string,
 	return data, etag, err
 }
 
-func (b *bucket) Open(ctx context.Context, key string) (File, error) {
-	return retry(ctx, b, key, func() (File, error) {
-		object, err := b.client.GetObject(ctx, b.name, b.prefix+key, minio.GetObjectOptions{})
-		if err == nil {
-			_, err = object.Stat() // GetObject itself sends no request
-		}
-		return object, err
-	})
-}
-
 func (b *bucket) Put(ctx context.Context, key string, data []byte) error {
 	_, err := b.put(ctx, key, data, minio.PutObjectOptions{})
 	return err
 }
 
 func (b *bucket) Create(ctx context.Context, key string, data []byte) error {
-	var options minio.PutObjectOptions
-	options.SetMatchETagExcept("*")
-	_, err := b.put(ctx, key, data, options)
+	_, err := b.put(ctx, key, data, ifUnchanged(""))
 	return err
 }
 
+// ifUnchanged is the condition that an object has this ETag or, given none, does not exist.
+func ifUnchanged(etag string) (options minio.PutObjectOptions) {
+	if etag == "" {
+		options.SetMatchETagExcept("*")
+	} else {
+		options.SetMatchETag(etag)
+	}
+	return options
+}
+
 func (b *bucket) put(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) (etag string, err error) {
+	return retry(ctx, b, key, func() (string, error) { return b.putOnce(ctx, key, data, options) })
+}
+
+func (b *bucket) putOnce(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) (etag string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	defer cancel()
 	options.DisableMultipart = true // a multipart upload drops its conditions
 	options.SendContentMd5, options.DisableContentSha256 = true, true
-	return retry(ctx, b, key, func() (string, error) {
-		info, err := b.client.PutObject(ctx, b.name, b.prefix+key, bytes.NewReader(data), int64(len(data)), options)
-		return info.ETag, err
+	info, err := b.client.PutObject(ctx, b.name, b.prefix+key, bytes.NewReader(data), int64(len(data)), options)
+	return info.ETag, err
+}
+
+// fenced is retry for a call that would harm another run, had it taken over the lock.
+func (b *bucket) fenced(ctx context.Context, key string, call func() error) error {
+	_, err := retry(ctx, b, key, func() (struct{}, error) {
+		if err := b.lease.Load().confirm(ctx); err != nil {
+			return struct{}{}, backoff.Permanent(err)
+		}
+		return struct{}{}, call()
 	})
+	return err
 }
 
 func (b *bucket) Copy(ctx context.Context, from, to string) error {
@@ -158,10 +149,7 @@ func (b *bucket) Copy(ctx context.Context, from, to string) error {
 }
 
 func (b *bucket) Delete(ctx context.Context, key string) error {
-	_, err := retry(ctx, b, key, func() (struct{}, error) {
-		return struct{}{}, b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{})
-	})
-	return err
+	return b.fenced(ctx, key, func() error { return b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}) })
 }
 
 func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, error] {
@@ -186,6 +174,8 @@ func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, erro
 	}
 }
 
+const latestKey = "latest.json"
+
 // latestPointer is the content of latest.json.
 type latestPointer struct {
 	Folder string `json:"folder"` // under the store
@@ -197,11 +187,14 @@ func (b *bucket) SetLatest(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	return b.Put(ctx, "latest.json", data)
+	return b.fenced(ctx, latestKey, func() error {
+		_, err := b.putOnce(ctx, latestKey, data, minio.PutObjectOptions{})
+		return err
+	})
 }
 
 func (b *bucket) Latest(ctx context.Context) (string, error) {
 	var pointer latestPointer
-	err := GetJSON(ctx, b, "latest.json", &pointer)
+	err := GetJSON(ctx, b, latestKey, &pointer)
 	return pointer.Folder, err
 }

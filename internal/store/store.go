@@ -22,7 +22,7 @@ type Store interface {
 	// Create is Put, but fails with fs.ErrExist if the key is taken. It may also fail so after its
 	// own write, if the reply was lost.
 	Create(ctx context.Context, key string, data []byte) error
-	// Copy makes a second name for an object without passing it through this process.
+	// Copy gives an object a second, unused name without passing it through this process.
 	Copy(ctx context.Context, from, to string) error
 	// Delete succeeds for a missing key too.
 	Delete(ctx context.Context, key string) error
@@ -36,7 +36,7 @@ type Store interface {
 	Latest(ctx context.Context) (string, error)
 
 	// Lock takes the store for one owner, or fails with ErrLocked. The context it returns is
-	// cancelled if the hold is lost.
+	// cancelled if the hold is lost, and SetLatest and Delete then fail.
 	Lock(ctx context.Context) (held context.Context, unlock func(), err error)
 }
 
