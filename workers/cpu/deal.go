@@ -80,7 +80,7 @@ func evidenceOf(row *workers.Row, parse outline, vectors apre.Vectors, aspects w
 	evidence := apre.Evidence{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, ItemName: row.ItemName}
 	var opinions []apre.Opinion
 	for pair := range aspects.Pairs(model, row) {
-		opinion, source, sentence := pair.Opinion(), row.Field(pair.Field), parse.Sentences[pair.Field][pair.Sentence]
+		opinion, source, sentence := pair.Opinion(), row.Field(pair.Field), parse.Sentences[pair.Field][pair.Sentence].Span
 		opinions = append(opinions, opinion)
 		evidence.Quotes = append(evidence.Quotes, serve.Quote{
 			Aspect: opinion.Aspect, Polarity: opinion.Polarity, Rank: pair.Quotability(sentence.In(source)),
