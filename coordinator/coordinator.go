@@ -77,7 +77,7 @@ func prepare(ctx context.Context, config Config) (store.Store, []ingest.File, er
 
 // connect opens the queue and, for a local run, starts the workers on it.
 func connect(ctx context.Context, config Config, out store.Store) (tasks *queue.Queue, stop func(), err error) {
-	if config.NATS.URL == "" && config.Device == onnx.CUDA {
+	if config.NATS.URL == "" && config.Device.IsCUDA() {
 		if _, err := onnx.Open(ctx, config.Device); err != nil {
 			return nil, nil, err
 		}

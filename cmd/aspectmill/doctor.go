@@ -54,10 +54,10 @@ func checkRuntime(ctx context.Context, device onnx.Device) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if engine.Device() == onnx.CUDA {
-		return "ONNX Runtime runs graphs on the card, with CUDA", nil
+	if engine.Device().IsCUDA() {
+		return engine.String() + "; the card multiplies", nil
 	}
-	return "ONNX Runtime runs graphs on the processor; --device cuda says what a card would need", nil
+	return engine.String() + "; --device cuda says what a card would need", nil
 }
 
 func checkQueue(ctx context.Context, config queue.Config) (string, error) {

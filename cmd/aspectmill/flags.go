@@ -62,7 +62,7 @@ func addMetricsFlag(flags *pflag.FlagSet, address *string) {
 
 func addDeviceFlag(flags *pflag.FlagSet, device *onnx.Device) {
 	*device = onnx.Auto
-	flags.Func("device", "where ONNX graphs run: `auto`, cpu or cuda", func(name string) (err error) {
+	flags.Func("device", "where ONNX graphs run: `auto`, cpu, cuda, or cuda:N for the card with that number", func(name string) (err error) {
 		*device, err = onnx.ParseDevice(name)
 		return err
 	})

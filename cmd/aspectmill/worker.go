@@ -66,7 +66,7 @@ func runWorker(ctx context.Context, worker *workers.Worker, options workerFlags)
 		return err
 	}
 	worker.Log = slog.With("worker", worker.Name)
-	if role == workers.GPU || worker.Device == onnx.CUDA {
+	if role == workers.GPU || worker.Device.IsCUDA() {
 		engine, err := onnx.Open(ctx, worker.Device)
 		if err != nil {
 			return err

@@ -1,8 +1,8 @@
 // Package bert is the BERT encoder (Devlin et al. 2019): its WordPiece tokenizer, its pretrained weights, and its
 // layers as a graph, which serves training and inference alike.
 //
-// A text is read in windows that end where sentences do. Only windows of one length share a batch, so nothing is
-// padded or masked, and a window's result does not depend on its batch mates.
+// A text is read in windows that end where sentences do. On the processor only windows of one length share a batch, so
+// nothing is padded or masked, and a window's result does not depend on its batch mates. card.go has what a card does.
 package bert
 
 import (
@@ -11,8 +11,12 @@ import (
 	"aspectmill/internal/onnx/graph"
 )
 
-// embeddingsInput is the graph's input: see [Model.Batch].
-const embeddingsInput = "embeddings"
+// The graph's inputs: see [Model.Batch].
+const (
+	piecesInput    = "pieces"    // [windows, pieces]: their ids
+	wordsInput     = "words"     // [vocabulary, hidden]
+	positionsInput = "positions" // [pieces, hidden]
+)
 
 // The names of the weights. Those of a layer stand after its [LayerPrefix].
 const (
@@ -41,7 +45,8 @@ func Depth(weights graph.Weights) int {
 // Forward adds the encoder to g, and returns each piece's vector: [windows, pieces, hidden].
 // The weights decide how many layers there are, and how many heads and neurons each has.
 func (m *Model) Forward(g *graph.Graph, dropout float32) *graph.Value {
-	embeddings := g.Input(embeddingsInput, graph.Any, graph.Any, m.Hidden)
+	words := g.Table(wordsInput, m.words).Gather(g.IntInput(piecesInput, graph.Any, graph.Any))
+	embeddings := words.Add(g.Input(positionsInput, graph.Any, m.Hidden)) // [windows, pieces, hidden]
 
 	// With only two axes, ONNX Runtime keeps Add and LayerNorm apart: its fused kernel is five times slower.
 	x := embeddings.Flatten().LayerNorm(embeddingsNorm, m.Epsilon).Dropout(dropout) // [windows * pieces, hidden]

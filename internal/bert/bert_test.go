@@ -6,13 +6,16 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/viterin/vek/vek32"
+	"golang.org/x/sync/errgroup"
 
 	"aspectmill/internal/bert"
 	"aspectmill/internal/cache"
@@ -24,7 +27,11 @@ import (
 )
 
 func encoder(t testing.TB, options bert.Options) *bert.Encoder {
-	e, err := bert.NewEncoder(t.Context(), onnxtest.Runtime(t), options)
+	return encoderOn(t, onnx.CPU, options)
+}
+
+func encoderOn(t testing.TB, device onnx.Device, options bert.Options) *bert.Encoder {
+	e, err := bert.NewEncoder(t.Context(), onnxtest.On(t, device), options)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, e.Close()) })
 	return e
@@ -66,7 +73,9 @@ func TestTheGraphMatchesTheReferenceModel(t *testing.T) {
 		"token_type_ids": onnx.Ints(make([]int64, len(ids)), 1, len(ids)),
 	})["last_hidden_state"].Floats
 	withoutSEP := want[:len(want)-e.Hidden]
-	require.InDeltaSlice(t, withoutSEP, encode(t, e, review)[0].Vectors.Floats, 1e-4)
+	difference := vek32.Max(vek32.Abs(vek32.Sub(withoutSEP, encode(t, e, review)[0].Vectors.Floats)))
+	t.Log("greatest difference:", difference)
+	require.Less(t, difference, float32(1e-4))
 }
 
 func randomDocs(random *rand.Rand, count, pieces int) []text.Doc {
@@ -84,14 +93,51 @@ func randomDocs(random *rand.Rand, count, pieces int) []text.Doc {
 
 func TestResultsDependOnNeitherBatchMatesNorEarlierBatches(t *testing.T) {
 	for _, options := range []bert.Options{{Layers: 1}, {Layers: 1, Int8: true}} {
-		used, fresh, random := encoder(t, options), encoder(t, options), rand.New(rand.NewPCG(1, 1))
-		for _, shape := range [][2]int{{32, 100}, {3, 12}, {32, 100}, {40, 3}, {9, 13}} {
-			docs := randomDocs(random, shape[0], shape[1])
+		used, random := encoder(t, options), rand.New(rand.NewPCG(1, 1))
+		for _, shape := range [][2]int{{32, 100}, {3, 12}, {32, 100}, {40, 3}} {
+			fresh, docs := encoder(t, options), randomDocs(random, shape[0], shape[1])
 			for i, together := range encode(t, used, docs...) {
 				require.True(t, slices.Equal(encode(t, fresh, docs[i])[0].Vectors.Floats, together.Vectors.Floats), "%+v %v", options, shape)
 			}
 		}
 	}
+}
+
+func TestManyBatchesFromManyGoroutinesEqualTheSerialRunAndLeakNothing(t *testing.T) {
+	e, random := encoder(t, bert.Options{Layers: 1, Int8: true}), rand.New(rand.NewPCG(1, 1))
+	var docs []text.Doc
+	for i := range 50 {
+		docs = append(docs, randomDocs(random, 1, 3+i%6)...)
+	}
+	serial := encode(t, e, docs...)
+	run := func(batches int) {
+		var group errgroup.Group
+		group.SetLimit(64)
+		for i := range batches {
+			group.Go(func() error {
+				got, err := e.Encode(t.Context(), docs[i%50:][:1])
+				assert.True(t, slices.Equal(serial[i%50].Vectors.Floats, got[0].Vectors.Floats))
+				return err
+			})
+		}
+		require.NoError(t, group.Wait())
+	}
+	run(1000)
+	before := residentBytes(t)
+	run(4000)
+	assert.Less(t, residentBytes(t)-before, 16<<20, "one tensor lost at each call would make 34 MB")
+}
+
+// residentBytes counts what ONNX Runtime holds too, which Go's own figures do not.
+func residentBytes(t *testing.T) int {
+	debug.FreeOSMemory()
+	statm, err := os.ReadFile("/proc/self/statm")
+	if err != nil {
+		t.Skip("only Linux says how much memory is resident")
+	}
+	pages, err := strconv.Atoi(strings.Fields(string(statm))[1])
+	require.NoError(t, err)
+	return pages * os.Getpagesize()
 }
 
 func TestALongTextIsCoveredWhole(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
 	"github.com/viterin/vek/vek32"
@@ -43,7 +44,7 @@ type Model struct {
 	mapped    []byte
 	cleanup   runtime.Cleanup
 	tensors   safetensors.SafeTensors
-	words     []byte      // [vocabulary, hidden] float32, perhaps unaligned
+	words     onnx.Tensor // [vocabulary, hidden], in the mapping if the file has it in float32
 	positions onnx.Tensor // [MaxWindow or more, hidden], with the first segment's embedding added
 }
 
@@ -69,7 +70,7 @@ func (m *Model) Close() error {
 	}
 	m.cleanup.Stop()
 	mapped := m.mapped
-	m.mapped, m.words = nil, nil
+	m.mapped, m.words = nil, onnx.Tensor{}
 	return syscall.Munmap(mapped)
 }
 
@@ -122,17 +123,18 @@ func (m *Model) mapWeights() error {
 func (m *Model) readEmbeddings() error {
 	const words = "embeddings.word_embeddings.weight"
 	r := reader{Model: m}
-	if view := r.view(words, graph.Any, m.Hidden); view.DType() == safetensors.F32 {
-		m.words = view.Data()
+	view := r.view(words, graph.Any, m.Hidden)
+	if start := unsafe.Pointer(unsafe.SliceData(view.Data())); view.DType() == safetensors.F32 && uintptr(start)%4 == 0 {
+		m.words = onnx.Floats(unsafe.Slice((*float32)(start), len(view.Data())/4), int(view.Shape()[0]), m.Hidden)
 	} else {
-		m.words = r.tensor(words, graph.Any, m.Hidden).Raw()
+		m.words = r.tensor(words, graph.Any, m.Hidden)
 	}
 	m.positions = r.tensor("embeddings.position_embeddings.weight", graph.Any, m.Hidden)
 	segments := r.tensor("embeddings.token_type_embeddings.weight", graph.Any, m.Hidden)
 	if r.err != nil {
 		return r.err
 	}
-	if len(m.words) < 4*m.Hidden*m.size || m.positions.Shape[0] < MaxWindow {
+	if m.words.Shape[0] < m.size || m.positions.Shape[0] < MaxWindow {
 		return fmt.Errorf("it needs embeddings for %d pieces and %d positions", m.size, MaxWindow)
 	}
 	for position := range MaxWindow {
@@ -141,20 +143,23 @@ func (m *Model) readEmbeddings() error {
 	return nil
 }
 
-// Batch returns the input of [Model.Forward] for windows of one length. The embeddings are never trained,
-// so they are looked up here: the table stays out of the graph and out of a fine-tuned model's file.
+// Batch returns the inputs of [Model.Forward], which are valid while m is. Only a card's graph takes windows of
+// several lengths. The embeddings are never trained, so they are inputs too, and stay out of a fine-tuned model's file.
 func (m *Model) Batch(windows []Window) onnx.Tensors {
-	length, rowBytes := len(windows[0]), 4*m.Hidden
-	embeddings := onnx.Zeros(len(windows), length, m.Hidden)
-	rest := embeddings.Raw()
+	length := Longest(windows)
+	ids, lengths := make([]int64, len(windows)*length), make([]int64, len(windows))
 	for i, window := range windows {
-		for _, piece := range window {
-			rest = rest[copy(rest, m.words[int(piece.ID)*rowBytes:][:rowBytes]):]
+		lengths[i] = int64(len(window))
+		for j, piece := range window {
+			ids[i*length+j] = int64(piece.ID)
 		}
-		vek32.Add_Inplace(embeddings.Row(i), m.positions.Floats[:length*m.Hidden])
 	}
-	runtime.KeepAlive(m) // and its mapping
-	return onnx.Tensors{embeddingsInput: embeddings}
+	return onnx.Tensors{
+		piecesInput:        onnx.Ints(ids, len(windows), length),
+		graph.LengthsInput: onnx.Ints(lengths),
+		wordsInput:         m.words,
+		positionsInput:     onnx.Floats(m.positions.Floats[:length*m.Hidden], length, m.Hidden),
+	}
 }
 
 // Weights returns a copy of the weights of the first layers, or of all if layers is 0.

@@ -56,18 +56,36 @@ func cutPoint(pieces []Piece) int {
 // Batches groups the indices of windows into batches of one length, with at most about pieces pieces in each.
 // It keeps the windows' order within a length, and makes that length's batches equal in size.
 func Batches(windows []Window, pieces int) [][]int {
-	var byLength [MaxWindow + 1][]int
-	for i, window := range windows {
-		byLength[len(window)] = append(byLength[len(window)], i)
-	}
 	var batches [][]int
-	for length, group := range byLength {
-		count := min(len(group), (len(group)*length+pieces-1)/pieces)
+	for length, group := range byLength(windows, 1) {
+		count := batchCount(len(group), length, pieces)
 		for i := range count {
 			batches = append(batches, group[i*len(group)/count:(i+1)*len(group)/count])
 		}
 	}
 	return batches
+}
+
+// byLength lists the indices of windows under their length, rounded up to a multiple of step.
+func byLength(windows []Window, step int) (groups [MaxWindow + 1][]int) {
+	for i, window := range windows {
+		length := (len(window) + step - 1) / step * step
+		groups[length] = append(groups[length], i)
+	}
+	return groups
+}
+
+// batchCount returns how many batches of about so many pieces the windows of a length make.
+func batchCount(windows, length, pieces int) int {
+	return min(windows, (windows*length+pieces-1)/pieces)
+}
+
+// Longest returns the length that a batch is padded to.
+func Longest(windows []Window) (length int) {
+	for _, window := range windows {
+		length = max(length, len(window))
+	}
+	return length
 }
 
 // Pick returns the items at some indices, such as one of [Batches].

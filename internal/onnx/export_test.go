@@ -1,3 +1,3 @@
 package onnx
 
-const IdentityModel = identityModel
+const ProbeModel = probeModel

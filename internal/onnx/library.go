@@ -45,7 +45,7 @@ func Library(ctx context.Context, device Device) (string, error) {
 	if given := os.Getenv(LibraryVariable); given != "" {
 		return filepath.Abs(given)
 	}
-	target := fmt.Sprintf("%s/%s %s", runtime.GOOS, runtime.GOARCH, device.resolve())
+	target := fmt.Sprintf("%s/%s %s", runtime.GOOS, runtime.GOARCH, device.build())
 	w, ok := wheels[target]
 	if !ok {
 		return "", fmt.Errorf("no ONNX Runtime download is known for %s: set %s to the library's path", target, LibraryVariable)

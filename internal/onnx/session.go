@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 
@@ -39,6 +40,12 @@ func (r *Runtime) NewSession(model []byte) (_ *Session, err error) {
 	return s, nil
 }
 
+// ErrOutOfMemory means that a call found too little memory on its device. The session is still good for a smaller one.
+var ErrOutOfMemory = errors.New("out of memory")
+
+// outOfMemory has the words of ONNX Runtime's arena, of CUDA, and of cuBLAS and cuDNN. The binding gives no error codes.
+var outOfMemory = regexp.MustCompile(`Failed to allocate memory|Available memory of \d+ is smaller|out of memory|_STATUS_\w*ALLOC\w*_FAILED`)
+
 // Run computes every output. Inputs that the model does not use are ignored.
 func (s *Session) Run(inputs Tensors) (Tensors, error) {
 	outputs := make(Tensors, len(s.outputs))
@@ -66,6 +73,9 @@ func (s *Session) RunInto(inputs, outputs Tensors) (err error) {
 		return fmt.Errorf("the model needs the input %q", s.inputs[missing])
 	}
 	if err := s.session.Run(in, out); err != nil {
+		if outOfMemory.MatchString(err.Error()) {
+			return fmt.Errorf("%w: %w", ErrOutOfMemory, err)
+		}
 		return err
 	}
 	for i, name := range s.outputs {

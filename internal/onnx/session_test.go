@@ -44,22 +44,35 @@ func TestBadCallsAreErrors(t *testing.T) {
 	require.ErrorContains(t, err, "do not fill the shape [3]")
 	_, err = onnxtest.Runtime(t).NewSession(doubling()[:40])
 	require.ErrorContains(t, err, "not an ONNX model")
-	_, err = onnx.Open(t.Context(), "gpu")
-	require.ErrorContains(t, err, "use auto, cpu or cuda")
 }
 
 func TestTheProbeForCUDAIsAValidModel(t *testing.T) {
-	x := onnx.Floats([]float32{1, 2})
-	require.Equal(t, x, onnxtest.Run(t, []byte(onnx.IdentityModel), onnx.Tensors{"x": x})["y"])
+	y := onnxtest.Run(t, []byte(onnx.ProbeModel), onnx.Tensors{"x": onnx.Floats([]float32{1, -2, 3, 4}, 2, 2)})["y"]
+	require.Equal(t, onnx.Floats([]float32{0, 0, 15, 10}, 2, 2), y)
+}
+
+func TestDeviceNames(t *testing.T) {
+	for name, card := range map[string]bool{"": false, "auto": false, "cpu": false, "rehearsal": false, "cuda": true, "cuda:3": true} {
+		device, err := onnx.ParseDevice(name)
+		require.NoError(t, err)
+		assert.Equal(t, card, device.IsCUDA(), name)
+	}
+	for _, name := range []string{"gpu", "cuda:", "cuda:-1", "cuda:one", "cpu:1", "cuda:0,1"} {
+		_, err := onnx.ParseDevice(name)
+		assert.ErrorContains(t, err, "use auto, cpu or cuda", name)
+	}
 }
 
 func TestCUDAWithAProcessorLibraryIsAnError(t *testing.T) {
 	library, err := onnx.Library(t.Context(), onnx.CPU)
 	require.NoError(t, err)
 	t.Setenv(onnx.LibraryVariable, library)
-	_, err = onnx.Open(t.Context(), onnx.CUDA)
-	require.ErrorContains(t, err, "cannot use CUDA")
-	require.ErrorContains(t, err, "onnxruntime-gpu")
+	for _, device := range []onnx.Device{onnx.CUDA, "cuda:1"} {
+		rt, err := onnx.Open(t.Context(), device)
+		require.Nil(t, rt)
+		require.ErrorContains(t, err, "cannot use CUDA")
+		require.ErrorContains(t, err, library+" is for the processor only")
+	}
 }
 
 func TestAWheelWithAnotherChecksumIsRefused(t *testing.T) {

@@ -16,7 +16,9 @@ const (
 	Float32 Type = 1
 	Uint8   Type = 2
 	Int8    Type = 3
+	Int32   Type = 6
 	Int64   Type = 7
+	Float16 Type = 10
 )
 
 // Tensor is a row-major array. Type says which slice holds the elements.
@@ -25,7 +27,7 @@ type Tensor struct {
 	Shape  []int
 	Floats []float32
 	Ints   []int64
-	Bytes  []byte // Int8 and Uint8
+	Bytes  []byte // Int8, Uint8 and Float16
 }
 
 // Tensors holds a model's inputs, outputs or weights by name.

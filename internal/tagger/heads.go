@@ -100,18 +100,18 @@ var turns = sync.OnceValues(func() (cosines, sines []float32) {
 	return cosines, sines
 })
 
-// inputs returns what forward reads, for windows of one length.
+// inputs returns what forward reads.
 func inputs(base *bert.Model, windows []bert.Window) onnx.Tensors {
-	length := len(windows[0])
-	distances := make([]int64, 0, len(windows)*length*length)
-	for _, window := range windows {
+	length := bert.Longest(windows)
+	distances := make([]int64, len(windows)*length*length)
+	for w, window := range windows {
 		for i, from := range window {
-			for j, to := range window {
-				bucket := farthest + min(max(j-i, -farthest), farthest)
-				if from.Sentence != to.Sentence {
-					bucket = 2*farthest + 1
+			row := distances[(w*length+i)*length:][:len(window)]
+			for j := range window {
+				row[j] = 2*farthest + 1
+				if from.Sentence == window[j].Sentence {
+					row[j] = int64(farthest + min(max(j-i, -farthest), farthest))
 				}
-				distances = append(distances, int64(bucket))
 			}
 		}
 	}

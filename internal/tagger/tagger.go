@@ -58,6 +58,7 @@ type Options struct {
 type Tagger struct {
 	Info
 	base    *bert.Model
+	shapes  []bert.Shape
 	network *bert.Network
 }
 
@@ -71,17 +72,15 @@ func Open(ctx context.Context, rt *onnx.Runtime, options Options) (*Tagger, erro
 	if err != nil {
 		return nil, err
 	}
-	if rt.Device() == onnx.CUDA { // the int8 operators exist only for the processor
-		weights.Dequantize()
-	}
-	g := graph.New(weights)
-	network, err := base.NewNetwork(rt, g.Model(forward(g, base, 0).probabilities()), func(windows []bert.Window) onnx.Tensors {
-		return inputs(base, windows)
+	network, err := base.NewNetwork(ctx, rt, bert.Design{
+		Weights: weights,
+		Outputs: func(g *graph.Graph) graph.Outputs { return forward(g, base, 0).probabilities() },
+		Inputs:  func(windows []bert.Window) onnx.Tensors { return inputs(base, windows) },
 	})
 	if err != nil {
 		return nil, errors.Join(err, base.Close())
 	}
-	return &Tagger{info, base, network}, nil
+	return &Tagger{info, base, base.Shapes(weights), network}, nil
 }
 
 // Close frees the tagger. No call may be running.
@@ -90,19 +89,34 @@ func (t *Tagger) Close() error { return errors.Join(t.network.Close(), t.base.Cl
 // Hidden returns the length of the vectors that Encode gives.
 func (t *Tagger) Hidden() int { return t.base.Hidden }
 
+// Shapes returns the base model's size, and what pruning has left of each layer.
+func (t *Tagger) Shapes() (bert.Config, []bert.Shape) { return t.base.Config, t.shapes }
+
+// Cover returns the windows in which the tagger reads docs.
+func (t *Tagger) Cover(docs []text.Doc) bert.Cover { return t.base.Cover(docs, windowLength) }
+
 // Tag returns each document's pairs, in the order of their opinions. It reads only the text and the sentences' spans.
 func (t *Tagger) Tag(ctx context.Context, docs []text.Doc) ([][]Pair, error) {
-	pairs := make([][]Pair, len(docs))
-	return pairs, t.network.Stream(ctx, docs, windowLength, func(doc int, window bert.Window, outputs onnx.Tensors) {
-		pairs[doc] = append(pairs[doc], decode(window, outputs)...)
-	})
+	return t.tag(ctx, len(docs), t.Cover(docs), func(int, onnx.Tensors) {})
 }
 
 // Encode is Tag, and also returns the encoder's vectors from the same pass.
 func (t *Tagger) Encode(ctx context.Context, docs []text.Doc) ([][]Pair, []bert.Encoding, error) {
-	pairs, encodings := make([][]Pair, len(docs)), make([]bert.Encoding, len(docs))
-	return pairs, encodings, t.network.Stream(ctx, docs, windowLength, func(doc int, window bert.Window, outputs onnx.Tensors) {
-		pairs[doc] = append(pairs[doc], decode(window, outputs)...)
-		encodings[doc].Add(window, outputs[bert.HiddenOutput])
+	cover := t.Cover(docs)
+	encodings, fill := cover.Encodings(t.Hidden())
+	pairs, err := t.tag(ctx, len(docs), cover, fill)
+	return pairs, encodings, err
+}
+
+func (t *Tagger) tag(ctx context.Context, docs int, cover bert.Cover, also func(window int, outputs onnx.Tensors)) ([][]Pair, error) {
+	byWindow := make([][]Pair, len(cover.Windows))
+	err := t.network.Visit(ctx, cover.Windows, func(window int, outputs onnx.Tensors) {
+		byWindow[window] = decode(cover.Windows[window], outputs)
+		also(window, outputs)
 	})
+	pairs := make([][]Pair, docs)
+	for window, doc := range cover.Docs {
+		pairs[doc] = append(pairs[doc], byWindow[window]...)
+	}
+	return pairs, err
 }

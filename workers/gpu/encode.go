@@ -108,7 +108,7 @@ func NewTag(ctx context.Context, device onnx.Device, path string, extractor aspe
 	}
 	loaded, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
 	return func(ctx context.Context, rows []workers.Row) error {
-		return encoder{tagger: loaded}.read(ctx, rows, outputs{pairs: true}, func(row *workers.Row, r *reading) error {
+		return encoder{tagger: loaded, device: rt.Device()}.read(ctx, rows, outputs{pairs: true}, func(row *workers.Row, r *reading) error {
 			row.Findings = r.findings(row, extractor)
 			return nil
 		})

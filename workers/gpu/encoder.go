@@ -49,6 +49,7 @@ func ReadTagger(path string) (weights []byte, info tagger.Info, err error) {
 type encoder struct {
 	tagger *tagger.Tagger
 	other  *bert.Encoder
+	device onnx.Device
 }
 
 func (e Encoders) open(ctx context.Context, job *workers.Job) (loaded encoder, err error) {
@@ -56,6 +57,7 @@ func (e Encoders) open(ctx context.Context, job *workers.Job) (loaded encoder, e
 	if err != nil {
 		return loaded, err
 	}
+	loaded.device = rt.Device()
 	if e.Base != nil {
 		loaded.tagger, err = workers.Cached(job, "tagger", fmt.Sprint(e.Tagger, e.Base), func() (*tagger.Tagger, error) { return e.openTagger(ctx, job, rt) })
 	}
@@ -103,7 +105,7 @@ type reading struct {
 
 // read calls visit with each row's reading. It encodes a few rows at a time, since token vectors are large.
 func (e encoder) read(ctx context.Context, rows []workers.Row, want outputs, visit func(*workers.Row, *reading) error) error {
-	for group := range groups(rows) {
+	for group := range e.groups(rows) {
 		var docs []text.Doc
 		for _, row := range group {
 			for field := range fieldsRead(&row) {
@@ -142,9 +144,12 @@ func (e encoder) pass(ctx context.Context, docs []text.Doc, want outputs) (pairs
 	return pairs, encodings, err
 }
 
-// groups cuts rows into runs with about as much text as makes 25 MB of token vectors.
-func groups(rows []workers.Row) iter.Seq[[]workers.Row] {
-	const groupBytes = 64 << 10
+// groups cuts rows into runs with about as much text as makes 25 MB of token vectors, or 200 MB to fill a card's batches.
+func (e encoder) groups(rows []workers.Row) iter.Seq[[]workers.Row] {
+	groupBytes := 64 << 10
+	if e.device != onnx.CPU {
+		groupBytes *= 8
+	}
 	return func(yield func([]workers.Row) bool) {
 		start, size := 0, 0
 		for i, row := range rows {

@@ -27,6 +27,7 @@ const Any = -1
 type Graph struct {
 	weights  Weights
 	training bool
+	card     bool
 	values   []*Value          // in order of creation, so each follows its arguments
 	named    map[string]*Value // inputs and parameters
 	dropouts int               // how many Dropout operators draw a mask

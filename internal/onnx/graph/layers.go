@@ -63,7 +63,11 @@ func (v *Value) SelfAttention(size int) *Value {
 	width := v.Dim(-1) / 3
 	query, key, value := v.Slice(-1, 0, width), v.Slice(-1, width, 2*width), v.Slice(-1, 2*width, 3*width)
 	if !v.graph.training { // the same as below, in one operator with no gradient
-		return query.apply(runtimeDomain+".MultiHeadAttention", query.shape, attrs{"num_heads": width / size}, key, value)
+		args := []*Value{key, value}
+		if v.graph.card {
+			args = append(args, nil, v.graph.IntInput(LengthsInput, Any).cast(onnx.Int32))
+		}
+		return query.apply(runtimeDomain+".MultiHeadAttention", query.shape, attrs{"num_heads": width / size}, args...)
 	}
 	byHead := func(x *Value) *Value { // [batch, heads, length, size]
 		return x.Reshape(Keep, Keep, width/size, size).Transpose(0, 2, 1, 3)

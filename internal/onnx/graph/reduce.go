@@ -48,6 +48,8 @@ func (v *Value) runDim(axis int) *Value {
 	return v.apply("Shape", []int{1}, attrs{"start": v.axis(axis), "end": v.axis(axis) + 1}).as(onnx.Int64)
 }
 
-func (v *Value) toFloat() *Value {
-	return v.apply("Cast", v.shape, attrs{"to": int(onnx.Float32)}).as(onnx.Float32)
+func (v *Value) toFloat() *Value { return v.cast(onnx.Float32) }
+
+func (v *Value) cast(typ onnx.Type) *Value {
+	return v.apply("Cast", v.shape, attrs{"to": int(typ)}).as(typ)
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	ort "github.com/yalue/onnxruntime_go"
 
 	"aspectmill/internal/onnx"
 )
@@ -12,9 +13,28 @@ import (
 // Runtime opens ONNX Runtime on the processor, after downloading it if need be.
 func Runtime(t testing.TB) *onnx.Runtime {
 	t.Helper()
-	rt, err := onnx.Open(t.Context(), onnx.CPU)
+	return On(t, onnx.CPU)
+}
+
+// On is Runtime for any device.
+func On(t testing.TB, device onnx.Device) *onnx.Runtime {
+	t.Helper()
+	rt, err := onnx.Open(t.Context(), device)
 	require.NoError(t, err)
 	return rt
+}
+
+// LimitMemory makes the sessions that the test loads from now on share so many bytes, from the kind of arena that a card uses.
+func LimitMemory(t testing.TB, bytes int) {
+	t.Helper()
+	Runtime(t)
+	memory, err := ort.GetMemoryInfo()
+	require.NoError(t, err)
+	arena, err := ort.NewArenaCfgV2(map[string]int{"max_mem": bytes})
+	require.NoError(t, err)
+	defer arena.Destroy()
+	require.NoError(t, ort.CreateAndRegisterAllocator(memory, arena))
+	t.Cleanup(func() { require.NoError(t, ort.UnregisterAllocator(memory)) })
 }
 
 // Session loads a model for the length of the test.
