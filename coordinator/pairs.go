@@ -69,6 +69,7 @@ func (r *run) summarise(ctx context.Context, fitted cpu.FitResult, applied []cpu
 	if err != nil {
 		return err
 	}
+	r.totals = corpus
 	summaries, err := each(ctx, r, cpu.Summarise, partitions, func(args cpu.SummariseArgs) cpu.SummariseArgs {
 		args.Corpus = corpus
 		return args

@@ -75,7 +75,7 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 func (r *run) nameParts(ctx context.Context) error {
 	r.manifest.Tables = map[string]schemas.TableSize{}
 	for _, table := range schemas.Tables {
-		all := slices.DeleteFunc(slices.Clone(r.parts), func(part schemas.Part) bool { return part.Table != table.Name() })
+		all := r.partsOf(table)
 		if len(all) == 0 {
 			empty, err := table.SaveEmpty(ctx, r.Store)
 			if err != nil {

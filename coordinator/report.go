@@ -2,48 +2,14 @@ package coordinator
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
-	"aspectmill/schemas"
-	"aspectmill/workers/cpu"
 )
-
-// gatherReport has a worker boil the finished steps down to what the report shows.
-func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
-	sorted, err := r.sorted()
-	if err != nil {
-		return data, err
-	}
-	args := cpu.GatherArgs{Categories: sorted.model, Keep: r.corpus.Catalog.Keep}
-	for _, shard := range sorted.shards {
-		args.Shards, args.Sorted = append(args.Shards, shard.Shard), append(args.Sorted, shard.sorted)
-	}
-	if args.Model, err = r.aspectsIfWanted(); err != nil {
-		return data, err
-	}
-	// The delta differs even when the corpus does not, and steps add their parts in any order.
-	args.Parts = slices.DeleteFunc(slices.Clone(r.parts), func(part schemas.Part) bool { return part.Table == schemas.Delta.Name() })
-	slices.SortStableFunc(args.Parts, func(a, b schemas.Part) int { return cmp.Compare(a.Table, b.Table) })
-
-	blob, err := one(ctx, r, cpu.Gather, args)
-	if err != nil {
-		return data, err
-	}
-	encoded, err := store.GetBlob(ctx, r.Store, blob)
-	if err != nil {
-		return data, err
-	}
-	return data, json.Unmarshal(encoded, &data)
-}
 
 // writeReport adds the facts of this run, which no task may depend on, and stores the page.
 func (r *run) writeReport(ctx context.Context, key string, data *report.Data) error {

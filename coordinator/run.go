@@ -30,7 +30,8 @@ type run struct {
 	parts       []schemas.Part
 	files       map[string]store.Blob
 	kept        map[string]schemas.KeptModel
-	aspectNames schemas.Value[aspe.Model] // that the pairs table has
+	aspectNames schemas.Value[aspe.Model]     // that the pairs table has
+	totals      schemas.Value[schemas.Totals] // of the whole corpus
 }
 
 func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []store.Blob) *run {

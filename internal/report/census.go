@@ -1,143 +1,81 @@
 package report
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
-	"time"
-
-	"aspectmill/internal/aspe"
-	"aspectmill/internal/text"
 )
 
 // maxDistinct is the most values that a kept column may have and still be a facet.
 const maxDistinct = 10_000
 
-// Review is what the report needs of one review.
-type Review struct {
-	ID        string
-	UserID    string // never shown, even where a kept column or a quote repeats it
-	ItemID    string
-	ItemName  string
-	Rating    *float64
-	Time      time.Time
-	Kept      []string
-	Copy      bool // it counts for its item, and in no total
-	Sentences []Sentence
-	Pairs     []Pair
-}
-
-// Pair is an opinion, and where it was found.
-type Pair struct {
-	aspe.Pair
-	Source string    // the review's text, or its title
-	Within text.Span // the sentence, in Source
-}
-
-// Census is the first of two passes over the reviews. It finds the items, facet values and months
-// that are worth a place, so that a Builder need hold nothing for the rest.
+// Census finds the months and the values of kept columns that are worth a place. The zero value is empty.
 type Census struct {
-	columns []string
-	values  []map[string]int // by column; nil for a column that is no facet
-	items   map[string]*itemCensus
-	months  map[int]bool
+	Months  []int // that have a review, ascending
+	Columns []columnCensus
 }
 
-type itemCensus struct {
-	id, name string
-	reviews  int
-	kept     []string // "" where its reviews differ
-}
-
-// NewCensus starts a census of reviews whose Kept values are of these columns.
-func NewCensus(columns []string) *Census {
-	c := &Census{columns: columns, items: map[string]*itemCensus{}, months: map[int]bool{}}
-	for range columns {
-		c.values = append(c.values, map[string]int{})
-	}
-	return c
+type columnCensus struct {
+	Reviews map[string]int // by value
+	Unfit   bool           // it holds users' ids, or too many values
 }
 
 // Add counts a review. It ignores the pairs and the sentences.
 func (c *Census) Add(r Review) {
 	if !r.Time.IsZero() {
-		c.months[monthOf(r.Time)] = true
+		c.addMonth(monthOf(r.Time))
 	}
 	for i, value := range r.Kept {
-		if value == "" || c.values[i] == nil {
-			continue
-		}
-		if c.values[i][strings.Clone(value)]++; value == r.UserID || len(c.values[i]) > maxDistinct {
-			c.values[i] = nil
-		}
-	}
-	if r.ItemID != "" {
-		c.addToItem(r)
-	}
-}
-
-func (c *Census) addToItem(r Review) {
-	item := c.items[r.ItemID]
-	if item == nil {
-		item = &itemCensus{id: strings.Clone(r.ItemID)}
-		for _, value := range r.Kept {
-			item.kept = append(item.kept, strings.Clone(value))
-		}
-		c.items[item.id] = item
-	}
-	item.reviews++
-	if r.ItemName != "" && (item.name == "" || r.ItemName < item.name) { // the least, whatever the order
-		item.name = strings.Clone(r.ItemName)
-	}
-	for i, value := range r.Kept {
-		if item.kept[i] != value {
-			item.kept[i] = ""
+		if column := c.column(i); value != "" {
+			column.Unfit = column.Unfit || value == r.UserID
+			column.add(value, 1)
 		}
 	}
 }
 
-// ItemName returns what the report calls an item: its name, cut to a readable length, or else its id.
-func (c *Census) ItemName(id string) string {
-	if item := c.items[id]; item != nil && item.name != "" {
-		return abbreviate(item.name)
+// Merge adds the census of other reviews.
+func (c *Census) Merge(other Census) {
+	for _, month := range other.Months {
+		c.addMonth(month)
 	}
-	return abbreviate(id)
+	for i, theirs := range other.Columns {
+		column := c.column(i)
+		if theirs.Unfit {
+			*column = theirs
+		}
+		for value, reviews := range theirs.Reviews {
+			column.add(value, reviews)
+		}
+	}
 }
 
-func abbreviate(name string) string {
-	const most = 90
-	if runes := []rune(name); len(runes) > most {
-		return string(runes[:most]) + "…"
+func (c *Census) addMonth(month int) {
+	if at, found := slices.BinarySearch(c.Months, month); !found {
+		c.Months = slices.Insert(c.Months, at, month)
 	}
-	return name
+}
+
+func (c *Census) column(i int) *columnCensus {
+	if i == len(c.Columns) {
+		c.Columns = append(c.Columns, columnCensus{Reviews: map[string]int{}})
+	}
+	return &c.Columns[i]
+}
+
+func (c *columnCensus) add(value string, reviews int) {
+	if !c.Unfit {
+		c.Reviews[strings.Clone(value)] += reviews
+	}
+	if c.Unfit || len(c.Reviews) > maxDistinct {
+		*c = columnCensus{Unfit: true}
+	}
 }
 
 // monthRange returns the first month to chart, and how many there are from it to the last.
 func (c *Census) monthRange() (first, count int) {
-	if len(c.months) == 0 {
+	if len(c.Months) == 0 {
 		return 0, 0
 	}
-	months := slices.Sorted(maps.Keys(c.months))
-	last := months[len(months)-1]
-	i, _ := slices.BinarySearch(months, last-maxMonths+1)
-	return months[i], last - months[i] + 1
+	last := c.Months[len(c.Months)-1]
+	i, _ := slices.BinarySearch(c.Months, last-maxMonths+1)
+	return c.Months[i], last - c.Months[i] + 1
 }
-
-func monthOf(t time.Time) int { return t.Year()*12 + int(t.Month()) - 1 }
-
-func monthName(month int) string {
-	return time.Date(month/12, time.Month(month%12+1), 1, 0, 0, 0, 0, time.UTC).Format("2006-01")
-}
-
-// commonest returns the n highest counts. Ties go by name.
-func commonest[N int | int64](counts map[string]N, n int) []Count {
-	var all []Count
-	for name, count := range counts {
-		all = append(all, Count{name, int(count)})
-	}
-	slices.SortFunc(all, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
-	return firstOf(all, n)
-}
-
-func firstOf[T any](list []T, n int) []T { return list[:min(len(list), n)] }

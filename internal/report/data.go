@@ -1,6 +1,13 @@
 // Package report shows a run's results to people: as one HTML page, and as a summary on a terminal.
 //
 // People forward the page, so Data holds no user ids, and its quotes are masked.
+//
+// Data is made from the published tables and from three pieces. Each is of bounded size, and can be
+// made for parts of the corpus side by side and merged in any order:
+//
+//  1. a Census of months and kept values, from which comes the Brief: what there is room for;
+//  2. a Comparison of the items;
+//  3. a Tally of the reviews, with the trends and the quotes.
 package report
 
 // Data is all that a report shows. A part left empty leaves its section out.
@@ -54,7 +61,7 @@ type Scope struct {
 	Name    string   `json:"name"`
 	Reviews int      `json:"reviews"`
 	Rating  float64  `json:"rating,omitempty"`  // the mean; 0 with no ratings
-	Monthly []int    `json:"monthly,omitempty"` // reviews in each of Data.Months
+	Monthly []int    `json:"monthly,omitempty"` // reviews in each of Data.Months, up to the last that has any
 	Facets  []string `json:"facets,omitempty"`  // an item's value for each of Data.Facets, if it has just one
 	Aspects []Aspect `json:"aspects"`           // the most mentioned first
 
@@ -63,6 +70,7 @@ type Scope struct {
 	// The names of the aspects that head the scope's lists: for an item, its strengths and weaknesses.
 	Praised    []string `json:"praised"`
 	Criticised []string `json:"criticised"`
+	Costliest  []string `json:"costliest,omitempty"` // by the stars lost in all
 }
 
 // Aspect is what a scope's reviews say of one aspect.

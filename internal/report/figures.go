@@ -5,11 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"aspectmill/internal/aspe"
 )
 
-// zipf samples the curve of frequency against rank evenly on a logarithmic axis.
-func zipf(pairs map[uint64]int32) []ZipfPoint {
-	counts := slices.Sorted(maps.Values(pairs))
+// Zipf samples the curve of the pairs' frequency against their rank, evenly on a logarithmic axis.
+func Zipf(aspects map[string]*aspe.Tally) []ZipfPoint {
+	var counts []int64
+	for _, tally := range aspects {
+		counts = slices.AppendSeq(counts, maps.Values(tally.Opinions))
+	}
+	slices.Sort(counts)
 	var points []ZipfPoint
 	for rank := 1; rank <= len(counts); rank += 1 + rank/10 {
 		points = append(points, ZipfPoint{rank, int(counts[len(counts)-rank])})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"aspectmill/internal/text"
@@ -29,6 +30,9 @@ var (
 func secretsNear(review string, window text.Span) []secret {
 	from := max(0, window.Start-longestSecret)
 	near := review[from:min(len(review), int(window.End)+longestSecret)]
+	if !mayHoldContact(near) {
+		return nil
+	}
 	var secrets []secret
 	for _, match := range contact.FindAllStringSubmatchIndex(near, -1) {
 		span := text.Span{Start: from + int32(match[0]), End: from + int32(match[1])}
@@ -41,14 +45,26 @@ func secretsNear(review string, window text.Span) []secret {
 	return secrets
 }
 
+// mayHoldContact is far quicker than the expression, and rules out nearly every text.
+func mayHoldContact(s string) bool {
+	lower := strings.ToLower(s)
+	signs := []string{"@", "＠", "64;", "40;", "&commat;", "at)", "at]", " dot ", "1-8"}
+	return countDigits(s) >= phoneDigits || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+}
+
+const phoneDigits = 7 // at least
+
 func isPhoneNumber(s string) bool {
-	digits := 0
-	for _, r := range s {
-		if r >= '0' && r <= '9' {
+	return (countDigits(s) >= phoneDigits || strings.HasPrefix(s, "1-8") && len(s) >= 12) && !figure.MatchString(s)
+}
+
+func countDigits(s string) (digits int) {
+	for i := range len(s) {
+		if s[i] >= '0' && s[i] <= '9' {
 			digits++
 		}
 	}
-	return (digits >= 7 || strings.HasPrefix(s, "1-8") && len(s) >= 12) && !figure.MatchString(s)
+	return digits
 }
 
 // masked returns a span of a review, with labels in place of its secrets.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/text"
 )
 
 // mention is a pair on its way into the scopes that its review belongs to.
@@ -15,12 +14,11 @@ type mention struct {
 	*Pair
 	rank
 	review *Review
-	census *Census
 	signed bool     // its sentence may not be quoted
 	cut    *excerpt // made for the first scope that wants it
 }
 
-func newMention(r *Review, index int, census *Census) mention {
+func newMention(r *Review, index int) mention {
 	p := &r.Pairs[index]
 	sentence := p.Within.In(p.Source)
 	score := float64(p.Quotability(sentence))
@@ -35,7 +33,7 @@ func newMention(r *Review, index int, census *Census) mention {
 	if sharesSentence(r.Pairs, index) {
 		score *= 0.8
 	}
-	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, review: r, census: census, signed: signed(sentence, r.UserID)}
+	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, review: r, signed: signed(sentence, r.UserID)}
 }
 
 // sharesSentence reports whether a pair's neighbour is on another aspect, or takes the other side,
@@ -61,47 +59,7 @@ func tieBreak(id string, index int) uint64 {
 
 func (m *mention) excerpt() *excerpt {
 	if m.cut == nil {
-		m.cut = newExcerpt(m.Source, m.Within, Mark{Span: m.AspectSpan, Role: AspectRole}, Mark{Span: m.OpinionSpan, Role: OpinionRole})
-		m.cut.sign(m.review, m.census)
+		m.cut = newExcerpt(m.review, m.Source, m.Within, Mark{Span: m.AspectSpan, Role: AspectRole}, Mark{Span: m.OpinionSpan, Role: OpinionRole})
 	}
 	return m.cut
-}
-
-// excerpt is a copy of just enough of a review to quote it. Most are soon displaced by better ones,
-// so the masking and tidying wait until the end.
-type excerpt struct {
-	text     string
-	sentence text.Span
-	marks    []Mark
-	source   Quote // all but the words
-}
-
-func newExcerpt(review string, sentence text.Span, marks ...Mark) *excerpt {
-	around := marks[len(marks)-1].Span
-	from := max(0, max(sentence.Start, around.Start-2*quoteBytes)-longestSecret)
-	to := min(int32(len(review)), min(sentence.End, around.Start+2*quoteBytes)+longestSecret)
-	shift := func(s text.Span) text.Span {
-		return text.Span{Start: min(max(s.Start, from), to) - from, End: min(max(s.End, from), to) - from}
-	}
-	for i := range marks {
-		marks[i].Span = shift(marks[i].Span)
-	}
-	return &excerpt{text: strings.Clone(review[from:to]), sentence: shift(sentence), marks: marks}
-}
-
-// sign notes which review the excerpt is from, as far as the report says so.
-func (e *excerpt) sign(r *Review, census *Census) {
-	e.source.Item = strings.Clone(census.ItemName(r.ItemID))
-	if r.Rating != nil {
-		e.source.Rating = *r.Rating
-	}
-	if !r.Time.IsZero() {
-		e.source.Month = monthName(monthOf(r.Time))
-	}
-}
-
-func (e *excerpt) quote() Quote {
-	quote := e.source
-	quote.Parts = NewQuote(e.text, e.sentence, e.marks...).Parts
-	return quote
 }

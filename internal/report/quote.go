@@ -86,7 +86,10 @@ var gap = regexp.MustCompile(`(?i)(\s|<br ?/?>|</?p>)+`)
 
 // add appends a part as a reader would have seen it on the site: "&#34;" is a quote, "<br />" a space.
 func (q *Quote) add(part Part) {
-	part.Text = strings.Clone(html.UnescapeString(gap.ReplaceAllString(part.Text, " "))) // a quote outlives its review
+	if strings.ContainsAny(part.Text, "<\t\n\f\r") || strings.Contains(part.Text, "  ") { // the expression is slow
+		part.Text = gap.ReplaceAllString(part.Text, " ")
+	}
+	part.Text = strings.Clone(html.UnescapeString(part.Text)) // a quote outlives its review
 	plain := func(p Part) bool { return p.Role == "" && p.Attention == 0 }
 	switch last := len(q.Parts) - 1; {
 	case part.Text == "":

@@ -8,12 +8,12 @@ import (
 
 // rank orders the entries of a shortlist: by score, then by a key that no two entries share.
 type rank struct {
-	score float64
-	tie   uint64
+	Score float64
+	Tie   uint64
 }
 
 func (r rank) compare(other rank) int {
-	return cmp.Or(cmp.Compare(other.score, r.score), cmp.Compare(r.tie, other.tie))
+	return cmp.Or(cmp.Compare(other.Score, r.Score), cmp.Compare(r.Tie, other.Tie))
 }
 
 // shortlist keeps the best few of what it is offered, and only the best of each kind.
@@ -22,14 +22,14 @@ type shortlist[T any] []entry[T]
 
 type entry[T any] struct {
 	rank
-	kind  string
-	value T
+	Kind  string
+	Value T
 }
 
 // offer calls value only if it is to be kept.
 func (s *shortlist[T]) offer(size int, r rank, kind string, value func() T) {
 	at, _ := slices.BinarySearchFunc(*s, r, entry[T].compare)
-	rival := slices.IndexFunc(*s, func(e entry[T]) bool { return e.kind == kind })
+	rival := slices.IndexFunc(*s, func(e entry[T]) bool { return e.Kind == kind })
 	switch {
 	case at >= size, rival >= 0 && rival < at:
 		return
@@ -39,10 +39,28 @@ func (s *shortlist[T]) offer(size int, r rank, kind string, value func() T) {
 	*s = firstOf(slices.Insert(*s, at, entry[T]{r, strings.Clone(kind), value()}), size)
 }
 
+func (s *shortlist[T]) merge(size int, other shortlist[T]) {
+	for _, e := range other {
+		s.offer(size, e.rank, e.Kind, func() T { return e.Value })
+	}
+}
+
 func (s shortlist[T]) values() []T {
 	var values []T
 	for _, e := range s {
-		values = append(values, e.value)
+		values = append(values, e.Value)
 	}
 	return values
 }
+
+// commonest returns the n highest counts. Ties go by name.
+func commonest[N int | int64](counts map[string]N, n int) []Count {
+	var all []Count
+	for name, count := range counts {
+		all = append(all, Count{name, int(count)})
+	}
+	slices.SortFunc(all, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
+	return firstOf(all, n)
+}
+
+func firstOf[T any](list []T, n int) []T { return list[:min(len(list), n)] }

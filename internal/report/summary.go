@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -44,14 +45,20 @@ func (l *lines) add(format string, args ...any) {
 	l.WriteString(Printable(message.NewPrinter(language.English).Sprintf(format, args...)) + "\n")
 }
 
-func (l *lines) heading(title string) { l.WriteString("\n" + title + "\n") }
+func (l *lines) heading(format string, args ...any) {
+	if l.Len() > 0 {
+		l.add("")
+	}
+	l.add(format, args...)
+}
 
 func summary(d Data) string {
 	var l lines
-	l.input(d.Input)
 	l.changes(d.Changes)
+	l.input(d.Input)
 	l.aspects("Most praised", &d.Corpus, d.Corpus.Praised, func(a Aspect) Side { return a.Praise })
 	l.aspects("Most criticised", &d.Corpus, d.Corpus.Criticised, func(a Aspect) Side { return a.Complaint })
+	l.costs(&d.Corpus)
 	if r := d.Ratings; r != nil {
 		l.add("")
 		l.add("Rating error (MSE on %d held-out ratings): %.3f; tuned biases %.3f; the mean %.3f", r.HeldOut, r.Model, r.Biases, r.Mean)
@@ -60,7 +67,15 @@ func summary(d Data) string {
 }
 
 func (l *lines) input(in Input) {
-	l.add("Rows: %d taken, %d rejected", in.Taken, in.Rejected)
+	l.heading("Rows: %d taken, %d rejected", in.Taken, in.Rejected)
+	var layouts []string
+	for _, file := range in.Files {
+		if !slices.Contains(layouts, file.Layout) {
+			if layouts = append(layouts, file.Layout); len(layouts) <= summaryRows {
+				l.add("  %s: %s", file.Name, file.Layout)
+			}
+		}
+	}
 	for _, reason := range firstOf(in.Reasons, summaryRows) {
 		l.add("  %d rejected: %s", reason.Count, reason.Name)
 	}
@@ -97,7 +112,7 @@ func (l *lines) changes(changes []Change) {
 func (l *lines) aspects(title string, scope *Scope, names []string, side func(Aspect) Side) {
 	names = firstOf(names, summaryRows)
 	if len(names) > 0 {
-		l.heading(title)
+		l.heading("%s", title)
 	}
 	for _, name := range names {
 		a := scope.aspect(name)
@@ -109,5 +124,15 @@ func (l *lines) aspects(title string, scope *Scope, names []string, side func(As
 		if quotes := side(a).Quotes; len(quotes) > 0 {
 			l.add("    “%s”", quotes[0])
 		}
+	}
+}
+
+func (l *lines) costs(scope *Scope) {
+	for i, name := range firstOf(scope.Costliest, summaryRows) {
+		if i == 0 {
+			l.heading("What costs the most stars")
+		}
+		a := scope.aspect(name)
+		l.add("  %s: %.2f stars a complaint, in %d reviews", name, a.Impact.Stars, a.Complaint.Reviews)
 	}
 }

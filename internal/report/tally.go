@@ -1,165 +1,187 @@
 package report
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
 	"aspectmill/internal/aspe"
 )
 
-// detail is how much a kind of scope keeps. Together they bound the report's size.
-type detail struct {
-	aspects                 int // for the scope
-	opinions, quotes, items int // for each side of an aspect
-	trend                   bool
+// Tally is some reviews, summed as a Brief asks. It holds no more of their text than may be quoted.
+type Tally struct {
+	Scopes     []scopeTally
+	Items      map[string]aspectTallies // of their leanings alone
+	Categories map[string]shortlist[*excerpt]
+	Changes    []illustration
 }
 
-var (
-	corpusDetail = detail{aspects: math.MaxInt, opinions: 8, quotes: 4, items: 5, trend: true}
-	facetDetail  = detail{aspects: 20, opinions: 5, quotes: 2, items: 3, trend: true}
-	itemDetail   = detail{aspects: 8, quotes: 1}
-)
-
-// scopeTally is a Scope in the making.
 type scopeTally struct {
-	detail
-	id, name   string
-	reviews    int
-	rated      int
-	stars      int64 // in thousandths, so that the sum does not depend on the order
-	monthly    []int
-	aspects    map[string]*aspectTally
-	categories []ItemCategory
+	Reviews int
+	Stars   stars
+	Monthly []int
+	Aspects aspectTallies
 }
+
+type aspectTallies map[string]*aspectTally
 
 type aspectTally struct {
-	mentions          int
-	praise, complaint sideTally
+	Mentions          int
+	Praise, Complaint sideTally
 }
 
 type sideTally struct {
-	mentions, reviews int
-	last              int // the scope's count of reviews when this side last had a mention
-	monthly           []int
-	opinions          aspe.Tally
-	quotes            shortlist[*excerpt]
-	items             shortlist[ItemScore]
+	Mentions, Reviews int
+	Monthly           []int
+	Opinions          aspe.Tally
+	Quotes            shortlist[*excerpt]
+
+	last string // the id of the review last counted
 }
 
-func newScopeTally(d detail, id, name string, months int) *scopeTally {
-	s := &scopeTally{detail: d, id: id, name: name, aspects: map[string]*aspectTally{}}
-	if d.trend {
-		s.monthly = make([]int, months)
+// NewTally returns an empty tally.
+func (b *Brief) NewTally() *Tally { return newTally(len(b.scopes), len(b.changes)) }
+
+func newTally(scopes, changes int) *Tally {
+	t := &Tally{Items: map[string]aspectTallies{}, Categories: map[string]shortlist[*excerpt]{}, Changes: make([]illustration, changes)}
+	for range scopes {
+		t.Scopes = append(t.Scopes, scopeTally{Aspects: aspectTallies{}})
 	}
-	return s
+	return t
 }
 
-// add counts a review, whose most quotable mentions come first. month is its place on the axis,
-// or negative if it has none.
-func (s *scopeTally) add(r *Review, month int, mentions []mention) {
-	s.reviews++
-	if r.Rating != nil {
-		s.rated++
-		s.stars += int64(math.Round(*r.Rating * 1000))
-	}
-	if !s.trend {
-		month = -1
-	} else if month >= 0 {
-		s.monthly[month]++
-	}
-	for i := range mentions {
-		m := &mentions[i]
-		a := s.aspects[m.Name]
-		if a == nil {
-			a = &aspectTally{}
-			s.aspects[strings.Clone(m.Name)] = a
-		}
-		a.mentions++
-		switch m.Polarity {
-		case aspe.Positive:
-			s.addTo(&a.praise, month, m)
-		case aspe.Negative:
-			s.addTo(&a.complaint, month, m)
-		case aspe.Neutral:
+// Add counts a review in every scope that it belongs to.
+func (b *Brief) Add(t *Tally, r Review) {
+	mentions := make([]mention, 0, len(r.Pairs))
+	for i := range r.Pairs {
+		if _, shown := b.aspects[r.Pairs[i].Name]; shown {
+			mentions = append(mentions, newMention(&r, i))
 		}
 	}
-}
-
-func (s *scopeTally) addTo(side *sideTally, month int, m *mention) {
-	side.mentions++
-	if s.opinions > 0 {
-		side.opinions.Add(m.Pair.Pair)
+	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
+	for _, change := range b.examples[r.ID] {
+		t.Changes[change] = illustrate(b.changes[change], &r)
 	}
-	if side.last == s.reviews {
+	for i, leanings := 0, b.leanings[r.ItemID]; i < len(mentions); i++ {
+		if slices.Contains(leanings, mentions[i].Name) {
+			t.item(r.ItemID).add(&mentions[i], itemDetail, noMonth)
+		}
+	}
+	if r.Copy {
 		return
 	}
+	t.offerSentences(&r)
+	month := noMonth
+	if !r.Time.IsZero() {
+		month = monthOf(r.Time) - b.firstMonth
+	}
+	for _, number := range b.scopesOf(r.Kept) {
+		scope := &t.Scopes[number]
+		scope.Reviews++
+		scope.Stars.add(r.Rating)
+		countMonth(&scope.Monthly, month, 1)
+		for i := range mentions {
+			scope.Aspects.add(&mentions[i], detailOf(number), month)
+		}
+	}
+}
+
+func (t *Tally) item(id string) aspectTallies {
+	if t.Items[id] == nil {
+		t.Items[id] = aspectTallies{}
+	}
+	return t.Items[id]
+}
+
+func (a aspectTallies) of(name string) *aspectTally {
+	if a[name] == nil {
+		a[strings.Clone(name)] = &aspectTally{}
+	}
+	return a[name]
+}
+
+// add counts a mention. Of those in one review, the most quotable must come first.
+func (a aspectTallies) add(m *mention, d detail, month int) {
+	aspect := a.of(m.Name)
+	aspect.Mentions++
+	if m.Polarity == aspe.Neutral {
+		return
+	}
+	side := &aspect.Praise
+	if m.Polarity == aspe.Negative {
+		side = &aspect.Complaint
+	}
+	side.Mentions++
+	if d.opinions > 0 {
+		side.Opinions.Add(m.Pair.Pair)
+	}
+	if side.last == m.review.ID {
+		return
+	}
+	side.last = m.review.ID
+	side.Reviews++
+	countMonth(&side.Monthly, month, 1)
 	if !m.signed {
-		side.quotes.offer(s.quotes, m.rank, m.Term, m.excerpt) // one for each opinion word, for variety
-	}
-	side.last = s.reviews
-	side.reviews++
-	if month >= 0 {
-		if side.monthly == nil {
-			side.monthly = make([]int, len(s.monthly))
-		}
-		side.monthly[month]++
+		side.Quotes.offer(d.quotes, m.rank, m.Term, m.excerpt) // one for each opinion word, for variety
 	}
 }
 
-// scope returns the counts of every aspect. fill adds the rest, once the aspects are chosen.
-func (s *scopeTally) scope() Scope {
-	scope := Scope{ID: s.id, Name: s.name, Reviews: s.reviews, Monthly: s.monthly, Categories: s.categories}
-	if s.rated > 0 {
-		scope.Rating = math.Round(float64(s.stars)/float64(s.rated)) / 1000
+// Merge adds a tally of other reviews, made to the same Brief. The zero Tally is empty.
+func (t *Tally) Merge(other Tally) {
+	if t.Scopes == nil {
+		*t = *newTally(len(other.Scopes), len(other.Changes))
 	}
-	for name, a := range s.aspects {
-		scope.Aspects = append(scope.Aspects, Aspect{
-			Name: name, Mentions: a.mentions,
-			Praise:    Side{Mentions: a.praise.mentions, Reviews: a.praise.reviews},
-			Complaint: Side{Mentions: a.complaint.mentions, Reviews: a.complaint.reviews},
-		})
+	for number, theirs := range other.Scopes {
+		scope := &t.Scopes[number]
+		scope.Reviews += theirs.Reviews
+		scope.Stars.merge(theirs.Stars)
+		mergeMonths(&scope.Monthly, theirs.Monthly)
+		scope.Aspects.merge(theirs.Aspects, detailOf(number))
 	}
-	slices.SortFunc(scope.Aspects, func(a, b Aspect) int { return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Name, b.Name)) })
-	return scope
-}
-
-// fill keeps a ranked scope's most mentioned and headline aspects, and gives them their particulars.
-func (s *scopeTally) fill(scope *Scope) {
-	var kept []Aspect
-	for i, a := range scope.Aspects {
-		praised, criticised := slices.Contains(scope.Praised, a.Name), slices.Contains(scope.Criticised, a.Name)
-		if i >= s.detail.aspects && !praised && !criticised {
-			continue
-		}
-		if praised || s.trend { // an item shows quotes only for its strengths and weaknesses
-			s.fillSide(&a.Praise, &s.aspects[a.Name].praise)
-		}
-		if criticised || s.trend {
-			s.fillSide(&a.Complaint, &s.aspects[a.Name].complaint)
-		}
-		kept = append(kept, a)
+	for id, theirs := range other.Items {
+		t.item(id).merge(theirs, itemDetail)
 	}
-	scope.Aspects = kept
-}
-
-func (s *scopeTally) fillSide(side *Side, tally *sideTally) {
-	side.Monthly = tally.monthly
-	side.Items = tally.items.values()
-	side.Opinions = maskCounts(commonest(tally.opinions.Opinions, s.opinions))
-	for _, e := range tally.quotes.values() {
-		quote := e.quote()
-		if !s.trend {
-			quote = Quote{Parts: quote.Parts}
+	for name, theirs := range other.Categories {
+		best := t.Categories[name]
+		best.merge(categoryExamples, theirs)
+		t.Categories[name] = best
+	}
+	for i, theirs := range other.Changes {
+		if theirs != (illustration{}) {
+			t.Changes[i] = theirs
 		}
-		side.Quotes = append(side.Quotes, quote)
 	}
 }
 
-func maskCounts(counts []Count) []Count {
-	for i := range counts {
-		counts[i].Name = abbreviate(Mask(counts[i].Name))
+func (a aspectTallies) merge(other aspectTallies, d detail) {
+	for name, theirs := range other {
+		aspect := a.of(name)
+		aspect.Mentions += theirs.Mentions
+		aspect.Praise.merge(theirs.Praise, d)
+		aspect.Complaint.merge(theirs.Complaint, d)
 	}
-	return counts
+}
+
+func (s *sideTally) merge(other sideTally, d detail) {
+	s.Mentions += other.Mentions
+	s.Reviews += other.Reviews
+	mergeMonths(&s.Monthly, other.Monthly)
+	s.Opinions.Merge(other.Opinions)
+	s.Quotes.merge(d.quotes, other.Quotes)
+}
+
+// noMonth is the place of a review that is not on the time axis.
+const noMonth = -1
+
+// countMonth grows the counts as far as it must.
+func countMonth(monthly *[]int, month, n int) {
+	if month >= 0 && n > 0 {
+		*monthly = append(*monthly, make([]int, max(0, month+1-len(*monthly)))...)
+		(*monthly)[month] += n
+	}
+}
+
+func mergeMonths(monthly *[]int, other []int) {
+	for month, n := range other {
+		countMonth(monthly, month, n)
+	}
 }

@@ -6,9 +6,10 @@ import "aspectmill/workers"
 
 // Stages lists them all.
 var Stages = []workers.AnyStage{
-	Parse, List, Gather,
+	Parse, List,
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
 	Track, Changes, Renames,
 	Annotate, Vectors, Survey, ChoosePaper, Similarities, Sort, Attend, Tabulate, MergeCategories, TotalCategories, SummariseCategories,
 	CountStances, MergeStances, Impact, Deal, Biases,
+	Census, MergeCensuses, Compare, MergeComparisons, Tally, MergeTallies, Gather,
 }

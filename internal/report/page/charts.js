@@ -47,7 +47,7 @@ function trendChart(scope, aspect) {
   const enough = Math.max(5, Math.min(30, scope.reviews / 40));
   const first = Math.max(0, scope.monthly.findIndex((n) => n >= enough / 3));
   const span = months.length - first;
-  const typical = scope.monthly.slice(first).sort((a, b) => a - b)[span >> 1];
+  const typical = months.slice(first).map((_, i) => scope.monthly[first + i] ?? 0).sort((a, b) => a - b)[span >> 1];
   const step = [1, 3, 6].find((n) => (typical * n >= 30 && span <= 48 * n) || span <= 8 * n) ?? 12;
   const ends = months.map((_, i) => i + 1).filter((end) => end > first && (months.length - end) % step === 0);
   const sums = (counts = []) => ends.map((end) => counts.slice(Math.max(0, end - step), end).reduce((a, b) => a + b, 0));

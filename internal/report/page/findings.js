@@ -18,18 +18,13 @@ function sideCard(scope, tone, title, names = []) {
 }
 
 function costCard(scope) {
-  const entries = (scope.aspects ?? [])
-    .map((aspect) => ({ aspect, impact: aspectIn(data.corpus, aspect.name)?.impact }))
-    .filter(({ aspect, impact }) => aspect.name !== "ItemTok" && impact?.low > 0 && aspect.complaint.reviews)
-    .map(({ aspect, impact }) => ({
-      name: aspect.name,
-      size: impact.stars * aspect.complaint.reviews,
-      figure: `${impact.stars.toFixed(2)} ★ × ${number(aspect.complaint.reviews)}`,
-    }))
-    .sort((a, b) => b.size - a.size);
+  const entries = (scope.costliest ?? []).map((name) => {
+    const { impact, complaint } = aspectIn(scope, name);
+    return { name, size: impact.stars * complaint.reviews, figure: `${impact.stars.toFixed(2)} ★ × ${plural(complaint.reviews, "review")}` };
+  });
   const empty = data.corpus.rating ? "No complaint clearly lowers the rating." : "These reviews have no ratings.";
   return headline("gold", "What costs the most stars", entries.length
-    ? [ranking("gold", entries.slice(0, 5)), note("Stars that one complaint costs, other things equal, times the reviews that make it.")]
+    ? [ranking("gold", entries), note("Stars that one complaint costs, other things equal, times the reviews that make it.")]
     : note(empty));
 }
 

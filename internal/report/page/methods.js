@@ -83,7 +83,7 @@ function zipfCard(points) {
     title, type: "logarithmic", min: 1,
     afterBuildTicks: (axis) => { axis.ticks = axis.ticks.filter(({ value }) => Number.isInteger(Math.log10(value))); },
   });
-  return card("How often each pair occurs",
+  return card("How often each pair on a listed aspect occurs",
     lineChart({
       description: "Frequency of each aspect and opinion pair against its rank, on logarithmic axes",
       series: [{ label: "Occurrences", tone: "accent", data: points }],

@@ -2,7 +2,9 @@ package report_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/columnar"
 	"aspectmill/internal/demo"
 	"aspectmill/internal/report"
 	"aspectmill/internal/text"
@@ -42,34 +45,93 @@ var demoReviews = sync.OnceValue(func() []report.Review {
 	return mine(reviews, texts)
 })
 
-// build lists every aspect, and scores an item by its net praise.
-func build(reviews []report.Review, columns ...string) report.Data {
-	census := report.NewCensus(columns)
-	tallies := map[[2]string]*aspe.Tally{}
-	var listed []report.Listed
+// merged makes a piece of each part, passes it through the store's encoding, and merges them.
+func merged[Part, Piece any](parts []Part, makePiece func(Part) Piece, merge func(*Piece, Piece)) (sum Piece) {
+	for _, part := range parts {
+		stored, err := columnar.Encode([]Piece{makePiece(part)})
+		if err != nil {
+			panic(err)
+		}
+		pieces, err := columnar.Decode[Piece](stored)
+		if err != nil {
+			panic(err)
+		}
+		merge(&sum, pieces[0])
+	}
+	return sum
+}
+
+// tables lists every aspect, and scores an item by its net praise.
+func tables(reviews []report.Review) (listed []report.Listed, items report.Items) {
+	items = report.Items{}
+	tallies := map[[2]string]*aspe.Tally{} // by item, or "all", and aspect
 	for _, r := range reviews {
-		census.Add(r)
+		items.Add(r)
 		for _, p := range r.Pairs {
-			if !slices.ContainsFunc(listed, func(l report.Listed) bool { return l.Name == p.Name }) {
-				listed = append(listed, report.Listed{Name: p.Name, Impact: &report.Impact{Stars: 0.5, Low: 0.3, High: 0.7}})
+			for _, key := range [][2]string{{r.ItemID, p.Name}, {"all", p.Name}} {
+				tallies[key] = cmp.Or(tallies[key], &aspe.Tally{})
+				tallies[key].Add(p.Pair)
 			}
-			key := [2]string{r.ItemID, p.Name}
-			if tallies[key] == nil {
-				tallies[key] = &aspe.Tally{}
-			}
-			tallies[key].Add(p.Pair)
 		}
 	}
-	b := report.NewBuilder(census, listed)
-	for _, r := range reviews {
-		b.Add(r)
-	}
 	for key, t := range tallies {
-		b.AddItemScore(key[1], report.ItemScore{ID: key[0], Positive: int(t.Positive), Negative: int(t.Negative)}, float64(t.Positive-t.Negative))
+		mentions, positive, negative := int(t.Mentions), int(t.Positive), int(t.Negative)
+		if key[0] == "all" {
+			impact := &report.Impact{Stars: 0.5, Low: 0.3, High: 0.7}
+			listed = append(listed, report.Listed{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Impact: impact})
+		} else if item := items[key[0]]; item != nil {
+			item.Aspects = append(item.Aspects, report.ItemAspect{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Score: float64(positive - negative)})
+		}
 	}
-	d := b.Data()
+	return listed, items
+}
+
+// brief and tally work as the stages do, on the reviews in so many shares.
+func brief(reviews []report.Review, shares int, columns ...string) *report.Brief {
+	listed, items := tables(reviews)
+	b := report.NewBrief(columns, merged(split(reviews, shares), func(share []report.Review) (census report.Census) {
+		for _, r := range share {
+			census.Add(r)
+		}
+		return census
+	}, (*report.Census).Merge), listed)
+	b.SetItems(merged(split(slices.Collect(maps.Values(items)), shares), func(share []*report.Item) report.Comparison {
+		partition := report.Items{}
+		for _, item := range share {
+			partition[item.ID] = item
+		}
+		return b.Compare(partition)
+	}, (*report.Comparison).Merge))
+	return b
+}
+
+func tally(b *report.Brief, reviews []report.Review, shares int) *report.Tally {
+	return new(merged(split(reviews, shares), func(share []report.Review) report.Tally {
+		t := b.NewTally()
+		for _, r := range share {
+			b.Add(t, r)
+		}
+		return *t
+	}, (*report.Tally).Merge))
+}
+
+func split[T any](all []T, n int) [][]T {
+	shares := make([][]T, n)
+	for i, value := range all {
+		shares[i%n] = append(shares[i%n], value)
+	}
+	return shares
+}
+
+func buildIn(shares int, reviews []report.Review, columns ...string) report.Data {
+	b := brief(reviews, shares, columns...)
+	d := b.Data(tally(b, reviews, shares))
 	d.Input.Taken = len(reviews)
 	return d
+}
+
+func build(reviews []report.Review, columns ...string) report.Data {
+	return buildIn(2, reviews, columns...)
 }
 
 func render(t *testing.T, d report.Data) string {
@@ -133,16 +195,9 @@ func TestCounts(t *testing.T) {
 }
 
 func TestAChangeQuotesItsExample(t *testing.T) {
-	reviews, census := shop(), report.NewCensus([]string{"brand"})
-	for _, r := range reviews {
-		census.Add(r)
-	}
-	b := report.NewBuilder(census, nil)
+	b := brief(shop(), 2, "brand")
 	b.AddChange(report.Change{ItemID: "bad", Aspect: "strap", Period: "2024-03-01/2024-03-31", After: 1}, "5")
-	for _, r := range reviews {
-		b.Add(r)
-	}
-	change := b.Data().Changes[0]
+	change := b.Data(tally(b, shop(), 3)).Changes[0]
 	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
 }
 
@@ -154,24 +209,19 @@ func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
 	review := report.Review{ID: "1", ItemID: "bistro", Sentences: []report.Sentence{
 		sentence(words[73:], "table", 0.4), sentence("The waiter came.", "waiter", 1), sentence(words[7:55], "waiter", 0.9),
 	}}
-	census := report.NewCensus(nil)
-	census.Add(review)
-	b := report.NewBuilder(census, nil)
-	b.Add(review)
-	b.AddItemCategory("bistro", report.ItemCategory{Name: "staff", Negative: 1})
-	b.AddCategory(report.Category{Name: "staff"}, func(string) []report.Mark {
+	reviews := []report.Review{review}
+	var d report.Data
+	d.AddCategory(report.Category{Name: "staff"}, tally(brief(reviews, 1), reviews, 2), func(string) []report.Mark {
 		return []report.Mark{{Span: text.Span{Start: 4, End: 10}, Attention: 0.876}}
 	})
-	d := b.Data()
 	require.Len(t, d.Categories[0].Examples, 2, "one for each term")
 	assert.Equal(t, []report.Part{{Text: "The "}, {Text: "waiter", Attention: 0.88}, {Text: " was rude to us for the whole evening."}}, d.Categories[0].Examples[0].Parts)
-	assert.Equal(t, []report.ItemCategory{{Name: "staff", Negative: 1}}, d.Items[0].Categories)
 }
 
-func TestTheOrderOfReviewsDoesNotMatter(t *testing.T) {
+func TestOrderAndSharesDoNotMatter(t *testing.T) {
 	shuffled := slices.Clone(demoReviews())
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-	assert.Equal(t, build(demoReviews(), "brand"), build(shuffled, "brand"))
+	assert.Equal(t, buildIn(1, demoReviews(), "brand"), buildIn(7, shuffled, "brand"))
 }
 
 func TestThePageGivesNobodyAway(t *testing.T) {
@@ -207,15 +257,17 @@ func TestReasonsLoseTheirParticulars(t *testing.T) {
 func TestSummary(t *testing.T) {
 	d := build(shop(), "brand")
 	d.Input = report.Input{Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
+	d.Input.Files = []report.File{{Name: "a.csv", Layout: "CSV, text=Body"}, {Name: "b.csv", Layout: "CSV, text=Body"}}
 	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "since 1 Mar 2024", Before: 0.03, After: 0.19}}
 	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8}
 	var out strings.Builder
 	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
-	assert.Equal(t, `Rows: 12,345 taken, 2 rejected
-  2 rejected: the review has no text
-
-What changed
+	assert.Equal(t, `What changed
   Complaints about strap on Evil�[2J� item rose from 3% to 19% of reviews since 1 Mar 2024
+
+Rows: 12,345 taken, 2 rejected
+  a.csv: CSV, text=Body
+  2 rejected: the review has no text
 
 Most praised
   tone, in 7 reviews
@@ -226,6 +278,9 @@ Most praised
 Most criticised
   strap, in 3 reviews
     “The strap is flimsy.”
+
+What costs the most stars
+  strap: 0.50 stars a complaint, in 3 reviews
 
 Rating error (MSE on 1,000 held-out ratings): 0.700; tuned biases 0.732; the mean 0.800
 

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Data returns what the tally of the whole corpus gives. The caller adds the other parts.
+func (b *Brief) Data(t *Tally) Data {
+	d := Data{Input: Input{Items: b.comparison.Count}, Corpus: b.scope(t, 0)}
+	for i, change := range b.changes {
+		d.Changes = append(d.Changes, t.Changes[i].complete(change))
+	}
+	for month := range b.months {
+		d.Months = append(d.Months, monthName(b.firstMonth+month))
+	}
+	for i := range d.Corpus.Aspects {
+		a := &d.Corpus.Aspects[i]
+		for _, variant := range firstOf(b.aspects[a.Name].Variants, 6) {
+			a.Variants = append(a.Variants, Mask(variant))
+		}
+	}
+	for _, f := range b.facets {
+		facet := Facet{Column: f.name, Others: f.others}
+		for _, number := range slices.Sorted(maps.Values(f.scopes)) {
+			facet.Values = append(facet.Values, b.scope(t, number))
+		}
+		d.Facets = append(d.Facets, facet)
+	}
+	for _, item := range b.comparison.Top {
+		d.Items = append(d.Items, b.item(item, t.Items[item.ID], &d.Corpus))
+	}
+	return d
+}
+
+// scope returns the corpus, or the reviews with one value of a facet.
+func (b *Brief) scope(t *Tally, number int) Scope {
+	tally, d := t.Scopes[number], detailOf(number)
+	scope := Scope{Name: b.scopes[number], Reviews: tally.Reviews, Rating: tally.Stars.mean(), Monthly: tally.Monthly}
+	for name, a := range tally.Aspects {
+		scope.Aspects = append(scope.Aspects, Aspect{
+			Name: name, Mentions: a.Mentions, Impact: b.aspects[name].Impact,
+			Praise: a.Praise.counts(), Complaint: a.Complaint.counts(),
+		})
+	}
+	slices.SortFunc(scope.Aspects, func(a, b Aspect) int { return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Name, b.Name)) })
+	scope.rankByVolume()
+	scope.keepAspects(d.aspects)
+	for i := range scope.Aspects {
+		a := &scope.Aspects[i]
+		items := b.comparison.Extremes[number][a.Name]
+		tally.Aspects[a.Name].Praise.describe(&a.Praise, d, items.Best)
+		tally.Aspects[a.Name].Complaint.describe(&a.Complaint, d, items.Worst)
+	}
+	return scope
+}
+
+func (s *sideTally) counts() Side {
+	return Side{Mentions: s.Mentions, Reviews: s.Reviews, Monthly: s.Monthly}
+}
+
+func (s *sideTally) describe(side *Side, d detail, items shortlist[ItemScore]) {
+	side.Opinions, side.Items = maskCounts(commonest(s.Opinions.Opinions, d.opinions)), items.values()
+	for _, e := range s.Quotes.values() {
+		side.Quotes = append(side.Quotes, e.quote())
+	}
+}
+
+// item returns an item, with a quote for each strength and weakness.
+func (b *Brief) item(item Item, leanings aspectTallies, corpus *Scope) Scope {
+	scope := Scope{ID: item.ID, Name: itemName(item.Name, item.ID), Reviews: item.Reviews, Rating: item.Stars.mean(), Categories: item.Categories}
+	for _, f := range b.facets {
+		scope.Facets = append(scope.Facets, facetName(item.Kept[f.column]))
+	}
+	for _, a := range item.Aspects {
+		aspect := Aspect{Name: a.Name, Mentions: a.Mentions, Praise: Side{Mentions: a.Positive}, Complaint: Side{Mentions: a.Negative}}
+		if tally := leanings[a.Name]; tally != nil {
+			aspect.Praise, aspect.Complaint = tally.Praise.counts(), tally.Complaint.counts()
+		}
+		scope.Aspects = append(scope.Aspects, aspect)
+	}
+	scope.rankAgainst(corpus)
+	scope.keepAspects(itemDetail.aspects)
+	for i := range scope.Aspects {
+		switch a := &scope.Aspects[i]; {
+		case slices.Contains(scope.Praised, a.Name):
+			a.Praise.Quotes = leanings[a.Name].Praise.words()
+		case slices.Contains(scope.Criticised, a.Name):
+			a.Complaint.Quotes = leanings[a.Name].Complaint.words()
+		}
+	}
+	return scope
+}
+
+// words returns the quotes without saying where they are from.
+func (s *sideTally) words() (quotes []Quote) {
+	for _, e := range s.Quotes.values() {
+		quotes = append(quotes, Quote{Parts: e.quote().Parts})
+	}
+	return quotes
+}
+
+// keepAspects leaves a ranked scope its n most mentioned aspects, and those that head its lists.
+func (s *Scope) keepAspects(n int) {
+	heads := slices.Concat(s.Praised, s.Criticised, s.Costliest)
+	n = min(n, len(s.Aspects))
+	rest := slices.DeleteFunc(s.Aspects[n:], func(a Aspect) bool { return !slices.Contains(heads, a.Name) })
+	s.Aspects = s.Aspects[:n+len(rest)]
+}
+
+func maskCounts(counts []Count) []Count {
+	for i := range counts {
+		counts[i].Name = abbreviate(Mask(counts[i].Name))
+	}
+	return counts
+}
