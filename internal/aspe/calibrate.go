@@ -1,6 +1,9 @@
 package aspe
 
 import (
+	"cmp"
+	"slices"
+
 	"aspectmill/internal/gold"
 	"aspectmill/internal/text"
 )
@@ -16,31 +19,48 @@ type Labelled struct {
 // FitWeights fits the rules' confidence on train, and then the tagger's and the merged one on dev,
 // which neither the rules' weights nor the tagger may have seen.
 func FitWeights(train, dev []Labelled) Weights {
-	var rules []example
+	var rules, tagger, both []example
 	for _, review := range train {
-		var candidates []Candidate
-		var features [][]feature
+		var cases []example
 		for _, f := range findAll(review.Doc) {
 			if c := f.candidate(review.Text); c.Graded {
-				candidates, features = append(candidates, c), append(features, f.features(c))
+				cases = append(cases, example{Candidate: c, features: f.features(c)})
 			}
 		}
-		rules = append(rules, review.examples(candidates, features)...)
+		rules = append(rules, review.mark(cases)...)
 	}
-	return Weights{Rules: fitRegression(rules)}
+	w := Weights{Rules: fitRegression(rules)}
+	for _, review := range dev {
+		tagger = append(tagger, review.proposals(nil)...)
+		both = append(both, review.proposals(w.Candidates(review.Doc))...)
+	}
+	w.Tagger, w.Both = fitRegression(tagger), fitRegression(both)
+	return w
 }
 
-// examples marks each candidate right or wrong, as the scorer would.
-func (l Labelled) examples(candidates []Candidate, features [][]feature) []example {
-	predicted := make([]gold.Pair, len(candidates))
-	for i, c := range candidates {
-		predicted[i] = gold.Pair{Aspect: c.AspectSpan, Opinion: c.OpinionSpan}
-	}
-	var examples []example
-	for i, match := range l.Match(predicted) {
-		if l.MarksItem || !candidates[i].AspectSpan.Empty() {
-			examples = append(examples, example{features[i], match >= 0})
+func (l Labelled) proposals(candidates []Candidate) []example {
+	var cases []example
+	for _, proposals := range propose(l.Doc, candidates, l.Tagged) {
+		slices.SortStableFunc(proposals, surerFirst) // a labelled pair is matched once
+		for _, p := range proposals {
+			cases = append(cases, example{Candidate: p.Candidate, features: p.features(proposals)})
 		}
 	}
-	return examples
+	return l.mark(cases)
+}
+
+func surerFirst(a, b proposal) int {
+	return cmp.Or(cmp.Compare(b.tagged, a.tagged), cmp.Compare(b.ruled, a.ruled))
+}
+
+// mark says which cases are right, as the scorer would, and drops those that the labels say nothing of.
+func (l Labelled) mark(cases []example) []example {
+	predicted := make([]gold.Pair, len(cases))
+	for i, c := range cases {
+		predicted[i] = gold.Pair{Aspect: c.AspectSpan, Opinion: c.OpinionSpan}
+	}
+	for i, match := range l.Match(predicted) {
+		cases[i].right = match >= 0
+	}
+	return slices.DeleteFunc(cases, func(c example) bool { return !l.MarksItem && c.AspectSpan.Empty() })
 }

@@ -1,79 +1,138 @@
 package aspe
 
 import (
+	"cmp"
 	"slices"
-	"sort"
+	"strconv"
 
 	"aspectmill/internal/text"
 )
 
-// Tagged is a pair as the neural tagger sees it.
-type Tagged struct {
-	Aspect, Opinion text.Span // an empty aspect is the item itself
-	Polarity        Polarity  // after negation
-	Certainty       float32   // the tagger's probability for that polarity
-	Score           float32   // its probability for the pair
-}
-
 // Combine joins the rules' candidates and the tagger's pairs into one list, in reading order and
 // with no pair twice. Like Candidates, it depends on nothing but the text.
 func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Extractor) []Candidate {
-	if extractor == Rules {
+	return shipped().Combine(doc, candidates, tagged, extractor)
+}
+
+// Combine is the function of that name, with these weights.
+func (w Weights) Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Extractor) []Candidate {
+	weights := w.Both
+	switch extractor {
+	case Rules:
 		return candidates
+	case Tagger:
+		weights, candidates = w.Tagger, nil
+	case Both, Paper:
 	}
 	var combined []Candidate
-	if extractor != Tagger {
-		combined = slices.Clone(candidates)
-	}
-	for _, t := range tagged {
-		c, ok := fromTagger(doc, t)
-		if !ok {
-			continue
+	for _, proposals := range propose(doc, candidates, tagged) {
+		weighed := make([]Candidate, len(proposals))
+		for i, p := range proposals {
+			weighed[i] = p.Candidate
+			weighed[i].Confidence = weights.probability(p.features(proposals))
 		}
-		if i := slices.IndexFunc(combined, c.samePair); i < 0 {
-			combined = append(combined, c)
-		} else if combined[i].Source == FromRules {
-			combined[i].Source, combined[i].Verdict = FromBoth, c.Verdict
-			combined[i].Confidence = max(combined[i].Confidence, c.Confidence)
+		if extractor != Paper {
+			weighed = sift(weighed)
 		}
+		combined = append(combined, weighed...)
 	}
 	slices.SortStableFunc(combined, inReadingOrder)
 	return combined
 }
 
-func (c Candidate) samePair(other Candidate) bool {
-	return c.OpinionSpan.Overlaps(other.OpinionSpan) &&
-		(c.AspectSpan.Overlaps(other.AspectSpan) || c.AspectSpan.Empty() && other.AspectSpan.Empty())
+// proposal is a pair with what each extractor thinks of it. A score is 0 where that one did not find it.
+type proposal struct {
+	Candidate
+	ruled, tagged float32
 }
 
-// fromTagger reads a tagged pair through the parse, which gives its heads and its negation.
-func fromTagger(doc text.Doc, t Tagged) (Candidate, bool) {
-	first, last := wordsIn(doc, t.Opinion)
-	if first == nil {
-		return Candidate{}, false
+// propose lines up the two extractors' pairs, by sentence.
+func propose(doc text.Doc, candidates []Candidate, tagged []Tagged) [][]proposal {
+	bySentence := make([][]proposal, len(doc.Sentences))
+	for _, c := range candidates {
+		bySentence[c.Sentence] = append(bySentence[c.Sentence], proposal{Candidate: c, ruled: c.Confidence})
 	}
-	f := finding{first: first, last: last, head: topOf(first, last)}
-	if first, last := wordsIn(doc, t.Aspect); first != nil {
-		f.target = topOf(first, last)
+	reader := phraseReader{doc: doc}
+	for _, t := range tagged {
+		c, ok := reader.candidate(t)
+		if !ok {
+			continue
+		}
+		proposals := bySentence[c.Sentence]
+		same := -1
+		for i, p := range proposals {
+			if p.tagged == 0 && p.samePair(t) && (same < 0 || p.outranks(proposals[same])) {
+				same = i
+			}
+		}
+		if same < 0 {
+			bySentence[c.Sentence] = append(proposals, proposal{Candidate: c, tagged: t.Score})
+			continue
+		}
+		p := &proposals[same]
+		if p.Source, p.tagged = FromBoth, t.Score; !p.Graded && p.Rule != Amod && p.Rule != Acomp {
+			p.setOpinion(doc.Text, c.OpinionSpan)
+		}
+		p.Verdict = p.verdict(t)
 	}
-	c := f.candidate(doc.Text)
-	c.Source, c.Verdict, c.Confidence = FromTagger, t.Polarity, t.Score
-	return c, true
+	return bySentence
 }
 
-// wordsIn returns the first and last words of a span, as far as the end of its first sentence.
-func wordsIn(doc text.Doc, span text.Span) (first, last *word) {
-	i := sort.Search(len(doc.Sentences), func(i int) bool { return doc.Sentences[i].End > span.Start })
-	if span.Empty() || i == len(doc.Sentences) {
-		return nil, nil
+func (c Candidate) samePair(t Tagged) bool {
+	return c.OpinionSpan.Overlaps(t.Opinion) && (c.AspectSpan.Overlaps(t.Aspect) || c.AspectSpan.Empty() && t.Aspect.Empty())
+}
+
+// outranks says which of two rule findings inside one tagged phrase stands for it.
+func (p proposal) outranks(other proposal) bool {
+	if p.Graded != other.Graded {
+		return p.Graded
 	}
-	sentence := newSentence(doc, i)
-	for j := range sentence {
-		if w := &sentence[j]; w.Overlaps(span) && !w.Tag.IsPunct() {
-			if last = w; first == nil {
-				first = w
+	return p.ruled > other.ruled
+}
+
+// features weighs a proposal against the others of its sentence. None of them names a word, so they
+// carry over to other kinds of product.
+func (p proposal) features(all []proposal) []feature {
+	var rival proposal // the best scores of other readings of the same opinion
+	for _, other := range all {
+		if other.OpinionSpan.Overlaps(p.OpinionSpan) && other != p {
+			rival.tagged = max(rival.tagged, other.tagged)
+			if other.Graded {
+				rival.ruled = max(rival.ruled, other.ruled)
 			}
 		}
 	}
-	return first, last
+	kind := string(p.Source) + " "
+	features := flags("bias", kind+"bias",
+		kind+"item="+strconv.FormatBool(p.AspectSpan.Empty()),
+		kind+"graded="+strconv.FormatBool(p.Graded),
+		kind+"rule="+string(p.Rule),
+	)
+	features = append(features, feature{kind + "tagged rival", float64(rival.tagged)}, feature{kind + "ruled rival", float64(rival.ruled)})
+	if p.Source != FromRules {
+		features = append(features, feature{"tagged", float64(p.tagged)}, feature{"tagged odds", logit(p.tagged)})
+	}
+	if p.Source != FromTagger {
+		features = append(features, feature{kind + "ruled odds", logit(p.ruled)})
+	}
+	return features
+}
+
+// sift drops what can never be a pair, and the weaker of two readings of one opinion. A rule's finding
+// with no grade stays, since a user's lexicon may have its term.
+func sift(candidates []Candidate) (kept []Candidate) {
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	for _, c := range candidates {
+		possible := c.Confidence >= Both.likely() || !c.Graded && c.Rule != ""
+		if possible && !slices.ContainsFunc(kept, c.repeats) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// repeats is true of "works well" said of the item, beside "well" said of "works".
+func (c Candidate) repeats(surer Candidate) bool {
+	return surer.Confidence >= Both.likely() && c.OpinionSpan.Overlaps(surer.OpinionSpan) &&
+		(c.AspectSpan.Empty() || surer.AspectSpan.Empty() || c.AspectSpan.Overlaps(surer.AspectSpan))
 }

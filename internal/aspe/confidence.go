@@ -15,14 +15,21 @@ import (
 )
 
 // likely is the confidence that a candidate needs to be a pair. F1 peaks at about half its own value.
-const likely = 0.25
+func (e Extractor) likely() float32 {
+	if e == Rules {
+		return 0.25
+	}
+	return 0.36
+}
 
 //go:embed confidence.json
 var confidenceFile []byte
 
 // Weights are the logistic regressions that give confidences. `train confidence` fits them.
 type Weights struct {
-	Rules regression `json:"rules"`
+	Rules  regression `json:"rules"`
+	Tagger regression `json:"tagger"`
+	Both   regression `json:"both"`
 }
 
 var shipped = sync.OnceValue(func() Weights {

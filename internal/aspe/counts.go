@@ -1,8 +1,6 @@
 package aspe
 
 import (
-	"strings"
-
 	"aspectmill/internal/lexicon"
 	"aspectmill/internal/text"
 )
@@ -35,7 +33,7 @@ func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
 		c.addWindows(sentence.Tokens, settings)
 	}
 	for _, candidate := range candidates {
-		if candidate.Source != FromRules && candidate.Confidence >= likely {
+		if candidate.Source != FromRules && candidate.Confidence >= Tagger.likely() {
 			term := c.term(candidate.Term)
 			term.Tagged++
 			term.TaggedNet += candidate.taggedSign()
@@ -83,7 +81,7 @@ func (c *Counts) term(word string) *TermCounts {
 			c.Terms = map[string]*TermCounts{}
 		}
 		counts = &TermCounts{}
-		c.Terms[strings.Clone(word)] = counts
+		c.Terms[word] = counts
 	}
 	return counts
 }

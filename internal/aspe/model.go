@@ -109,7 +109,7 @@ func (s Settings) admit(c Candidate) admission {
 		return s.admitAsPublished(c)
 	case usersTerm && !c.Graded:
 		return accepted
-	case c.Confidence < likely:
+	case c.Confidence < s.Extractor.likely():
 		return refused
 	case c.Graded || c.Source != FromRules:
 		return accepted

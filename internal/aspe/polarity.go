@@ -2,6 +2,7 @@ package aspe
 
 import (
 	"slices"
+	"strings"
 
 	"aspectmill/internal/lexicon"
 	"aspectmill/internal/text"
@@ -119,11 +120,13 @@ func (c Candidate) strength(grade lexicon.Grade) float32 {
 	}
 }
 
+const longestLabel = 4 // words
+
 // label is the opinion in a few words that can stand alone in a list.
 func (c Candidate) label() string {
 	label := c.Term
-	if c.Rule == Adverb && c.Degree == Unmarked {
-		label = c.Opinion // "works well"
+	if c.Degree == Unmarked && (c.Rule == Adverb || !c.Graded && strings.Count(c.Opinion, " ") < longestLabel) {
+		label = c.Opinion // "works well", "fell apart"
 	}
 	switch c.Degree {
 	case Wished:

@@ -43,6 +43,7 @@ func logit(p float32) float64 {
 
 // example is a case whose answer is known.
 type example struct {
+	Candidate
 	features []feature
 	right    bool
 }

@@ -76,7 +76,7 @@ func construction(w *word) (Rule, []*word) {
 		return Object, objectTargets(w)
 	case first.attached(text.Amod, text.Compound) && (graded || w.Tag.IsAdjective()):
 		return modifier(first.parent)
-	case first.attached(text.Advmod, text.Xcomp, text.Obj) && first.parent.tag().IsVerb() && isManner(w, graded):
+	case first.attached(text.Advmod, text.Xcomp, text.Obj) && first.parent.tag().IsVerb() && isManner(w, graded) && !isClause(w):
 		return complement(first)
 	case w.Tag.IsAdjective() || isBarePredicate(w, graded) || graded && w.Tag == text.VBN && !w.has(perfect, text.Aux):
 		return predicate(w)
@@ -106,7 +106,7 @@ func isManner(w *word, graded bool) bool {
 // isBarePredicate is true of a word that stands where an adjective would, whatever its tag:
 // taggers take adjectives that they have never seen for nouns.
 func isBarePredicate(w *word, graded bool) bool {
-	return w.child(text.Cop) != nil && (w.Tag == text.NN || graded && w.Tag.IsAdverb()) &&
+	return w.child(text.Cop) != nil && (w.Tag == text.NN || w.Tag == text.NNP || graded && w.Tag.IsAdverb()) &&
 		w.child(text.Det, text.Case, text.Amod, text.NmodPoss, text.Compound, text.Nummod) == nil
 }
 

@@ -79,17 +79,22 @@ func openReader(ctx context.Context, job *workers.Job, stored schemas.Value[apre
 // findings joins the rules' candidates and the tagger's pairs.
 func (r *reading) findings(row *workers.Row, extractor aspe.Extractor) (findings schemas.Findings) {
 	for field, pairs := range r.pairs {
-		tagged := make([]aspe.Tagged, len(pairs))
-		for i, pair := range pairs {
-			p := pair.Polarity
-			tagged[i] = aspe.Tagged{
-				Aspect: pair.Aspect, Opinion: pair.Opinion, Score: pair.Probability,
-				Polarity: aspe.Polarity(p.String()), Certainty: max(p.Positive, p.Negative, p.Neutral),
-			}
-		}
-		findings.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], tagged, extractor)
+		findings.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], Tagged(pairs), extractor)
 	}
 	return findings
+}
+
+// Tagged returns the tagger's pairs as ASPE takes them.
+func Tagged(pairs []tagger.Pair) []aspe.Tagged {
+	tagged := make([]aspe.Tagged, len(pairs))
+	for i, pair := range pairs {
+		p := pair.Polarity
+		tagged[i] = aspe.Tagged{
+			Aspect: pair.Aspect, Opinion: pair.Opinion, Score: pair.Probability,
+			Polarity: aspe.Polarity(p.String()), Certainty: max(p.Positive, p.Negative, p.Neutral),
+		}
+	}
+	return tagged
 }
 
 // NewTag returns Encode's work on pairs for rows that are in no store, or nil if the extractor needs none.

@@ -1,0 +1,100 @@
+package aspe
+
+import (
+	"sort"
+
+	"aspectmill/internal/lexicon"
+	"aspectmill/internal/text"
+)
+
+// Tagged is a pair as the neural tagger sees it.
+type Tagged struct {
+	Aspect, Opinion text.Span // an empty aspect is the item itself
+	Polarity        Polarity  // after negation
+	Certainty       float32   // the tagger's probability for that polarity
+	Score           float32   // its probability for the pair
+}
+
+// phraseReader reads the tagger's phrases through the parse, which gives their heads and negation.
+type phraseReader struct {
+	doc      text.Doc
+	sentence []word // the last one read
+}
+
+func (r *phraseReader) candidate(t Tagged) (Candidate, bool) {
+	first, last := r.wordsIn(t.Opinion)
+	if first == nil {
+		return Candidate{}, false
+	}
+	deniedInPreamble := false
+	for first != last && isPreamble(first) {
+		deniedInPreamble = deniedInPreamble || negates(first)
+		first = first.next
+	}
+	f := finding{first: first, last: last, head: carrierOf(first, last)}
+	if first, last := r.wordsIn(t.Aspect); first != nil {
+		f.target = nameOf(first, last)
+	}
+	c := f.candidate(r.doc.Text)
+	if f.head == first && deniedInPreamble && !unsurpassed(f.head) {
+		c.Negated = true
+	}
+	c.Source, c.Verdict = FromTagger, c.verdict(t)
+	return c, true
+}
+
+// wordsIn returns the first and last words of a span, as far as the end of its first sentence.
+func (r *phraseReader) wordsIn(span text.Span) (first, last *word) {
+	sentences := r.doc.Sentences
+	i := sort.Search(len(sentences), func(i int) bool { return sentences[i].End > span.Start })
+	if span.Empty() || i == len(sentences) {
+		return nil, nil
+	}
+	if len(r.sentence) == 0 || r.sentence[0].sentence != int32(i) {
+		r.sentence = newSentence(r.doc, i)
+	}
+	for j := range r.sentence {
+		if w := &r.sentence[j]; w.Overlaps(span) && !w.Tag.IsPunct() {
+			if last = w; first == nil {
+				first = w
+			}
+		}
+	}
+	return first, last
+}
+
+var preambles = setOf(`i we it they be do have will would can could a an the that as at all quite just even also still ca wo`)
+
+// isPreamble is true of the words before "sturdy" in "is not very sturdy". Negated and Degree hold what they say.
+func isPreamble(w *word) bool {
+	return w.in(preambles) || negates(w) || (w.in(stressers) || w.in(softeners)) && !w.next.is("to", "for", "with", "and", "than")
+}
+
+// carrierOf returns the word of a phrase with the strongest grade, or else its head.
+func carrierOf(first, last *word) *word {
+	carrier, strongest := topOf(first, last), lexicon.Grade(0)
+	for w := first; w != last.next; w = w.next {
+		if grade, _ := gradeOf(w, ""); max(grade, -grade) > strongest && w.Tag != text.IN && !modifiesOpinion(w) {
+			carrier, strongest = w, max(grade, -grade)
+		}
+	}
+	return carrier
+}
+
+// nameOf returns the word that names an aspect: the head of its phrase, or the last noun of the run that the head is in.
+func nameOf(first, last *word) *word {
+	w := topOf(first, last)
+	for w != last && w.next.Tag.IsNoun() && isName(w.next) {
+		w = w.next
+	}
+	return w
+}
+
+// verdict is the tagger's polarity, unless it is unsure and the lexicon is not.
+func (c Candidate) verdict(t Tagged) Polarity {
+	const sure = 0.7 // tuned on the .dev sets
+	if t.Certainty < sure && decided(c.Grade) {
+		return polarityOf(c.strength(c.Grade))
+	}
+	return t.Polarity
+}
