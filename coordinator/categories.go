@@ -54,12 +54,7 @@ func (s CategorySettings) threshold() float64 {
 type sorting struct {
 	categories []suaex.Category
 	model      schemas.Value[schemas.CategoryModel]
-	shards     []sortedShard
-}
-
-type sortedShard struct {
-	schemas.Shard
-	sorted schemas.Rows[schemas.Sorted] // empty if the run has no categories step
+	shards     []schemas.SortedShard
 }
 
 // sort applies the category table to every shard.
@@ -88,7 +83,7 @@ func (r *run) sort(ctx context.Context) (s sorting, err error) {
 		}
 	}
 	for i, shard := range shards {
-		s.shards = append(s.shards, sortedShard{shard, sorted[i]})
+		s.shards = append(s.shards, schemas.SortedShard{Shard: shard, Sorted: sorted[i]})
 	}
 	return s, nil
 }
@@ -201,11 +196,8 @@ func (r *run) categories(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tabulated, err := each(ctx, r, cpu.Tabulate, s.shards, func(shard sortedShard) cpu.TabulateArgs {
-		if shard.Parses = ""; aspects == "" {
-			shard.Findings = ""
-		}
-		return cpu.TabulateArgs{Shard: shard.Shard, Sorted: shard.sorted, Model: s.model, Aspects: aspects, Partitions: r.partitions()}
+	tabulated, err := each(ctx, r, cpu.Tabulate, grouped(r, s.shards), func(group []schemas.SortedShard) cpu.TabulateArgs {
+		return cpu.TabulateArgs{Shards: group, Model: s.model, Aspects: aspects, Partitions: r.partitions()}
 	})
 	if err != nil {
 		return err
@@ -213,7 +205,7 @@ func (r *run) categories(ctx context.Context) error {
 	if err := r.summariseCategories(ctx, s.categories, tabulated); err != nil || !r.Categories.Attention {
 		return err
 	}
-	attention, err := each(ctx, r, cpu.Attend, s.shards, func(shard sortedShard) cpu.SortArgs {
+	attention, err := each(ctx, r, cpu.Attend, s.shards, func(shard schemas.SortedShard) cpu.SortArgs {
 		shard.Findings = ""
 		return cpu.SortArgs{Shard: shard.Shard, Model: s.model}
 	})
@@ -224,11 +216,11 @@ func (r *run) categories(ctx context.Context) error {
 func (r *run) summariseCategories(ctx context.Context, categories []suaex.Category, tabulated []cpu.TabulateResult) error {
 	var counts []schemas.Value[schemas.CategoryCounts]
 	partitions := make([][]schemas.Rows[schemas.Voice], r.partitions())
-	for _, shard := range tabulated {
-		r.addParts(shard.Categories)
-		counts = append(counts, shard.Counts)
+	for _, group := range tabulated {
+		r.addParts(group.Categories...)
+		counts = append(counts, group.Counts)
 		for p := range partitions {
-			partitions[p] = append(partitions[p], shard.Items[p])
+			partitions[p] = append(partitions[p], group.Items[p])
 		}
 	}
 	corpus, err := merge(ctx, r, cpu.MergeCategories, counts)

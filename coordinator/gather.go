@@ -18,8 +18,7 @@ func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
 	if err != nil {
 		return data, err
 	}
-	// A task takes several shards, since the tally of one is hardly smaller than the tally of many.
-	groups := slices.Collect(slices.Chunk(sorted.shards, 1+len(sorted.shards)/(2*r.partitions())))
+	groups := grouped(r, sorted.shards)
 	if len(groups) == 0 { // every review has been deleted
 		groups = append(groups, nil)
 	}
@@ -45,8 +44,8 @@ func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
 }
 
 // brief finds the months, kept values and items that the report has room for.
-func (r *run) brief(ctx context.Context, groups [][]sortedShard) (brief cpu.Briefing, err error) {
-	counted, err := each(ctx, r, cpu.Census, groups, func(group []sortedShard) cpu.CensusArgs {
+func (r *run) brief(ctx context.Context, groups [][]schemas.SortedShard) (brief cpu.Briefing, err error) {
+	counted, err := each(ctx, r, cpu.Census, groups, func(group []schemas.SortedShard) cpu.CensusArgs {
 		args := cpu.CensusArgs{Partitions: r.partitions()}
 		for _, shard := range group {
 			args.Shards = append(args.Shards, schemas.Shard{Reviews: shard.Reviews, Dead: shard.Dead})
@@ -84,17 +83,13 @@ func (r *run) brief(ctx context.Context, groups [][]sortedShard) (brief cpu.Brie
 	return brief, err
 }
 
-func (r *run) tally(ctx context.Context, groups [][]sortedShard, brief cpu.Briefing) (schemas.Value[report.Tally], error) {
+func (r *run) tally(ctx context.Context, groups [][]schemas.SortedShard, brief cpu.Briefing) (schemas.Value[report.Tally], error) {
 	model, err := r.aspectsIfWanted()
 	if err != nil {
 		return "", err
 	}
-	tallies, err := each(ctx, r, cpu.Tally, groups, func(group []sortedShard) cpu.TallyArgs {
-		args := cpu.TallyArgs{Brief: brief, Model: model}
-		for _, shard := range group {
-			args.Shards, args.Sorted = append(args.Shards, shard.Shard), append(args.Sorted, shard.sorted)
-		}
-		return args
+	tallies, err := each(ctx, r, cpu.Tally, groups, func(group []schemas.SortedShard) cpu.TallyArgs {
+		return cpu.TallyArgs{Brief: brief, Model: model, Shards: group}
 	})
 	if err != nil {
 		return "", err

@@ -17,8 +17,8 @@ func (r *run) fitEffects(ctx context.Context) (schemas.Value[schemas.Effects], e
 	if err != nil {
 		return "", err
 	}
-	counts, err := each(ctx, r, cpu.CountStances, shards, func(shard schemas.Shard) cpu.CountStancesArgs {
-		return cpu.CountStancesArgs{Shard: shard, Model: fitted.Model}
+	counts, err := each(ctx, r, cpu.CountStances, grouped(r, shards), func(group []schemas.Shard) cpu.CountStancesArgs {
+		return cpu.CountStancesArgs{Shards: group, Model: fitted.Model}
 	})
 	if err != nil {
 		return "", err

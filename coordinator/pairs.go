@@ -13,8 +13,8 @@ func (r *run) fitAspects(ctx context.Context) (fitted cpu.FitResult, err error) 
 	if err != nil {
 		return fitted, err
 	}
-	counts, err := each(ctx, r, cpu.Count, shards, func(shard schemas.Shard) cpu.CountArgs {
-		return cpu.CountArgs{Shard: shard, Settings: r.Pairs}
+	counts, err := each(ctx, r, cpu.Count, grouped(r, shards), func(group []schemas.Shard) cpu.CountArgs {
+		return cpu.CountArgs{Shards: group, Settings: r.Pairs}
 	})
 	if err != nil {
 		return fitted, err
@@ -36,8 +36,8 @@ func (r *run) pairs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	applied, err := each(ctx, r, cpu.Apply, sorted.shards, func(shard sortedShard) cpu.ApplyArgs {
-		return cpu.ApplyArgs{Shard: shard.Shard, Sorted: shard.sorted, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
+	applied, err := each(ctx, r, cpu.Apply, grouped(r, sorted.shards), func(group []schemas.SortedShard) cpu.ApplyArgs {
+		return cpu.ApplyArgs{Shards: group, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
 	})
 	if err != nil {
 		return err
@@ -46,8 +46,8 @@ func (r *run) pairs(ctx context.Context) error {
 		return err
 	}
 	r.addParts(fitted.Terms)
-	for _, shard := range applied {
-		r.addParts(shard.Pairs)
+	for _, group := range applied {
+		r.addParts(group.Pairs...)
 	}
 	return r.summarise(ctx, fitted, applied)
 }
@@ -55,11 +55,11 @@ func (r *run) pairs(ctx context.Context) error {
 func (r *run) summarise(ctx context.Context, fitted cpu.FitResult, applied []cpu.ApplyResult) error {
 	var totals []schemas.Value[schemas.Totals]
 	partitions := make([]cpu.SummariseArgs, r.partitions())
-	for _, shard := range applied {
-		totals = append(totals, shard.Totals)
+	for _, group := range applied {
+		totals = append(totals, group.Totals)
 		for p := range partitions {
-			partitions[p].Items = append(partitions[p].Items, shard.Items[p])
-			partitions[p].Users = append(partitions[p].Users, shard.Users[p])
+			partitions[p].Items = append(partitions[p].Items, group.Items[p])
+			partitions[p].Users = append(partitions[p].Users, group.Users[p])
 		}
 	}
 	if err := r.changes(ctx, partitions); err != nil {

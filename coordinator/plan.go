@@ -90,6 +90,12 @@ func (r *run) partitions() int {
 	return n
 }
 
+// grouped cuts shards into the groups that the cheap stages take. The counts of a group are hardly larger
+// than those of one shard, and its share of each partition is about a shard's worth, not a sliver.
+func grouped[T any](r *run, shards []T) [][]T {
+	return slices.Collect(slices.Chunk(shards, max(4, r.partitions())))
+}
+
 // each runs a stage once for each of the inputs, with the arguments that argsFor gives.
 func each[Input, Args, Result any](ctx context.Context, r *run, stage workers.Stage[Args, Result], inputs []Input, argsFor func(Input) Args) ([]Result, error) {
 	args := make([]Args, len(inputs))

@@ -84,6 +84,12 @@ type CategoryModel struct {
 	Sample []uint64 // the hashes of the reviews that it learnt from, ascending
 }
 
+// SortedShard is a shard with its categories.
+type SortedShard struct {
+	Shard
+	Sorted Rows[Sorted] `json:"sorted,omitempty"` // empty if the run has no categories step
+}
+
 // Sorted is the categories of one review.
 type Sorted struct {
 	Sentences [Fields][]SortedSentence

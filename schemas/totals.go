@@ -17,8 +17,13 @@ type Voice struct {
 
 // Mention is a pair, and how good an example it makes.
 type Mention struct {
-	aspe.Pair
+	aspe.Mention
 	Quotability float32
+}
+
+// NewMention takes a pair and its sentence.
+func NewMention(pair aspe.Pair, sentence string) Mention {
+	return Mention{pair.Mention(), pair.Quotability(sentence)}
 }
 
 // Totals is the voices of an item, a user or the corpus, summed by aspect. The zero value is empty.
@@ -31,7 +36,7 @@ type Totals struct {
 func (t *Totals) Add(voice Voice) {
 	t.Reviews++
 	for _, mention := range voice.Mentions {
-		t.tally(mention.Name).Add(mention.Pair)
+		t.tally(mention.Name).Add(mention.Mention)
 	}
 }
 

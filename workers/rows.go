@@ -29,11 +29,38 @@ func (r *Row) Doc(field int) text.Doc {
 // Live returns a shard's live rows, in review-id order. To save reading its parses or findings,
 // leave them out of the shard.
 func (j *Job) Live(ctx context.Context, shard schemas.Shard) ([]Row, error) {
-	reviews, err := shard.Reviews.Load(ctx, j.Store)
+	parses, err := shard.Parses.Load(ctx, j.Store)
 	if err != nil {
 		return nil, err
 	}
-	parses, err := shard.Parses.Load(ctx, j.Store)
+	return j.join(ctx, shard, parses)
+}
+
+// Outlined is Live for those who need the sentences' spans, but not their tokens.
+func (j *Job) Outlined(ctx context.Context, shard schemas.Shard) ([]Row, error) {
+	type outline struct {
+		English   bool
+		Sentences [schemas.Fields][]text.Span
+	}
+	outlines, err := schemas.Rows[outline](shard.Parses).Load(ctx, j.Store)
+	if err != nil {
+		return nil, err
+	}
+	parses := make([]schemas.Parse, len(outlines))
+	for i, o := range outlines {
+		parses[i].English = o.English
+		for field, spans := range o.Sentences {
+			parses[i].Sentences[field] = make([]text.Sentence, len(spans))
+			for s, span := range spans {
+				parses[i].Sentences[field][s].Span = span
+			}
+		}
+	}
+	return j.join(ctx, shard, parses)
+}
+
+func (j *Job) join(ctx context.Context, shard schemas.Shard, parses []schemas.Parse) ([]Row, error) {
+	reviews, err := shard.Reviews.Load(ctx, j.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +68,18 @@ func (j *Job) Live(ctx context.Context, shard schemas.Shard) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]Row, 0, len(reviews))
-	for i, review := range reviews {
-		if _, dead := slices.BinarySearch(shard.Dead, int32(i)); dead {
-			continue
+	live := make([]int, 0, len(reviews))
+	for i := range reviews {
+		if _, dead := slices.BinarySearch(shard.Dead, int32(i)); !dead {
+			live = append(live, i)
 		}
-		row := Row{ShardRow: review, Index: i}
+	}
+	slices.SortFunc(live, func(a, b int) int { return strings.Compare(reviews[a].ReviewID, reviews[b].ReviewID) })
+	rows := make([]Row, 0, len(live))
+	for _, i := range live {
+		row := Row{ShardRow: reviews[i], Index: i}
 		_, row.Copy = slices.BinarySearch(shard.Copies, int32(i))
-		if parses != nil {
+		if len(parses) > 0 {
 			row.Parse = parses[i]
 		}
 		if findings != nil {
@@ -56,7 +87,6 @@ func (j *Job) Live(ctx context.Context, shard schemas.Shard) ([]Row, error) {
 		}
 		rows = append(rows, row)
 	}
-	slices.SortFunc(rows, func(a, b Row) int { return strings.Compare(a.ReviewID, b.ReviewID) })
 	return rows, ctx.Err()
 }
 

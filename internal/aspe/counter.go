@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // Counter counts strings. The zero value is empty.
@@ -14,8 +13,7 @@ func (c *Counter) add(key string, n int64) {
 	if *c == nil {
 		*c = Counter{}
 	}
-	// A key is often a slice of a review, which the map would otherwise keep alive.
-	(*c)[strings.Clone(key)] += n
+	(*c)[key] += n
 }
 
 func (c *Counter) merge(other Counter) {
@@ -49,7 +47,7 @@ func (t *Table) add(row, column string, n int64) {
 	counter, exists := (*t)[row]
 	counter.add(column, n)
 	if !exists {
-		(*t)[strings.Clone(row)] = counter
+		(*t)[row] = counter
 	}
 }
 

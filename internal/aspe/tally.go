@@ -13,10 +13,22 @@ type Tally struct {
 	Opinions                              Counter // by label: "sturdy", "too small", "not accurate"
 }
 
+// Mention is as much of a pair as a tally needs.
+type Mention struct {
+	Name, Label string
+	Strength    float32
+}
+
+// Mention returns the pair's aspect, its opinion in a few words, and its strength.
+func (p Pair) Mention() Mention { return Mention{p.Name, p.label(), p.Strength} }
+
+// Polarity is the sign of the strength.
+func (m Mention) Polarity() Polarity { return polarityOf(m.Strength) }
+
 // Add counts one pair.
-func (t *Tally) Add(p Pair) {
+func (t *Tally) Add(m Mention) {
 	t.Mentions++
-	switch p.Polarity {
+	switch m.Polarity() {
 	case Positive:
 		t.Positive++
 	case Negative:
@@ -24,8 +36,8 @@ func (t *Tally) Add(p Pair) {
 	case Neutral:
 		t.Neutral++
 	}
-	t.Strength += int64(math.Round(100 * float64(p.Strength)))
-	t.Opinions.add(p.label(), 1)
+	t.Strength += int64(math.Round(100 * float64(m.Strength)))
+	t.Opinions.add(m.Label, 1)
 }
 
 // Merge adds the other tally, which it leaves unchanged and unshared.

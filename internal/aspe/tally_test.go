@@ -10,7 +10,7 @@ import (
 func tallyOf(n int, term string, strength float32) Tally {
 	var t Tally
 	for range n {
-		t.Add(Pair{Candidate: Candidate{Term: term}, Polarity: polarityOf(strength), Strength: strength})
+		t.Add(Mention{Label: term, Strength: strength})
 	}
 	return t
 }

@@ -30,6 +30,9 @@ func codecFor(t reflect.Type) codec {
 	if t == reflect.TypeFor[time.Time]() {
 		return timeCodec
 	}
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[packer]()) {
+		return packedCodec
+	}
 	if scalar, ok := scalarCodecs[t.Kind()]; ok {
 		return scalar
 	}

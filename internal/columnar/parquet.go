@@ -28,9 +28,9 @@ type Column struct {
 func EncodeParquet[T any](rows []T, extra ...Column) ([]byte, error) {
 	record := withColumns(toRecord(rows), extra)
 	var out bytes.Buffer
-	// Statistics would copy whole reviews into the footer.
+	// Rows are in no useful order for statistics, and zstd finds the repeats for less than dictionaries cost.
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Zstd),
-		parquet.WithStatsFor("text", false), parquet.WithDictionaryFor("text", false))
+		parquet.WithStats(false), parquet.WithDictionaryDefault(false))
 	writer, err := pqarrow.NewFileWriter(record.Schema(), &out, properties, pqarrow.DefaultWriterProps())
 	if err != nil {
 		return nil, fmt.Errorf("start Parquet file: %w", err)

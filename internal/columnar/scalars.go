@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"bytes"
+	"encoding"
 	"reflect"
 	"strings"
 	"time"
@@ -49,6 +50,36 @@ var bytesCodec = scalar(arrow.BinaryTypes.Binary,
 			into.SetBytes(bytes.Clone(data))
 		}
 	})
+
+// packer is a type that chooses its own bytes.
+type packer interface {
+	encoding.BinaryAppender
+	encoding.BinaryUnmarshaler
+}
+
+// packedCodec panics if a packer fails, which Decode reports as columns that do not fit.
+var packedCodec = codec{
+	dataType: arrow.BinaryTypes.Binary,
+	writer: func(b array.Builder) writeFunc {
+		column := b.(*array.BinaryBuilder)
+		var packed []byte
+		return func(v reflect.Value) {
+			var err error
+			if packed, err = v.Addr().Interface().(packer).AppendBinary(packed[:0]); err != nil {
+				panic(err)
+			}
+			column.Append(packed)
+		}
+	},
+	reader: func(a arrow.Array) readFunc {
+		column := a.(*array.Binary)
+		return func(row int, into reflect.Value) {
+			if err := into.Addr().Interface().(packer).UnmarshalBinary(column.Value(row)); err != nil {
+				panic(err)
+			}
+		}
+	},
+}
 
 func signed[T int8 | int16 | int32 | int64](dataType arrow.DataType) codec {
 	return scalar(dataType, func(v reflect.Value) T { return T(v.Int()) },

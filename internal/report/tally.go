@@ -112,7 +112,7 @@ func (a aspectTallies) add(m *mention, d detail, month int) {
 	}
 	side.Mentions++
 	if d.opinions > 0 {
-		side.Opinions.Add(m.Pair.Pair)
+		side.Opinions.Add(m.Mention())
 	}
 	if side.last == m.review.ID {
 		return

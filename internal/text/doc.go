@@ -27,7 +27,7 @@ type Doc struct {
 // Sentence is a run of tokens with one dependency tree.
 type Sentence struct {
 	Span
-	Tokens []Token
+	Tokens Tokens
 }
 
 // Token is a word, a number or a mark.

@@ -15,7 +15,7 @@ func TestEnglish(t *testing.T) {
 	}
 	for _, text := range []string{
 		"Schnell und einfach", "Virker ikke på SE", "Muy bueno", "Godt at vi kan udnytte teknologi til at afdække smittespredning",
- "Ottimo albergo, personale molto gentile",
+		"Ottimo albergo, personale molto gentile",
 		"Hôtel très bien situé mais la chambre est petite", "Приложение вылетает на iPhone", "很好用",
 	} {
 		assert.False(t, English(text), text)

@@ -9,13 +9,12 @@ import (
 	"aspectmill/workers"
 )
 
-// Apply turns a shard's candidates into pairs, and deals them out to be summed by item and by user.
+// Apply turns some shards' candidates into pairs, and deals them out to be summed by item and by user.
 var Apply = workers.Stage[ApplyArgs, ApplyResult]{Name: "apply", Role: workers.CPU, Version: 1, Run: apply}
 
 // ApplyArgs is the input of Apply.
 type ApplyArgs struct {
-	Shard      schemas.Shard
-	Sorted     schemas.Rows[schemas.Sorted] // empty if the run has no categories step
+	Shards     []schemas.SortedShard
 	Model      schemas.Value[aspe.Model]
 	Keep       []string
 	Partitions int
@@ -23,7 +22,7 @@ type ApplyArgs struct {
 
 // ApplyResult is the output of Apply.
 type ApplyResult struct {
-	Pairs        schemas.Part
+	Pairs        []schemas.Part // by shard
 	Totals       schemas.Value[schemas.Totals]
 	Items, Users []schemas.Rows[schemas.Voice] // by partition
 }
@@ -33,23 +32,47 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 	if err != nil {
 		return result, err
 	}
-	rows, err := job.Live(ctx, args.Shard)
-	if err != nil {
-		return result, err
-	}
-	categories, err := schemas.Rows[schemas.PairCategories](args.Sorted).Load(ctx, job.Store)
-	if err != nil {
-		return result, err
-	}
-
-	var pairs []schemas.Pair
-	var kept [][]string
 	var totals schemas.Totals
 	items, users := make(partitions, args.Partitions), make(partitions, args.Partitions)
-	for _, row := range rows {
-		if !row.English {
-			continue
+	for _, shard := range args.Shards {
+		part, err := applyToShard(ctx, job, shard, &model, args.Keep, func(row *workers.Row, voice schemas.Voice) {
+			items.add(row.ItemID, voice)
+			if row.UserID != "" {
+				users.add(row.UserID, voice)
+			}
+			if !row.Copy {
+				totals.Add(voice)
+			}
+		})
+		if err != nil {
+			return result, err
 		}
+		result.Pairs = append(result.Pairs, part)
+	}
+	if result.Items, err = savePartitions(ctx, job, items); err != nil {
+		return result, err
+	}
+	if result.Users, err = savePartitions(ctx, job, users); err != nil {
+		return result, err
+	}
+	result.Totals, err = schemas.SaveValue(ctx, job.Store, totals)
+	return result, err
+}
+
+// applyToShard writes a shard's part of the pairs table, and hands on the voice of each review that was mined.
+func applyToShard(ctx context.Context, job *workers.Job, shard schemas.SortedShard, model *aspe.Model, keep []string, hear func(*workers.Row, schemas.Voice)) (schemas.Part, error) {
+	rows, err := job.Outlined(ctx, shard.Shard)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	categories, err := schemas.Rows[schemas.PairCategories](shard.Sorted).Load(ctx, job.Store)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	pairs := make([]schemas.Pair, 0, 8*len(rows))
+	var kept [][]string
+	for i := range rows {
+		row := &rows[i]
 		voice := schemas.Voice{ReviewID: row.ReviewID, Time: row.Time, Copy: row.Copy}
 		for field := range schemas.Fields {
 			found := model.Pairs(row.Candidates[field])
@@ -62,27 +85,11 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 			}
 			voice.Mentions = appendMentions(voice.Mentions, row.Doc(field), found)
 		}
-		items.add(row.ItemID, voice)
-		if row.UserID != "" {
-			users.add(row.UserID, voice)
-		}
-		if !row.Copy {
-			totals.Add(voice)
+		if row.English {
+			hear(row, voice)
 		}
 	}
-
-	keptColumns := keptColumns[schemas.Pair](args.Keep, func(i int) []string { return kept[i] })
-	if result.Pairs, err = schemas.Pairs.Save(ctx, job.Store, pairs, keptColumns...); err != nil {
-		return result, err
-	}
-	if result.Items, err = savePartitions(ctx, job, items); err != nil {
-		return result, err
-	}
-	if result.Users, err = savePartitions(ctx, job, users); err != nil {
-		return result, err
-	}
-	result.Totals, err = schemas.SaveValue(ctx, job.Store, totals)
-	return result, err
+	return schemas.Pairs.Save(ctx, job.Store, pairs, keptColumns[schemas.Pair](keep, func(i int) []string { return kept[i] })...)
 }
 
 // PairRows returns the pairs of one field of a review as rows of the table.
@@ -109,7 +116,7 @@ func PairRows(review schemas.Review, field int, pairs []aspe.Pair) []schemas.Pai
 func appendMentions(mentions []schemas.Mention, doc text.Doc, pairs []aspe.Pair) []schemas.Mention {
 	for _, pair := range pairs {
 		if pair.Listed {
-			mentions = append(mentions, schemas.Mention{Pair: pair, Quotability: pair.Quotability(doc.Sentences[pair.Sentence].In(doc.Text))})
+			mentions = append(mentions, schemas.NewMention(pair, doc.Sentences[pair.Sentence].In(doc.Text)))
 		}
 	}
 	return mentions

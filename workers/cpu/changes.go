@@ -47,8 +47,8 @@ func track(ctx context.Context, job *workers.Job, args TrackArgs) (schemas.Value
 		}
 		var opinions []shifts.Opinion
 		for _, mention := range voice.Mentions {
-			if mention.Polarity != aspe.Neutral {
-				opinions = append(opinions, shifts.Opinion{Aspect: mention.Name, Complaint: mention.Polarity == aspe.Negative, Quotability: mention.Quotability})
+			if mention.Polarity() != aspe.Neutral {
+				opinions = append(opinions, shifts.Opinion{Aspect: mention.Name, Complaint: mention.Polarity() == aspe.Negative, Quotability: mention.Quotability})
 			}
 		}
 		history.Add(voice.Owner, voice.ReviewID, voice.Time, opinions)

@@ -10,7 +10,7 @@ import (
 
 // The stages that learn a corpus's sentiment terms and aspects.
 var (
-	// Count counts the words and candidates of a shard's live rows.
+	// Count counts the words and candidates of some shards' live rows.
 	Count = workers.Stage[CountArgs, schemas.Value[aspe.Counts]]{Name: "count", Role: workers.CPU, Version: 1, Models: aspe.Digest, Run: count}
 	// MergeCounts adds up such counts.
 	MergeCounts = mergeStage("merge-counts", (*aspe.Counts).Merge)
@@ -20,20 +20,22 @@ var (
 
 // CountArgs is the input of Count.
 type CountArgs struct {
-	Shard    schemas.Shard
+	Shards   []schemas.Shard
 	Settings aspe.Settings
 }
 
 func count(ctx context.Context, job *workers.Job, args CountArgs) (schemas.Value[aspe.Counts], error) {
-	rows, err := job.Live(ctx, args.Shard)
-	if err != nil {
-		return "", err
-	}
 	var counts aspe.Counts
-	for _, row := range rows {
-		for field := range schemas.Fields {
-			if !row.Copy && len(row.Sentences[field]) > 0 {
-				counts.Add(row.Doc(field), row.Candidates[field], args.Settings)
+	for _, shard := range args.Shards {
+		rows, err := job.Live(ctx, shard)
+		if err != nil {
+			return "", err
+		}
+		for _, row := range rows {
+			for field := range schemas.Fields {
+				if !row.Copy && len(row.Sentences[field]) > 0 {
+					counts.Add(row.Doc(field), row.Candidates[field], args.Settings)
+				}
 			}
 		}
 	}

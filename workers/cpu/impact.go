@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"iter"
 
 	"aspectmill/internal/apre/impact"
 	"aspectmill/internal/aspe"
@@ -11,7 +12,7 @@ import (
 
 // The stages behind aspects.impact. They need ratings, but no users, items or APRE.
 var (
-	// CountStances counts what a shard's rated reviews praise and complain of.
+	// CountStances counts what some shards' rated reviews praise and complain of.
 	CountStances = workers.Stage[CountStancesArgs, schemas.Value[impact.Counts]]{Name: "count-stances", Role: workers.CPU, Version: 1, Run: countStances}
 	// MergeStances adds up such counts.
 	MergeStances = mergeStage("merge-stances", (*impact.Counts).Merge)
@@ -24,8 +25,8 @@ const impactAspects = 250
 
 // CountStancesArgs is the input of CountStances.
 type CountStancesArgs struct {
-	Shard schemas.Shard
-	Model schemas.Value[aspe.Model]
+	Shards []schemas.Shard
+	Model  schemas.Value[aspe.Model]
 }
 
 func countStances(ctx context.Context, job *workers.Job, args CountStancesArgs) (schemas.Value[impact.Counts], error) {
@@ -33,26 +34,30 @@ func countStances(ctx context.Context, job *workers.Job, args CountStancesArgs) 
 	if err != nil {
 		return "", err
 	}
-	args.Shard.Parses = ""
-	rows, err := job.Live(ctx, args.Shard)
-	if err != nil {
-		return "", err
-	}
 	aspects := workers.NewAspectIndex(workers.TopAspects(model, impactAspects))
 	counts := impact.NewCounts(len(aspects))
-	for _, row := range rows {
-		if row.Rating == nil || row.Copy {
-			continue
+	for _, shard := range args.Shards {
+		shard.Parses = ""
+		rows, err := job.Live(ctx, shard)
+		if err != nil {
+			return "", err
 		}
-		var stances []impact.Stance
-		for pair := range aspects.Pairs(model, &row) {
-			if pair.Polarity != aspe.Neutral {
-				stances = append(stances, impact.Stance{Aspect: int(pair.AspectIndex), Complaint: pair.Polarity == aspe.Negative})
+		for _, row := range rows {
+			if row.Rating != nil && !row.Copy {
+				counts.Add(*row.Rating, stancesOf(aspects.Pairs(model, &row)))
 			}
 		}
-		counts.Add(*row.Rating, stances)
 	}
 	return schemas.SaveValue(ctx, job.Store, *counts)
+}
+
+func stancesOf(pairs iter.Seq[workers.IndexedPair]) (stances []impact.Stance) {
+	for pair := range pairs {
+		if pair.Polarity != aspe.Neutral {
+			stances = append(stances, impact.Stance{Aspect: int(pair.AspectIndex), Complaint: pair.Polarity == aspe.Negative})
+		}
+	}
+	return stances
 }
 
 // ImpactArgs is the input of Impact.

@@ -25,18 +25,14 @@ type ListResult struct {
 }
 
 func list(ctx context.Context, job *workers.Job, args ListArgs) (result ListResult, err error) {
-	languages, err := schemas.Rows[struct{ English bool }](args.Shard.Parses).Load(ctx, job.Store)
-	if err != nil {
-		return result, err
-	}
-	args.Shard.Parses, args.Shard.Findings = "", ""
-	rows, err := job.Live(ctx, args.Shard)
+	args.Shard.Findings = ""
+	rows, err := job.Outlined(ctx, args.Shard)
 	if err != nil {
 		return result, err
 	}
 	table := make([]schemas.ReviewRow, len(rows))
 	for i, row := range rows {
-		table[i] = schemas.ReviewRow{Review: row.Review, English: languages[row.Index].English, Copy: row.Copy}
+		table[i] = schemas.ReviewRow{Review: row.Review, English: row.English, Copy: row.Copy}
 		if !table[i].English {
 			result.NotEnglish++
 		}

@@ -146,7 +146,7 @@ type examples map[topic]example
 
 func (e examples) offer(voice schemas.Voice) {
 	for _, mention := range voice.Mentions {
-		on := topic{voice.Owner, mention.Name, mention.Polarity}
+		on := topic{voice.Owner, mention.Name, mention.Polarity()}
 		best, seen := e[on]
 		if !seen || mention.Quotability > best.quotability || mention.Quotability == best.quotability && voice.ReviewID < best.reviewID {
 			e[on] = example{voice.ReviewID, mention.Quotability}

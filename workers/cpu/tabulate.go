@@ -13,7 +13,7 @@ import (
 
 // The stages that write the category tables.
 var (
-	// Tabulate writes a shard's part of categories, and counts its live rows.
+	// Tabulate writes some shards' parts of categories, and counts their live rows.
 	Tabulate = workers.Stage[TabulateArgs, TabulateResult]{Name: "tabulate", Role: workers.CPU, Version: 1, Run: tabulate}
 	// MergeCategories adds up such counts.
 	MergeCategories = mergeStage("merge-categories", (*schemas.CategoryCounts).Merge)
@@ -25,16 +25,15 @@ var (
 
 // TabulateArgs is the input of Tabulate.
 type TabulateArgs struct {
-	Shard      schemas.Shard // without findings if the run has no pairs step
-	Sorted     schemas.Rows[schemas.Sorted]
+	Shards     []schemas.SortedShard
 	Model      schemas.Value[schemas.CategoryModel]
-	Aspects    schemas.Value[aspe.Model]
+	Aspects    schemas.Value[aspe.Model] // empty if the run has no pairs step
 	Partitions int
 }
 
 // TabulateResult is the output of Tabulate.
 type TabulateResult struct {
-	Categories schemas.Part
+	Categories []schemas.Part // by shard
 	Counts     schemas.Value[schemas.CategoryCounts]
 	Items      []schemas.Rows[schemas.Voice] // by partition, with categories for aspects
 }
@@ -48,44 +47,60 @@ func tabulate(ctx context.Context, job *workers.Job, args TabulateArgs) (result 
 	if err != nil {
 		return result, err
 	}
-	sorted, err := args.Sorted.Load(ctx, job.Store)
-	if err != nil {
+	t := tabulation{sample: model.Sample, aspects: &aspects, items: make(partitions, args.Partitions)}
+	for _, shard := range args.Shards {
+		if shard.Parses = ""; args.Aspects == "" {
+			shard.Findings = ""
+		}
+		part, err := t.add(ctx, job, shard)
+		if err != nil {
+			return result, err
+		}
+		result.Categories = append(result.Categories, part)
+	}
+	if result.Items, err = savePartitions(ctx, job, t.items); err != nil {
 		return result, err
 	}
-	rows, err := job.Live(ctx, args.Shard)
-	if err != nil {
-		return result, err
-	}
+	result.Counts, err = schemas.SaveValue(ctx, job.Store, t.counts)
+	return result, err
+}
 
-	var table []schemas.SentenceCategory
-	var counts schemas.CategoryCounts
-	items := make(partitions, args.Partitions)
+type tabulation struct {
+	sample  []uint64
+	aspects *aspe.Model
+	counts  schemas.CategoryCounts
+	items   partitions
+}
+
+// add counts a shard, and writes its part of the table.
+func (t *tabulation) add(ctx context.Context, job *workers.Job, shard schemas.SortedShard) (schemas.Part, error) {
+	sorted, err := shard.Sorted.Load(ctx, job.Store)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	rows, err := job.Live(ctx, shard.Shard)
+	if err != nil {
+		return schemas.Part{}, err
+	}
+	table := make([]schemas.SentenceCategory, 0, 8*len(rows))
 	for _, row := range rows {
 		review := sorted[row.Index]
 		sentences := slices.Concat(review.Sentences[:]...)
 		if len(sentences) == 0 {
 			continue
 		}
-		_, inSample := slices.BinarySearch(model.Sample, workers.Hash(row.ReviewID))
+		_, inSample := slices.BinarySearch(t.sample, workers.Hash(row.ReviewID))
 		table = appendSentences(table, row.Review, review, inSample)
-		voice := categoryVoice(&row, review, &aspects)
-		items.add(row.ItemID, voice)
+		voice := categoryVoice(&row, review, t.aspects)
+		t.items.add(row.ItemID, voice)
 		if !row.Copy {
-			counts.Pairs.Add(voice)
+			t.counts.Pairs.Add(voice)
 			for _, sentence := range sentences {
-				counts.Add(sentence)
+				t.counts.Add(sentence)
 			}
 		}
 	}
-
-	if result.Categories, err = schemas.Categories.Save(ctx, job.Store, table); err != nil {
-		return result, err
-	}
-	if result.Items, err = savePartitions(ctx, job, items); err != nil {
-		return result, err
-	}
-	result.Counts, err = schemas.SaveValue(ctx, job.Store, counts)
-	return result, err
+	return schemas.Categories.Save(ctx, job.Store, table)
 }
 
 func appendSentences(table []schemas.SentenceCategory, review schemas.Review, sorted schemas.Sorted, inSample bool) []schemas.SentenceCategory {
@@ -113,7 +128,7 @@ func categoryVoice(row *workers.Row, sorted schemas.Sorted, aspects *aspe.Model)
 		for _, pair := range aspects.Pairs(candidates) {
 			if pair.Name = sorted.OfCandidate[field][pair.Index]; pair.Name != "" {
 				sentence := sorted.Sentences[field][pair.Sentence].In(row.Field(field))
-				voice.Mentions = append(voice.Mentions, schemas.Mention{Pair: pair, Quotability: pair.Quotability(sentence)})
+				voice.Mentions = append(voice.Mentions, schemas.NewMention(pair, sentence))
 			}
 		}
 	}

@@ -171,9 +171,8 @@ func compare(ctx context.Context, job *workers.Job, args CompareArgs) (schemas.V
 // TallyArgs is the input of Tally.
 type TallyArgs struct {
 	Brief  Briefing
-	Shards []schemas.Shard
-	Sorted []schemas.Rows[schemas.Sorted] // by shard; each is empty without the categories step
-	Model  schemas.Value[aspe.Model]      // empty without the pairs step
+	Shards []schemas.SortedShard
+	Model  schemas.Value[aspe.Model] // empty without the pairs step
 }
 
 // outline is where a review's sentences lie. Both a Parse and a Sorted can be read as one, and the
@@ -192,15 +191,15 @@ func tally(ctx context.Context, job *workers.Job, args TallyArgs) (schemas.Value
 		return "", err
 	}
 	sum := brief.NewTally()
-	for i, shard := range args.Shards {
-		outlines, err := cmp.Or(schemas.Rows[outline](args.Sorted[i]), schemas.Rows[outline](shard.Parses)).Load(ctx, job.Store)
+	for _, shard := range args.Shards {
+		outlines, err := cmp.Or(schemas.Rows[outline](shard.Sorted), schemas.Rows[outline](shard.Parses)).Load(ctx, job.Store)
 		if err != nil {
 			return "", err
 		}
 		if shard.Parses = ""; args.Model == "" {
 			shard.Findings = ""
 		}
-		rows, err := job.Live(ctx, shard)
+		rows, err := job.Live(ctx, shard.Shard)
 		if err != nil {
 			return "", err
 		}
