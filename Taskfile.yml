@@ -28,6 +28,31 @@ tasks:
       - ruff format --check bench
       - mypy --strict --ignore-missing-imports bench
 
+  cluster:
+    desc: Start NATS, MinIO and three workers on loopback, until Ctrl-C
+    deps: [build]
+    cmds: [infra/cluster.sh]
+
+  soak:
+    desc: "Kill, pause and starve a real cluster at random: task soak [FAULTS=200] [SEED=1]"
+    env: {ASPECTMILL_TEST_ALL: 1}
+    cmds:
+      - go test ./infra/clustertest -count 1 -timeout 0 -v -run TestSoak -faults {{.FAULTS | default 200}} -seed {{.SEED | default 1}}
+
+  bench-cluster:
+    desc: Measure how the work scales over real and simulated workers
+    cmds: ["go test ./coordinator/dispatch ./infra/clustertest -p 1 -timeout 0 -run '^$' -bench . -benchtime 1x"]
+
+  infra:
+    desc: Check infra/ with hadolint, shellcheck, docker-compose, kustomize and kubernetes-validate
+    env: {ASPECTMILL_NATS_TOKEN: unused, AWS_ACCESS_KEY_ID: unused, AWS_SECRET_ACCESS_KEY: unused}
+    cmds:
+      - hadolint infra/Dockerfile
+      - shellcheck infra/*.sh
+      - docker-compose --file infra/compose.yaml --profile '*' config --quiet
+      - mkdir -p .tools && kustomize build infra --output .tools/kubernetes.yaml
+      - kubernetes-validate --strict .tools/kubernetes.yaml
+
   peers:
     desc: Install spaCy, gensim and pyarrow for the benchmarks, with micromamba
     cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow"]

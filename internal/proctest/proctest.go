@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -44,6 +45,12 @@ func (l *Log) String() string {
 	return l.text.String()
 }
 
+// Tail returns the last lines, for a failure's message.
+func (l *Log) Tail() string {
+	lines := strings.SplitAfter(l.String(), "\n")
+	return strings.Join(lines[max(0, len(lines)-40):], "")
+}
+
 // Until waits for the log to hold a phrase n times, and reports false if ctx ends first.
 func (l *Log) Until(ctx context.Context, phrase string, n int) bool {
 	for {
@@ -75,21 +82,17 @@ func (l *Log) Await(t testing.TB, phrase string) {
 // Process is a running or ended program.
 type Process struct {
 	*exec.Cmd
-	Log   Log             // its standard output and error, unless the command had its own
+	Log   Log             // its standard output and error
 	Alive context.Context // ends with the process
 }
 
-// Start runs a command until the test ends.
-func Start(t testing.TB, command *exec.Cmd) *Process {
+// Start runs a command until the test ends. Its output goes to its Log, and to any others.
+func Start(t testing.TB, command *exec.Cmd, others ...io.Writer) *Process {
 	t.Helper()
 	alive, ended := context.WithCancel(context.Background())
 	p := &Process{Cmd: command, Alive: alive}
-	if command.Stdout == nil {
-		command.Stdout = &p.Log
-	}
-	if command.Stderr == nil {
-		command.Stderr = &p.Log
-	}
+	command.Stdout = io.MultiWriter(append(others, &p.Log)...)
+	command.Stderr = command.Stdout
 	require.NoError(t, command.Start())
 	go func() {
 		defer ended()

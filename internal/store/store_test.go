@@ -53,7 +53,7 @@ func TestContract(t *testing.T) {
 }
 
 func realMinIO(t *testing.T) string {
-	storetest.Setenv(t, storetest.Environment(storetest.StartMinIO(t).URL))
+	storetest.Setenv(t, storetest.Environment(storetest.StartMinIO(t, t.TempDir()).URL))
 	return storetest.Bucket
 }
 

@@ -21,13 +21,13 @@ type MinIO struct {
 	address, dir string
 }
 
-// StartMinIO runs the minio on PATH until the test ends. Without one, see proctest.Need.
-func StartMinIO(t testing.TB) *MinIO {
+// StartMinIO runs the minio on PATH, on a folder, until the test ends. Without one, see proctest.Need.
+func StartMinIO(t testing.TB, dir string) *MinIO {
 	t.Helper()
 	_, err := exec.LookPath("minio")
 	proctest.Need(t, "MinIO", err)
 	address := proctest.Address(t)
-	m := &MinIO{URL: "http://" + address, address: address, dir: t.TempDir()}
+	m := &MinIO{URL: "http://" + address, address: address, dir: dir}
 	m.Start(t)
 
 	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), MaxRetries: 1})
