@@ -28,10 +28,25 @@ func (r *run) changes(ctx context.Context, partitions []cpu.SummariseArgs) error
 // renames publishes how the aspects' names differ from the last run's.
 func (r *run) renames(ctx context.Context, model schemas.Value[aspe.Model]) error {
 	r.aspectNames = model
-	if before := r.previous.Aspects; before == "" || before == model {
+	if r.previous.Aspects == "" || r.previous.Aspects == model {
 		return nil
 	}
-	part, err := one(ctx, r, cpu.Renames, cpu.RenamesArgs{Before: r.previous.Aspects, After: model})
+	// No task does this, since its record would keep the old model, and so deleted reviews' words, from gc.
+	before, err := r.previous.Aspects.Load(ctx, r.Store)
+	if err != nil {
+		return err
+	}
+	after, err := model.Load(ctx, r.Store)
+	if err != nil {
+		return err
+	}
+	var rows []schemas.Rename
+	for _, variant := range after.Variants() {
+		if row := (schemas.Rename{Variant: variant, Before: before.Name(variant), After: after.Name(variant)}); row.Before != row.After {
+			rows = append(rows, row)
+		}
+	}
+	part, err := schemas.Renames.Save(ctx, r.Store, rows)
 	r.addParts(part)
 	return err
 }

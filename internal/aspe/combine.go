@@ -2,6 +2,7 @@ package aspe
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -94,14 +95,20 @@ func (p proposal) outranks(other proposal) bool {
 // carry over to other kinds of product.
 func (p proposal) features(all []proposal) []feature {
 	var rival proposal // the best scores of other readings of the same opinion
+	var taken float32  // the tagger's best score for another opinion on the same aspect
 	for _, other := range all {
-		if other.OpinionSpan.Overlaps(p.OpinionSpan) && other != p {
+		switch {
+		case other == p:
+		case other.OpinionSpan.Overlaps(p.OpinionSpan):
 			rival.tagged = max(rival.tagged, other.tagged)
 			if other.Graded {
 				rival.ruled = max(rival.ruled, other.ruled)
 			}
+		case other.AspectSpan.Overlaps(p.AspectSpan):
+			taken = max(taken, other.tagged)
 		}
 	}
+	crossed := max(0, min(rival.tagged, taken)-p.tagged) // both its ends have a better partner
 	kind := string(p.Source) + " "
 	features := flags("bias", kind+"bias",
 		kind+"item="+strconv.FormatBool(p.AspectSpan.Empty()),
@@ -110,7 +117,7 @@ func (p proposal) features(all []proposal) []feature {
 	)
 	features = append(features, feature{kind + "tagged rival", float64(rival.tagged)}, feature{kind + "ruled rival", float64(rival.ruled)})
 	if p.Source != FromRules {
-		features = append(features, feature{"tagged", float64(p.tagged)}, feature{"tagged odds", logit(p.tagged)})
+		features = append(features, feature{"tagged", float64(p.tagged)}, feature{"tagged odds", logit(p.tagged)}, feature{"crossed", math.Sqrt(float64(crossed))})
 	}
 	if p.Source != FromTagger {
 		features = append(features, feature{kind + "ruled odds", logit(p.ruled)})

@@ -1,6 +1,7 @@
 package aspe
 
 import (
+	"maps"
 	"slices"
 
 	"aspectmill/internal/lexicon"
@@ -73,6 +74,16 @@ func (m Model) Name(aspect string) string {
 		return name
 	}
 	return aspect
+}
+
+// Variants returns the lemmas that are listed or merged, in alphabetical order.
+func (m Model) Variants() []string {
+	variants := slices.Collect(maps.Keys(m.Names))
+	for _, aspect := range m.Aspects {
+		variants = append(variants, aspect.Variants...)
+	}
+	slices.Sort(variants)
+	return slices.Compact(variants)
 }
 
 // strength asks the user's lexicon first, then the tagger, the built-in lexicon and the corpus.

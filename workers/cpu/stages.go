@@ -8,7 +8,7 @@ import "aspectmill/workers"
 var Stages = []workers.AnyStage{
 	Parse, List,
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
-	Track, Changes, Renames,
+	Track, Changes,
 	Annotate, Vectors, Survey, ChoosePaper, Similarities, Sort, Attend, Tabulate, MergeCategories, TotalCategories, SummariseCategories,
 	CountStances, MergeStances, Impact, Deal, Biases,
 	Census, MergeCensuses, Compare, MergeComparisons, Tally, MergeTallies, Gather,
