@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -19,12 +19,13 @@ import (
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the heap is small and stages churn it, so the default spends a tenth of the time collecting
-	}
+	// Stages churn a small heap, and would spend a tenth of their time collecting it. This is never
+	// touched, so it takes no memory itself, but it spaces the collections out.
+	ballast := make([]byte, 128<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	err := execute(ctx, newRootCommand())
+	runtime.KeepAlive(ballast)
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("interrupted; the same command goes on from here")
 	}
