@@ -52,11 +52,11 @@ func (r *run) do(ctx context.Context, files []ingest.File) (_ *Outcome, err erro
 			err = context.Cause(ctx)
 		}
 	}()
+	stopWatching := r.watch(ctx)
+	defer func() { stopWatching(err) }()
 	if err := r.ingest(ctx, files); err != nil {
 		return nil, err
 	}
-	stopWatching := r.watch(ctx)
-	defer func() { stopWatching(err) }()
 	if err := r.steps(ctx); err != nil {
 		return nil, err
 	}

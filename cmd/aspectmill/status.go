@@ -42,7 +42,11 @@ func newStatusCommand() *cobra.Command {
 
 func (p *page) progress(state string, progress schemas.Progress) {
 	p.line(fmt.Sprintf("Run %s: %s", progress.Run, state))
-	p.line("stage", "tasks", "reused", "done", "a minute", "time left")
+	if len(progress.Stages) == 0 {
+		p.line("stage: reading the input")
+	} else {
+		p.line("stage", "tasks", "reused", "done", "a minute", "time left")
+	}
 	for _, stage := range progress.Stages {
 		rate, left := "", ""
 		if elapsed := progress.Updated.Sub(stage.Started); stage.Open() > 0 && stage.Done > 0 {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"aspectmill/internal/store"
@@ -15,7 +16,7 @@ import (
 
 const (
 	maxAttempts = 4
-	firstDelay  = 500 * time.Millisecond // before a second attempt; it doubles
+	firstDelay  = 500 * time.Millisecond // before a second attempt; it doubles, up to the last
 	refusedWait = 2 * time.Second        // for a fitter worker to come
 	lookEvery   = 250 * time.Millisecond
 	// patience is how long a queue may be without workers, or out of reach, before the user is told.
@@ -40,7 +41,8 @@ type taskState struct {
 	result   json.RawMessage
 	closed   bool // done, or given up
 	queued   bool
-	attempts int
+	attempts int      // that failed
+	triedOn  []string // the workers that failed or refused it
 	due      time.Time
 }
 
@@ -135,6 +137,9 @@ func (b *batch) hear(ctx context.Context, report schemas.Report) error {
 		return nil
 	}
 	state.queued = false
+	if !slices.Contains(state.triedOn, report.Worker) {
+		state.triedOn = append(state.triedOn, report.Worker)
+	}
 	switch report.Outcome {
 	case schemas.Done:
 		b.finish(report)
@@ -154,9 +159,11 @@ func (b *batch) hear(ctx context.Context, report schemas.Report) error {
 
 	failure := fmt.Errorf("%s failed on %s: %s", taskName(task), report.Worker, report.Error)
 	b.failed(failure.Error())
-	if state.attempts++; report.Outcome == schemas.Failed && state.attempts < maxAttempts {
-		state.due = time.Now().Add(firstDelay << (state.attempts - 1))
-		b.Log.Warn("a task failed and will be tried again", "stage", task.Stage, "error", report.Error)
+	if state.attempts++; report.Outcome == schemas.Failed && b.worthRetrying(ctx, state) {
+		state.due = time.Now().Add(firstDelay << (min(state.attempts, maxAttempts-1) - 1))
+		if state.attempts < maxAttempts {
+			b.Log.Warn("a task failed and will be tried again", "stage", task.Stage, "worker", report.Worker, "error", report.Error)
+		}
 		return nil
 	}
 	// The others go on, so that the next run has only this task to do. A second failure suggests
@@ -167,6 +174,13 @@ func (b *batch) hear(ctx context.Context, report schemas.Report) error {
 	b.failure, state.closed = failure, true
 	b.open--
 	return nil
+}
+
+// worthRetrying allows a few attempts, and more until a few workers have had their turn. A broken
+// worker fails at once, so it is always the first to be free, and would use up every attempt.
+func (b *batch) worthRetrying(ctx context.Context, state *taskState) bool {
+	return state.attempts < maxAttempts ||
+		len(state.triedOn) < maxAttempts && b.Queue.Attended(ctx, string(b.stage.Role), state.triedOn...)
 }
 
 func (b *batch) finish(report schemas.Report) {

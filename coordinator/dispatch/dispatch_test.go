@@ -169,6 +169,29 @@ func TestFailuresEndTheRunByName(t *testing.T) {
 	}
 }
 
+func TestBrokenWorkerCannotEndARunWhileASoundOneIsBusy(t *testing.T) {
+	t.Parallel()
+	f, busy := newFleet(t, queue.Config{}), newGate()
+	f.hire("sound", f.square(busy.hold))
+	r := f.ask(2)
+	<-busy.entered
+	f.hire("broken", f.square(func(context.Context, int) error { return errors.New("the card is gone") }))
+	require.True(t, f.log.Until(f.ctx, "broken: failed", 5))
+	busy.open()
+	r.succeeds()
+}
+
+func TestTaskThatFailsEverywhereEndsTheRun(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, queue.Config{})
+	for _, name := range []string{"a", "b"} {
+		f.hire(name, f.square(func(context.Context, int) error { return errors.New("no space left") }))
+	}
+	assert.ErrorContains(t, f.ask(1).wait(), "no space left")
+	assert.Contains(t, f.log.String(), "a: failed")
+	assert.Contains(t, f.log.String(), "b: failed")
+}
+
 func TestResultTooLargeForNATSComesThroughTheStore(t *testing.T) {
 	f := newFleet(t, queue.Config{})
 	large := workers.Stage[int, string]{Name: "large", Role: workers.CPU, Run: func(_ context.Context, _ *workers.Job, n int) (string, error) {

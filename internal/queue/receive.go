@@ -2,7 +2,9 @@ package queue
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,8 +21,13 @@ const (
 
 // Attend tells coordinators that a role has a worker, until stop is called. The consumer cannot:
 // it goes on counting the tasks of dead workers as in hand.
-func (q *Queue) Attend(role string) (stop func(), err error) {
-	return q.subscribe(staffSubject+role, func(call *nats.Msg) { _ = call.Respond(nil) }) // they will ask again
+func (q *Queue) Attend(role, worker string) (stop func(), err error) {
+	return q.subscribe(staffSubject+role, func(call *nats.Msg) {
+		var except []string
+		if json.Unmarshal(call.Data, &except) != nil || !slices.Contains(except, worker) {
+			_ = call.Respond(nil) // they will ask again
+		}
+	})
 }
 
 // Slot takes one task at a time from a role's queue, so that no worker hoards tasks.

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -64,13 +65,15 @@ func (q *Queue) Backlog(ctx context.Context, role, run string) (Backlog, error) 
 	// before NATS lost its data carries a number that now means another task.
 	state := consumer.CachedInfo()
 	deliverable := state.NumPending + uint64(state.NumAckPending)
-	return Backlog{Tasks: min(info.State.Subjects[subject], deliverable), Staffed: state.NumWaiting > 0 || q.attended(ctx, role)}, nil
+	return Backlog{Tasks: min(info.State.Subjects[subject], deliverable), Staffed: state.NumWaiting > 0 || q.Attended(ctx, role)}, nil
 }
 
-func (q *Queue) attended(ctx context.Context, role string) bool {
+// Attended reports whether a role has a live worker other than those named.
+func (q *Queue) Attended(ctx context.Context, role string, except ...string) bool {
 	ctx, cancel := context.WithTimeout(ctx, rollCallTime)
 	defer cancel()
-	_, err := q.conn.RequestWithContext(ctx, staffSubject+role, nil)
+	names, _ := json.Marshal(except) // cannot fail
+	_, err := q.conn.RequestWithContext(ctx, staffSubject+role, names)
 	return err == nil
 }
 
