@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator/results"
+	"aspectmill/schemas"
 )
 
 func newExportCommand() *cobra.Command {
@@ -14,7 +15,8 @@ func newExportCommand() *cobra.Command {
 		Example: `  aspectmill export out pairs | jq 'select(.polarity == "negative")'
   aspectmill export out aspects --format csv > aspects.csv
   aspectmill export out vectors > vectors.txt`,
-		Args: cobra.ExactArgs(2),
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: completeTable,
 		RunE: func(command *cobra.Command, args []string) error {
 			run, err := results.Open(command.Context(), args[0])
 			if err != nil {
@@ -28,4 +30,15 @@ func newExportCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or csv")
 	return command
+}
+
+func completeTable(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	names := []string{"vectors"}
+	for _, table := range schemas.Tables {
+		names = append(names, table.Name())
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

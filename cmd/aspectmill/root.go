@@ -39,12 +39,14 @@ func newRootCommand() *cobra.Command {
 			newEvalPairsCommand(), newEvalCategoriesCommand(), newEvalRatingsCommand(), newEvalParserCommand()),
 		group("train", "Train the models that aspectmill ships", newTrainParserCommand(), newTrainTaggerCommand(), newTrainConfidenceCommand()),
 	)
+	offerChoices(root)
 	return root
 }
 
 // group returns a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
+	command.Example = commands[0].Example
 	command.AddCommand(commands...)
 	return command
 }

@@ -165,5 +165,5 @@ func noReviews(sources []*source) error {
 			return schemas.InputError{Err: fmt.Errorf("no row of the input is a review; %s, line %d: %s", first.File, first.Line, first.Reason)}
 		}
 	}
-	return schemas.InputError{Err: errors.New("the input has no rows")}
+	return schemas.InputError{Err: errors.New("the input has no rows: check the export that made it")}
 }

@@ -10,7 +10,7 @@ import (
 func (b *Brief) Data(t *Tally) Data {
 	d := Data{Input: Input{Items: b.comparison.Count}, Corpus: b.scope(t, 0)}
 	for i, change := range b.changes {
-		d.Changes = append(d.Changes, t.Changes[i].complete(change))
+		d.Changes = append(d.Changes, t.Changes[i].complete(change.Change))
 	}
 	for month := range b.months {
 		d.Months = append(d.Months, monthName(b.firstMonth+month))

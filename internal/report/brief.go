@@ -48,8 +48,7 @@ type Brief struct {
 	firstMonth, months int
 	scopes             []string // their names: the corpus, then the values of each facet
 	facets             []facet
-	changes            []Change
-	examples           map[string][]int // the changes that each review illustrates
+	changes            []watched
 	comparison         Comparison
 	leanings           map[string][]string // by item
 }
@@ -63,7 +62,7 @@ type facet struct {
 
 // NewBrief chooses the aspects, the months and the values of the kept columns.
 func NewBrief(columns []string, census Census, aspects []Listed) *Brief {
-	b := &Brief{aspects: chooseAspects(aspects), scopes: []string{"all reviews"}, examples: map[string][]int{}, leanings: map[string][]string{}}
+	b := &Brief{aspects: chooseAspects(aspects), scopes: []string{"all reviews"}, leanings: map[string][]string{}}
 	b.firstMonth, b.months = census.monthRange()
 	for column, counted := range census.Columns {
 		f := facet{name: columns[column], column: column, scopes: map[string]int{}}

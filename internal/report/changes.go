@@ -10,47 +10,67 @@ import (
 
 const maxChanges = 30
 
+// watched is a change, and the review that will give it a quote.
+type watched struct {
+	Change
+	example string
+}
+
 // AddChange offers a row of the changes table, whose period is two dates, as "2024-06-01/2024-06-30".
 // Offer the surest first, and all before NewTally.
 func (b *Brief) AddChange(c Change, exampleReviewID string) {
 	if len(b.changes) == maxChanges {
 		return
 	}
-	c.Aspect = Mask(c.Aspect)
 	from, _, _ := strings.Cut(c.Period, "/")
 	if day, err := time.Parse(time.DateOnly, from); err == nil {
 		c.Period = day.Format("since 2 Jan 2006")
 	}
-	b.examples[exampleReviewID] = append(b.examples[exampleReviewID], len(b.changes))
-	b.changes = append(b.changes, c)
+	b.changes = append(b.changes, watched{c, exampleReviewID})
 }
 
-// illustration is what a change takes from the review that is its example.
-type illustration struct {
-	ItemName string
-	Quote    *excerpt
+// changeTally is what the reviews add to a change: its course, and its example's words.
+type changeTally struct {
+	Reviews, Voices []int // by month: the item's reviews, and those that hold the opinion
+	ItemName        string
+	Quote           *excerpt
 }
 
-func illustrate(c Change, r *Review) illustration {
+func (t *changeTally) add(c *watched, r *Review, month int) {
 	polarity := aspe.Negative
 	if c.Praise {
 		polarity = aspe.Positive
 	}
-	var best shortlist[*excerpt]
-	for index, p := range r.Pairs {
-		if m := newMention(r, index); p.Name == c.Aspect && p.Polarity == polarity && !m.signed {
+	voices, best := 0, shortlist[*excerpt]{}
+	for i := range r.Pairs {
+		if r.Pairs[i].Name != c.Aspect || r.Pairs[i].Polarity != polarity {
+			continue
+		}
+		voices = 1
+		if m := newMention(r, i); r.ID == c.example && !m.signed {
 			best.offer(1, m.rank, "", m.excerpt)
 		}
 	}
-	return illustration{r.ItemName, cmp.Or(best.values()...)}
+	countMonth(&t.Reviews, month, 1)
+	countMonth(&t.Voices, month, voices)
+	if r.ID == c.example {
+		t.ItemName, t.Quote = r.ItemName, cmp.Or(best.values()...)
+	}
 }
 
-func (i illustration) complete(c Change) Change {
+func (t *changeTally) merge(other changeTally) {
+	mergeMonths(&t.Reviews, other.Reviews)
+	mergeMonths(&t.Voices, other.Voices)
+	t.ItemName, t.Quote = cmp.Or(t.ItemName, other.ItemName), cmp.Or(t.Quote, other.Quote)
+}
+
+func (t *changeTally) complete(c Change) Change {
+	c.Aspect, c.Reviews, c.Voices = Mask(c.Aspect), t.Reviews, t.Voices
 	if c.ItemID != "" {
-		c.ItemName = itemName(i.ItemName, c.ItemID)
+		c.ItemName = itemName(t.ItemName, c.ItemID)
 	}
-	if i.Quote != nil {
-		c.Quotes = []Quote{i.Quote.quote()}
+	if t.Quote != nil {
+		c.Quotes = []Quote{t.Quote.quote()}
 	}
 	return c
 }

@@ -12,6 +12,7 @@ package report
 
 // Data is all that a report shows. A part left empty leaves its section out.
 type Data struct {
+	Made       string      `json:"made"` // the day of the run, in words
 	Input      Input       `json:"input"`
 	Months     []string    `json:"months"` // "2024-01", with no gaps: the axis of every trend
 	Corpus     Scope       `json:"corpus"`
@@ -110,14 +111,16 @@ type Impact struct {
 
 // Change is a shift in what reviews say of an aspect.
 type Change struct {
-	ItemID   string  `json:"itemId"` // empty for the corpus as a whole
+	ItemID   string  `json:"itemId"` // empty for the reviews that name none
 	ItemName string  `json:"itemName"`
 	Aspect   string  `json:"aspect"`
 	Period   string  `json:"period"` // in words, as "since 1 Jun 2024"
 	Praise   bool    `json:"praise"` // whether it is praise that shifted, or complaints
 	Before   float64 `json:"before"` // as a share of reviews
 	After    float64 `json:"after"`
-	Quotes   []Quote `json:"quotes"` // from before, if the share fell
+	Quotes   []Quote `json:"quotes"`  // from before, if the share fell
+	Reviews  []int   `json:"reviews"` // of the item, in each of Data.Months
+	Voices   []int   `json:"voices"`  // those of them that hold the opinion
 }
 
 // Category is a topic, and what is said on it.

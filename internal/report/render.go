@@ -40,6 +40,7 @@ func Render(w io.Writer, d Data) error {
 	digest := sha256.Sum256([]byte(script))
 	return page.Execute(w, map[string]any{
 		"Data":       template.JS(encoded), // json.Marshal escapes <, > and &
+		"Made":       d.Made,
 		"Summary":    summary(d),
 		"Script":     template.JS(script),
 		"Style":      template.CSS(style),

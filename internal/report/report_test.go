@@ -199,6 +199,7 @@ func TestAChangeQuotesItsExample(t *testing.T) {
 	b.AddChange(report.Change{ItemID: "bad", Aspect: "strap", Period: "2024-03-01/2024-03-31", After: 1}, "5")
 	change := b.Data(tally(b, shop(), 3)).Changes[0]
 	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
+	assert.Equal(t, []int{0, 0, 4}, change.Voices)
 }
 
 func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {

@@ -12,7 +12,7 @@ type Tally struct {
 	Scopes     []scopeTally
 	Items      map[string]aspectTallies // of their leanings alone
 	Categories map[string]shortlist[*excerpt]
-	Changes    []illustration
+	Changes    []changeTally
 }
 
 type scopeTally struct {
@@ -42,7 +42,7 @@ type sideTally struct {
 func (b *Brief) NewTally() *Tally { return newTally(len(b.scopes), len(b.changes)) }
 
 func newTally(scopes, changes int) *Tally {
-	t := &Tally{Items: map[string]aspectTallies{}, Categories: map[string]shortlist[*excerpt]{}, Changes: make([]illustration, changes)}
+	t := &Tally{Items: map[string]aspectTallies{}, Categories: map[string]shortlist[*excerpt]{}, Changes: make([]changeTally, changes)}
 	for range scopes {
 		t.Scopes = append(t.Scopes, scopeTally{Aspects: aspectTallies{}})
 	}
@@ -58,10 +58,17 @@ func (b *Brief) Add(t *Tally, r Review) {
 		}
 	}
 	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
-	for _, change := range b.examples[r.ID] {
-		t.Changes[change] = illustrate(b.changes[change], &r)
+	month := noMonth
+	if !r.Time.IsZero() {
+		month = monthOf(r.Time) - b.firstMonth
 	}
-	for i, leanings := 0, b.leanings[r.ItemID]; i < len(mentions); i++ {
+	for i := range b.changes {
+		if change := &b.changes[i]; change.ItemID == r.ItemID {
+			t.Changes[i].add(change, &r, month)
+		}
+	}
+	leanings := b.leanings[r.ItemID]
+	for i := range mentions {
 		if slices.Contains(leanings, mentions[i].Name) {
 			t.item(r.ItemID).add(&mentions[i], itemDetail, noMonth)
 		}
@@ -70,10 +77,6 @@ func (b *Brief) Add(t *Tally, r Review) {
 		return
 	}
 	t.offerSentences(&r)
-	month := noMonth
-	if !r.Time.IsZero() {
-		month = monthOf(r.Time) - b.firstMonth
-	}
 	for _, number := range b.scopesOf(r.Kept) {
 		scope := &t.Scopes[number]
 		scope.Reviews++
@@ -146,9 +149,7 @@ func (t *Tally) Merge(other Tally) {
 		t.Categories[name] = best
 	}
 	for i, theirs := range other.Changes {
-		if theirs != (illustration{}) {
-			t.Changes[i] = theirs
-		}
+		t.Changes[i].merge(theirs)
 	}
 }
 

@@ -39,31 +39,55 @@ function dropRemovedCharts() {
   for (const chart of charts()) if (!chart.canvas.isConnected) chart.destroy();
 }
 
+/** Turns counts of some reviews by month into shares of all. It returns nothing where too few have dates. */
+function timeline(monthly = []) {
+  const { months = [] } = data;
+  const all = months.map((_, i) => monthly[i] ?? 0);
+  const sum = (counts) => counts.reduce((a, b) => a + b, 0);
+  // A share of a handful of reviews is noise: join months, and leave out points that still have too few.
+  const enough = Math.max(5, Math.min(30, sum(all) / 40));
+  const first = Math.max(0, all.findIndex((n) => n >= enough / 3));
+  const span = months.length - first;
+  const typical = all.slice(first).sort((a, b) => a - b)[span >> 1];
+  const step = [1, 3, 6].find((n) => (typical * n >= 1.5 * enough && span <= 48 * n) || span <= 8 * n) ?? 12;
+  const ends = months.map((_, i) => i + 1).filter((end) => end > first && (months.length - end) % step === 0);
+  const sums = (counts = []) => ends.map((end) => sum(counts.slice(Math.max(0, end - step), end)));
+  const reviews = sums(all);
+  if (reviews.filter((n) => n >= enough).length < 2) return undefined;
+  return {
+    step,
+    labels: ends.map((end) => monthName(months[end - 1])),
+    shares: (counts) => sums(counts).map((n, i) => (reviews[i] >= enough ? n / reviews[i] : null)),
+    tooltip: (point) => `${point.dataset.label}: ${percent(point.raw)} of ${plural(reviews[point.dataIndex], "review")}`,
+  };
+}
+
+const shareAxis = (title) => ({ title, beginAtZero: true, ticks: { maxTicksLimit: 5, format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } });
+
 /** The share of reviews that praise an aspect and that complain of it, over time. */
 function trendChart(scope, aspect) {
-  const { months = [] } = data;
-  if (months.length < 2 || !scope.monthly) return undefined;
-  // A share of a handful of reviews is noise: join months, and leave out points that still have too few.
-  const enough = Math.max(5, Math.min(30, scope.reviews / 40));
-  const first = Math.max(0, scope.monthly.findIndex((n) => n >= enough / 3));
-  const span = months.length - first;
-  const typical = months.slice(first).map((_, i) => scope.monthly[first + i] ?? 0).sort((a, b) => a - b)[span >> 1];
-  const step = [1, 3, 6].find((n) => (typical * n >= 30 && span <= 48 * n) || span <= 8 * n) ?? 12;
-  const ends = months.map((_, i) => i + 1).filter((end) => end > first && (months.length - end) % step === 0);
-  const sums = (counts = []) => ends.map((end) => counts.slice(Math.max(0, end - step), end).reduce((a, b) => a + b, 0));
-  const reviews = sums(scope.monthly);
-  const shares = (side) => sums(side.monthly).map((n, i) => (reviews[i] >= enough ? n / reviews[i] : null));
-  if (reviews.filter((n) => n >= enough).length < 2) return undefined;
-  return card("Trend",
+  const time = timeline(scope.monthly);
+  return time && card("Trend",
     lineChart({
+      ...time,
       description: `Share of reviews that praise or complain of ${aspectName(aspect.name)}, over time`,
-      labels: ends.map((end) => monthName(months[end - 1])),
       series: [
-        { label: "Praise", tone: "praise", data: shares(aspect.praise) },
-        { label: "Complaints", tone: "complaint", data: shares(aspect.complaint) },
+        { label: "Praise", tone: "praise", data: time.shares(aspect.praise.monthly) },
+        { label: "Complaints", tone: "complaint", data: time.shares(aspect.complaint.monthly) },
       ],
-      y: { title: "Share of reviews", beginAtZero: true, ticks: { format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } },
-      tooltip: (point) => `${point.dataset.label}: ${percent(point.raw)} of ${plural(reviews[point.dataIndex], "review")}`,
+      y: shareAxis("Share of reviews"),
     }),
-    step > 1 && note(`Each point covers the ${step} months up to its date.`));
+    time.step > 1 && note(`Each point covers the ${time.step} months up to its date.`));
+}
+
+/** How the share that a change speaks of has run. */
+function changeChart({ praise, aspect, reviews, voices }) {
+  const time = timeline(reviews);
+  const [label, tone] = praise ? ["Praise", "praise"] : ["Complaints", "complaint"];
+  return time && h("div.low", lineChart({
+    ...time,
+    description: `${label} of ${aspectName(aspect)} as a share of the item’s reviews, over time`,
+    series: [{ label, tone, data: time.shares(voices) }],
+    y: shareAxis(),
+  }));
 }

@@ -28,8 +28,9 @@ function costCard(scope) {
     : note(empty));
 }
 
-function changeList(changes) {
-  return h("ol.ranking", changes.map((change) => {
+/** A list of changes, of which the first few are charted. */
+function changeList(changes, charted = changes.length) {
+  return h("ol.ranking", changes.map((change, i) => {
     const rose = change.after > change.before;
     return h(`li.${rose === change.praise ? "praise" : "complaint"}`,
       h("p", h("span.tone", { "aria-hidden": true }, rose ? "▲ " : "▼ "),
@@ -37,25 +38,24 @@ function changeList(changes) {
         change.itemId && [" on ", itemLink({ id: change.itemId, name: change.itemName })],
         rose ? " rose from " : " fell from ", percent(change.before), " to ", h("strong.tone", percent(change.after)),
         " of reviews ", change.period, "."),
-      h(`div.${change.praise ? "praise" : "complaint"}`, shortQuote(change.quotes?.[0], !rose && "Earlier")));
+      h(`div.${change.praise ? "praise" : "complaint"}`, shortQuote(change.quotes?.[0], !rose && "Earlier")),
+      i < charted && changeChart(change));
   }));
 }
 
-function changeCard(scope) {
-  const inScope = (change) => scope === data.corpus || itemsIn(scope).some((item) => item.id === change.itemId);
-  const changes = data.changes?.filter(inScope) ?? [];
+function changeCard(changes) {
+  const shown = 3;
   const empty = data.months ? "Nothing has shifted by more than chance would explain." : "These reviews have no dates.";
   return headline("accent", "What has changed",
-    changes.length ? changeList(changes.slice(0, 3)) : note(empty),
-    changes.length > 3 && h("details", h("summary", `${changes.length - 3} more`), changeList(changes.slice(3))));
+    changes.length ? changeList(changes.slice(0, shown), changes.length < shown ? 1 : 0) : note(empty),
+    changes.length > shown && h("details", h("summary", `${changes.length - shown} more`), changeList(changes.slice(shown), 0)));
 }
 
 function overviewSection(scope) {
-  return [h("div.halves",
-    changeCard(scope),
-    costCard(scope),
-    sideCard(scope, "praise", "What people praise", scope.praised),
-    sideCard(scope, "complaint", "What they complain of", scope.criticised))];
+  const inScope = (change) => scope === data.corpus || itemsIn(scope).some((item) => item.id === change.itemId);
+  const changes = data.changes?.filter(inScope) ?? [];
+  const sides = [sideCard(scope, "praise", "What people praise", scope.praised), sideCard(scope, "complaint", "What they complain of", scope.criticised)];
+  return [h("div.halves", changes.length ? [changeCard(changes), costCard(scope), sides] : [sides, costCard(scope), changeCard(changes)])];
 }
 
 function aspectsSection(scope) {

@@ -125,12 +125,15 @@ function runSection() {
 }
 
 function stagesCard(stages) {
-  const longest = Math.max(...stages.map((stage) => stage.seconds));
-  return card("Time", table([
+  const shown = 6;
+  const ranked = stages.filter((stage) => stage.tasks).sort((a, b) => b.seconds - a.seconds);
+  const list = (rows) => table([
     { title: "Stage", cell: (stage) => stage.name },
-    { title: "", cell: (stage) => bar(["accent", stage.seconds / longest]) },
+    { title: "", classes: ".wide", cell: (stage) => bar(["accent", stage.seconds / ranked[0].seconds]) },
     { title: "Seconds", classes: ".number", cell: (stage) => stage.seconds.toFixed(1) },
     { title: "Tasks", classes: ".number", cell: (stage) => number(stage.tasks) },
     { title: "Reused", classes: ".number", cell: (stage) => number(stage.reused) },
-  ], stages));
+  ], rows);
+  return card("Time", list(ranked.slice(0, shown)),
+    ranked.length > shown && h("details", h("summary", plural(ranked.length - shown, "quicker stage")), list(ranked.slice(shown))));
 }
