@@ -54,8 +54,8 @@ tasks:
       - kubernetes-validate --strict .tools/kubernetes.yaml
 
   peers:
-    desc: Install spaCy, gensim and pyarrow for the benchmarks, with micromamba
-    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow"]
+    desc: Install spaCy, gensim, pyarrow and PyTorch for the benchmarks, with micromamba
+    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow pytorch-cpu"]
     status: ["test -x {{.PEERS}}/bin/python"]
 
   bench:
@@ -66,3 +66,18 @@ tasks:
     cmds:
       - bin/aspectmill setup > /dev/null
       - go run ./bench/compare -corpus {{shellQuote .CORPUS}} -python {{.PEERS}}/bin/python -only={{.ONLY}}
+
+  gpu-check:
+    desc: "Pack all that a GPU host with no network needs to check CUDA: task gpu-check CORPUS=reviews.jsonl.gz"
+    requires:
+      vars: [CORPUS]
+    vars:
+      PACK: dist/gpu-check
+    cmds:
+      - rm -rf {{.PACK}}/corpus && mkdir -p {{.PACK}}/corpus
+      - cp {{shellQuote .CORPUS}} {{.PACK}}/corpus/
+      - cp bench/gpu_check.py bench/encoder_torch.py {{.PACK}}/
+      - go build -o {{.PACK}}/ ./cmd/aspectmill ./bench/encoder
+      - for: [cpu, cuda]
+        cmd: XDG_CACHE_HOME="$PWD/{{.PACK}}/cache" {{.PACK}}/aspectmill setup --device {{.ITEM}}
+      - echo "Copy {{.PACK}} to the GPU host, and there run 'python gpu_check.py'"

@@ -21,6 +21,7 @@ var rows = []row{
 	{"pairs", "--steps pairs", "spaCy sm's parse", "reviews", job("--steps", "pairs"), (*bench).spacy},
 	{"job", "the whole default job", "spaCy sm's parse", "reviews", job(), (*bench).spacy},
 	{"ingest", "ingest into shards", "pyarrow", "reviews", (*bench).ingest, (*bench).pyarrow},
+	{"encoder", "the encoder", "PyTorch float32, the same layers", "reviews", (*bench).encoder, (*bench).torch},
 	{"word2vec", "word2vec", "gensim", "words", (*bench).word2vec, (*bench).gensim},
 	{"extract", "extract on one review", "loading spaCy sm, and a parse", "starts", (*bench).extract, (*bench).spacyStart},
 }
@@ -31,8 +32,8 @@ func main() {
 	flag.StringVar(&b.corpus, "corpus", "", "gzipped JSON Lines of reviews")
 	flag.StringVar(&b.binary, "binary", "bin/aspectmill", "the program to time")
 	flag.StringVar(&b.python, "python", "python3", "an interpreter that has the peers")
-	flag.IntVar(&b.sample, "sample", 4000, "reviews, spread over the corpus, that spaCy and word2vec get")
-	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, ingest, word2vec, extract")
+	flag.IntVar(&b.sample, "sample", 4000, "reviews, spread over the corpus, that spaCy, the encoder and word2vec get")
+	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, ingest, encoder, word2vec, extract")
 	flag.Parse()
 
 	b.prepare()

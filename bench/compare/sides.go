@@ -102,6 +102,16 @@ func (b *bench) pyarrow() float64 {
 	return float64(b.reviews) / b.peer("ingest_pyarrow.py", b.corpus, b.path("peer.arrow"))
 }
 
+// encoder also writes down the layers and the windows that torch is given.
+func (b *bench) encoder() float64 {
+	output, _ := run(exec.Command("go", "run", "./bench/encoder", "-text", b.path("sample.txt"), "-workload", b.path("workload.json")))
+	return float64(b.sample) / must(strconv.ParseFloat(strings.Fields(output)[0], 64))
+}
+
+func (b *bench) torch() float64 {
+	return float64(b.sample) / b.peer("encoder_torch.py", b.path("workload.json"))
+}
+
 func (b *bench) word2vec() float64 {
 	command := exec.Command("go", "test", "-run=^$", "-bench=^BenchmarkTrain$", "-benchtime=1x", "./internal/word2vec")
 	command.Env = append(os.Environ(), fmt.Sprint("WORD2VEC_TEXT=", b.path("sample.txt")))

@@ -48,7 +48,16 @@ type batching struct {
 }
 
 // On the processor nothing is padded, and a batch's activations fit in a core's cache.
-var processorBatching = batching{lengthStep: 1, pieces: 256}
+var processorBatching = batching{lengthStep: 1, pieces: 384}
+
+// TextAtOnce is how many bytes of text to encode in one call: enough to fill the device's batches, and no more,
+// since its token vectors take 400 times as much.
+func TextAtOnce(device onnx.Device) int {
+	if device == onnx.CPU {
+		return 128 << 10
+	}
+	return 512 << 10
+}
 
 func (m *Model) load(rt *onnx.Runtime, design Design, outputs graph.Outputs, write func(graph.Outputs) []byte, b batching) (*Network, error) {
 	session, err := rt.NewSession(write(outputs))

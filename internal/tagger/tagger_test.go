@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aspectmill/internal/demo"
+	"aspectmill/internal/onnx"
 	"aspectmill/internal/onnx/graph"
 	"aspectmill/internal/onnx/onnxtest"
 	"aspectmill/internal/tagger"
@@ -74,6 +75,31 @@ func TestResultsDoNotDependOnBatchMatesOrGoroutines(t *testing.T) {
 		})
 	}
 	require.NoError(t, group.Wait())
+}
+
+func TestACardsGraphFindsWhatTheProcessorsDoes(t *testing.T) {
+	card, err := tagger.Open(t.Context(), onnxtest.On(t, onnx.Rehearsal), tagger.Options{})
+	require.NoError(t, err)
+	defer func() { require.NoError(t, card.Close()) }()
+	docs := demoDocs(30)
+	want, err := open(t, nil).Tag(t.Context(), docs)
+	require.NoError(t, err)
+	got, err := card.Tag(t.Context(), docs)
+	require.NoError(t, err)
+
+	var sure, same int
+	for i := range docs {
+		for _, pair := range want[i] {
+			if pair.Probability < tagger.Threshold {
+				continue
+			}
+			sure++
+			if slices.ContainsFunc(got[i], func(p tagger.Pair) bool { return p.Aspect == pair.Aspect && p.Opinion == pair.Opinion }) {
+				same++
+			}
+		}
+	}
+	assert.Greater(t, float64(same)/float64(sure), 0.9, "%d of %d; the processor's int8 moves a few", same, sure)
 }
 
 func TestAFileThatIsNoTaggerIsRefused(t *testing.T) {

@@ -105,7 +105,7 @@ type reading struct {
 
 // read calls visit with each row's reading. It encodes a few rows at a time, since token vectors are large.
 func (e encoder) read(ctx context.Context, rows []workers.Row, want outputs, visit func(*workers.Row, *reading) error) error {
-	for group := range e.groups(rows) {
+	for group := range groups(rows, bert.TextAtOnce(e.device)) {
 		var docs []text.Doc
 		for _, row := range group {
 			for field := range fieldsRead(&row) {
@@ -144,12 +144,8 @@ func (e encoder) pass(ctx context.Context, docs []text.Doc, want outputs) (pairs
 	return pairs, encodings, err
 }
 
-// groups cuts rows into runs with about as much text as makes 25 MB of token vectors, or 200 MB to fill a card's batches.
-func (e encoder) groups(rows []workers.Row) iter.Seq[[]workers.Row] {
-	groupBytes := 64 << 10
-	if e.device != onnx.CPU {
-		groupBytes *= 8
-	}
+// groups cuts rows into runs with about groupBytes of text.
+func groups(rows []workers.Row, groupBytes int) iter.Seq[[]workers.Row] {
 	return func(yield func([]workers.Row) bool) {
 		start, size := 0, 0
 		for i, row := range rows {

@@ -1,0 +1,118 @@
+"""Compare a card's results with the processor's, and its speed with PyTorch's.
+
+Usage: python gpu_check.py [DEVICE], in the folder that `task gpu-check` packs, with a
+Python that has PyTorch. DEVICE is cuda unless given; rehearsal needs no card.
+It prints a table, and exits with 1 if a figure is short of its target.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+PACK = Path(__file__).resolve().parent
+SPANS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+PAIR = ("review_id", "field", *SPANS, "polarity")
+
+
+def use_pack() -> None:
+    """Point the programs at the packed downloads, and at PyTorch's CUDA and cuDNN."""
+    libraries = Path(sysconfig.get_path("purelib")).glob("nvidia/*/lib")
+    paths = [*map(str, libraries), os.environ.get("LD_LIBRARY_PATH", "")]
+    os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
+    os.environ["XDG_CACHE_HOME"] = str(PACK / "cache")
+
+
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{done.stdout}failed: {' '.join(map(str, command))}")
+    return done.stdout
+
+
+class Job:
+    """The whole default job on one device."""
+
+    def __init__(self, device: str, out: Path) -> None:
+        run(
+            PACK / "aspectmill",
+            "run",
+            PACK / "corpus",
+            "--out",
+            out,
+            "--device",
+            device,
+        )
+        self.out = out
+        self.manifest = json.loads((out / "latest/run.json").read_bytes())
+
+    def table(self, name: str) -> list[dict[str, Any]]:
+        lines = run(PACK / "aspectmill", "export", self.out, name)
+        return [json.loads(line) for line in lines.split("\n") if line]
+
+    def pairs(self) -> set[tuple[object, ...]]:
+        return {tuple(map(row.get, PAIR)) for row in self.table("pairs")}
+
+    def rating_error(self) -> float:
+        rows = [row for row in self.table("predictions") if row["split"] == "test"]
+        return float(sum((r["rating"] - r["predicted"]) ** 2 for r in rows) / len(rows))
+
+    def encode_rate(self) -> float:
+        """Reviews a second, from the start of the stage to the start of the next."""
+        stages = self.manifest["stages"]
+        starts = {s["stage"]: datetime.fromisoformat(s["started"]) for s in stages}
+        end = min(start for start in starts.values() if start > starts["encode"])
+        seconds = (end - starts["encode"]).total_seconds()
+        return float(self.manifest["rows"]["reviews"] / seconds)
+
+
+def against_torch(job: Job, device: str, folder: Path) -> float:
+    """How many times as fast as PyTorch the encoder is, on the clock."""
+    text, workload = folder / "reviews.txt", folder / "workload.json"
+    reviews = (
+        " ".join((row.get("text") or "").split()) for row in job.table("reviews")
+    )
+    text.write_text("\n".join(reviews), encoding="utf-8")
+    ours = run(
+        PACK / "encoder", "-device", device, "-text", text, "-workload", workload
+    )
+    torch_device = device if device.startswith("cuda") else "cpu"
+    theirs = run(sys.executable, PACK / "encoder_torch.py", workload, torch_device)
+    return float(theirs.split()[1]) / float(ours.split()[1])
+
+
+def main(device: str, folder: Path) -> bool:
+    use_pack()
+    print(run(PACK / "aspectmill", "doctor", "--device", device))
+    card, processor = Job(device, folder / "card"), Job("cpu", folder / "processor")
+    ours, theirs = card.pairs(), processor.pairs()
+    shared = 100 * len(ours & theirs)
+    figures = [
+        ("% of the processor's pairs on the card", shared / len(theirs), 99.0),
+        ("% of the card's pairs on the processor", shared / len(ours), 99.0),
+    ]
+    if "ratings" in card.manifest["steps"]:
+        ratio = processor.rating_error() / card.rating_error()
+        figures.append(("rating MSE, the processor's over the card's", ratio, 0.99))
+    figures.append(
+        ("encoder, times PyTorch's speed", against_torch(card, device, folder), 2)
+    )
+    figures.append(("encode stage, reviews a second", card.encode_rate(), 20_000))
+
+    print(f"| on {device} | figure | target | |\n|---|---|---|---|")
+    for name, figure, target in figures:
+        print(
+            f"| {name} | {figure:.5g} | {target:g} | {'met' if figure >= target else 'short'} |"
+        )
+    return all(figure >= target for _, figure, target in figures)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        met = main(sys.argv[1] if len(sys.argv) > 1 else "cuda", Path(scratch))
+    sys.exit(0 if met else 1)
