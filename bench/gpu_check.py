@@ -63,11 +63,10 @@ class Job:
         return float(sum((r["rating"] - r["predicted"]) ** 2 for r in rows) / len(rows))
 
     def encode_rate(self) -> float:
-        """Reviews a second, from the start of the stage to the start of the next."""
+        """Reviews a second, from the start of the stage to that of count, which waits for it."""
         stages = self.manifest["stages"]
         starts = {s["stage"]: datetime.fromisoformat(s["started"]) for s in stages}
-        end = min(start for start in starts.values() if start > starts["encode"])
-        seconds = (end - starts["encode"]).total_seconds()
+        seconds = (starts["count"] - starts["encode"]).total_seconds()
         return float(self.manifest["rows"]["reviews"] / seconds)
 
 
@@ -99,16 +98,17 @@ def main(device: str, folder: Path) -> bool:
     if "ratings" in card.manifest["steps"]:
         ratio = processor.rating_error() / card.rating_error()
         figures.append(("rating MSE, the processor's over the card's", ratio, 0.99))
-    figures.append(
-        ("encoder, times PyTorch's speed", against_torch(card, device, folder), 2)
-    )
-    figures.append(("encode stage, reviews a second", card.encode_rate(), 20_000))
+    speeds = [
+        ("encoder, times PyTorch's speed", against_torch(card, device, folder), 2.0),
+        ("encode stage, reviews a second", card.encode_rate(), 20_000.0),
+    ]
+    if device.startswith("cuda"):  # a rehearsal's speed says nothing of a card's
+        figures += speeds
 
     print(f"| on {device} | figure | target | |\n|---|---|---|---|")
     for name, figure, target in figures:
-        print(
-            f"| {name} | {figure:.5g} | {target:g} | {'met' if figure >= target else 'short'} |"
-        )
+        verdict = "met" if figure >= target else "short"
+        print(f"| {name} | {figure:.5g} | {target:g} | {verdict} |")
     return all(figure >= target for _, figure, target in figures)
 
 

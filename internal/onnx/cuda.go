@@ -47,9 +47,12 @@ func appendCUDA(options *ort.SessionOptions, card string) error {
 	return errors.Join(err, cuda.Destroy())
 }
 
-// probeModel is an ONNX model of y = Relu(x × x), which takes both cuBLAS and a kernel of ONNX Runtime's own.
-const probeModel = "\x08\x09\x42\x02\x10\x14\x3a\x3a" +
-	"\x0a\x11\x0a\x01x\x0a\x01x\x12\x01p\x22\x06MatMul" + "\x0a\x0c\x0a\x01p\x12\x01y\x22\x04Relu" + "\x12\x01g" +
+// probeModel is an ONNX model of y = ReduceMax(Relu(x × x)). That takes cuBLAS, a kernel of ONNX Runtime's own,
+// and cuDNN, which is loaded only when an operator asks for it.
+const probeModel = "\x08\x09\x42\x02\x10\x14\x3a\x4d" +
+	"\x0a\x11\x0a\x01x\x0a\x01x\x12\x01p\x22\x06MatMul" +
+	"\x0a\x0c\x0a\x01p\x12\x01r\x22\x04Relu" +
+	"\x0a\x11\x0a\x01r\x12\x01y\x22\x09ReduceMax" + "\x12\x01g" +
 	"\x5a\x09\x0a\x01x\x12\x04\x0a\x02\x08\x01" + "\x62\x09\x0a\x01y\x12\x04\x0a\x02\x08\x01"
 
 // probe proves that the device computes. A provider can load and yet have no code for the card.

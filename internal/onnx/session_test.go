@@ -48,7 +48,7 @@ func TestBadCallsAreErrors(t *testing.T) {
 
 func TestTheProbeForCUDAIsAValidModel(t *testing.T) {
 	y := onnxtest.Run(t, []byte(onnx.ProbeModel), onnx.Tensors{"x": onnx.Floats([]float32{1, -2, 3, 4}, 2, 2)})["y"]
-	require.Equal(t, onnx.Floats([]float32{0, 0, 15, 10}, 2, 2), y)
+	require.Equal(t, onnx.Floats([]float32{15}, 1, 1), y)
 }
 
 func TestDeviceNames(t *testing.T) {
