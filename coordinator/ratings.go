@@ -11,7 +11,6 @@ import (
 	"aspectmill/coordinator/dispatch"
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/apre/serve"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"
@@ -30,9 +29,6 @@ type RatingSettings struct {
 }
 
 var defaultRatingSettings = RatingSettings{Tokens: apre.DefaultTokenSettings, Network: apre.DefaultSettings}
-
-// modelFolder is where a run publishes APRE's graphs.
-const modelFolder = "model/"
 
 // unfit says why a corpus allows no model of ratings.
 type unfit string
@@ -85,106 +81,121 @@ func (r *run) ratings(ctx context.Context) error {
 	if err != nil || adapted.Layers == "" {
 		return err
 	}
-	trained, dealt, err := r.train(ctx, adapted)
+	model, err := r.train(ctx, adapted)
 	if err != nil {
 		return err
 	}
-	r.addFile(modelFolder+"tokens.onnx", adapted.Graph)
-	for name, blob := range trained.Graphs {
-		r.addFile(modelFolder+name, blob)
+	r.addFile(schemas.ModelFolder+"tokens.onnx", adapted.Graph)
+	for name, blob := range model.Graphs {
+		r.addFile(schemas.ModelFolder+name, blob)
 	}
 
 	var figures schemas.Ratings
-	var served schemas.Value[schemas.Served]
 	var placeholders []string
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		figures, err = r.evaluate(ctx, adapted, trained, dealt)
+		figures, err = r.evaluate(ctx, adapted, model)
 		return err
 	})
 	group.Go(func() (err error) {
-		served, placeholders, err = r.profile(ctx, trained, dealt)
+		placeholders, err = r.serve(ctx, model)
 		return err
 	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	figures.TokenCurve, figures.Placeholders, figures.Served = adapted.Curve, placeholders, served
+	figures.TokenCurve, figures.Placeholders = adapted.Curve, placeholders
 	r.record(func(m *schemas.Manifest) { m.Ratings = &figures })
 	return nil
 }
 
-// dealing is every shard's ratings and evidence, on a list of aspects.
-type dealing struct {
-	aspects  []string
-	ratings  []schemas.Rows[ratings.Rating]
-	evidence [2][][]schemas.Rows[apre.Evidence] // by side, partition and shard
+// ratingModel is the towers and heads, with the corpus on the aspects that they know. Later runs keep its exported fields.
+type ratingModel struct {
+	gpu.TrainResult
+	Known schemas.Value[workers.KnownAspects]
+
+	network apre.Network
+	aspects []string
+	shards  []schemas.Distilled
 }
 
-// train returns the towers and heads, and the corpus on the aspects that they know.
-func (r *run) train(ctx context.Context, adapted gpu.AdaptResult) (trained gpu.TrainResult, dealt *dealing, err error) {
+// served returns the shards as predictions need them: without their vectors, if no channel earned any trust.
+func (m ratingModel) served() []schemas.Distilled {
+	shards := slices.Clone(m.shards)
+	if !m.network.Trusted() {
+		for i := range shards {
+			shards[i].Vectors = ""
+		}
+	}
+	return shards
+}
+
+func (r *run) train(ctx context.Context, adapted gpu.AdaptResult) (model ratingModel, err error) {
 	settings := []any{gpu.Train.Info(), adapted.Layers, r.Ratings.Network, r.Ratings.Rules, r.Pairs}
-	trained, err = keep(r, "rating heads", settings, untilGrown, func() (trained gpu.TrainResult, err error) {
-		fitted, err := r.aspects()
-		if err != nil {
-			return trained, err
+	model, err = keep(r, "rating heads", settings, untilGrown, func() (model ratingModel, err error) {
+		if model.Known, err = r.chooseAspects(ctx); err != nil {
+			return model, err
 		}
-		model, err := fitted.Model.Load(ctx, r.Store)
-		if err != nil {
-			return trained, err
+		if err := r.distil(ctx, &model); err != nil {
+			return model, err
 		}
-		aspects := workers.TopAspects(model, r.Ratings.Network.Aspects)
-		slices.Sort(aspects) // so that their numbers do not hang on close counts
-		if dealt, err = r.deal(ctx, aspects); err != nil {
-			return trained, err
-		}
-		return one(ctx, r, gpu.Train, r.trainArgs(dealt))
+		model.TrainResult, err = one(ctx, r, gpu.Train, r.trainArgs(model))
+		return model, err
 	})
-	if err == nil && dealt == nil {
-		dealt, err = r.deal(ctx, trained.Aspects)
+	if err == nil && model.shards == nil {
+		err = r.distil(ctx, &model)
 	}
-	return trained, dealt, err
+	if err == nil {
+		model.network, err = model.Network.Load(ctx, r.Store)
+	}
+	return model, err
 }
 
-func (r *run) deal(ctx context.Context, aspects []string) (*dealing, error) {
-	encoded, err := r.encoded()
-	if err != nil {
-		return nil, err
-	}
+func (r *run) chooseAspects(ctx context.Context) (schemas.Value[workers.KnownAspects], error) {
 	fitted, err := r.aspects()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	args := make([]cpu.DealArgs, len(encoded.shards))
+	model, err := fitted.Model.Load(ctx, r.Store)
+	if err != nil {
+		return "", err
+	}
+	return schemas.SaveValue(ctx, r.Store, workers.NewKnownAspects(model, r.Ratings.Network.Aspects))
+}
+
+// distil gives the model its aspects and shards.
+func (r *run) distil(ctx context.Context, model *ratingModel) error {
+	encoded, err := r.encoded()
+	if err != nil {
+		return err
+	}
+	known, err := model.Known.Load(ctx, r.Store)
+	if err != nil {
+		return err
+	}
+	args := make([]cpu.DistilArgs, len(encoded.shards))
 	for i, shard := range encoded.shards {
-		shard.Copies = nil
-		args[i] = cpu.DealArgs{Shard: shard, Vectors: encoded.vectors[i], Model: fitted.Model, Aspects: aspects, Partitions: r.partitions()}
+		shard.Dead, shard.Copies = nil, nil
+		args[i] = cpu.DistilArgs{Shard: shard, Vectors: encoded.vectors[i], Aspects: model.Known}
 	}
-	results, err := dispatch.All(ctx, r.Dispatcher, cpu.Deal, args)
-	g := &dealing{aspects: aspects}
-	for _, side := range ratings.Sides {
-		g.evidence[side] = make([][]schemas.Rows[apre.Evidence], r.partitions())
+	results, err := dispatch.All(ctx, r.Dispatcher, cpu.Distil, args)
+	model.aspects = known.Names
+	for i, result := range results {
+		model.shards = append(model.shards, schemas.Distilled{Ratings: result.Ratings, Remarks: result.Remarks, Vectors: encoded.vectors[i], Dead: encoded.shards[i].Dead})
 	}
-	for _, result := range results {
-		g.ratings = append(g.ratings, result.Ratings)
-		for side, partitions := range result.Evidence {
-			for p, blob := range partitions {
-				g.evidence[side][p] = append(g.evidence[side][p], blob)
-			}
-		}
-	}
-	return g, err
+	return err
 }
 
-func (r *run) trainArgs(g *dealing) gpu.TrainArgs {
-	return gpu.TrainArgs{
-		Ratings: g.ratings, Evidence: slices.Concat(g.evidence[ratings.Item]...), Aspects: g.aspects,
-		Width: r.Ratings.Tokens.Width, Settings: r.Ratings.Network, Rules: r.Ratings.Rules,
-	}
+func (r *run) trainArgs(model ratingModel) gpu.TrainArgs {
+	return gpu.TrainArgs{Shards: model.shards, Aspects: len(model.aspects), Width: r.Ratings.Tokens.Width, Settings: r.Ratings.Network, Rules: r.Ratings.Rules}
 }
 
-func (r *run) evaluate(ctx context.Context, adapted gpu.AdaptResult, trained gpu.TrainResult, g *dealing) (schemas.Ratings, error) {
-	result, err := one(ctx, r, gpu.Evaluate, gpu.EvaluateArgs{TrainArgs: r.trainArgs(g), Network: trained.Network, Ablate: r.Ratings.Ablate})
+func (r *run) evaluate(ctx context.Context, adapted gpu.AdaptResult, model ratingModel) (schemas.Ratings, error) {
+	args := gpu.EvaluateArgs{TrainArgs: r.trainArgs(model), Network: model.Network, Ablate: r.Ratings.Ablate}
+	if !args.Ablate {
+		args.Shards = model.served()
+	}
+	result, err := one(ctx, r, gpu.Evaluate, args)
 	if err != nil {
 		return result.Figures, err
 	}
@@ -192,48 +203,9 @@ func (r *run) evaluate(ctx context.Context, adapted gpu.AdaptResult, trained gpu
 	if !r.Ratings.EndToEnd {
 		return result.Figures, nil
 	}
-	encoded, _ := r.encoded() // deal has had these three
-	fitted, _ := r.aspects()
+	encoded, _ := r.encoded() // distil has had both
 	encoders, _ := r.encoders()
-	score, err := one(ctx, r, gpu.EndToEnd, gpu.EndToEndArgs{TrainArgs: r.trainArgs(g), Shards: encoded.shards, Model: fitted.Model, Encoders: encoders, Layers: adapted.Layers})
+	score, err := one(ctx, r, gpu.EndToEnd, gpu.EndToEndArgs{TrainArgs: r.trainArgs(model), Texts: encoded.shards, Known: model.Known, Encoders: encoders, Layers: adapted.Layers})
 	result.Figures.Variants = append(result.Figures.Variants, score)
 	return result.Figures, err
-}
-
-// profile makes what is served, from every review: the split has done its job.
-func (r *run) profile(ctx context.Context, trained gpu.TrainResult, g *dealing) (_ schemas.Value[schemas.Served], placeholders []string, err error) {
-	n := r.partitions()
-	biases, err := one(ctx, r, cpu.Biases, cpu.BiasesArgs{Ratings: g.ratings, Rules: r.Ratings.Rules, Targets: r.Ratings.Network.Targets, Partitions: n})
-	if err != nil {
-		return "", nil, err
-	}
-	effects, err := r.effects()
-	if err != nil {
-		return "", nil, err
-	}
-	var args []gpu.ProfileArgs
-	for _, side := range ratings.Sides {
-		for p := range n {
-			args = append(args, gpu.ProfileArgs{
-				Side: side, Partitions: n, Evidence: g.evidence[side][p], Biases: biases.Biases[side][p],
-				Aspects: g.aspects, Network: trained.Network, Base: biases.Base, Effects: effects, Placeholders: biases.Placeholders,
-			})
-		}
-	}
-	partitions, err := dispatch.All(ctx, r.Dispatcher, gpu.Profile, args)
-	if err != nil {
-		return "", nil, err
-	}
-	network, err := trained.Network.Load(ctx, r.Store)
-	if err != nil {
-		return "", nil, err
-	}
-	served := schemas.Served{Model: serve.Model{Aspects: g.aspects, Base: biases.Base, Heads: network.Heads()}}
-	for _, side := range ratings.Sides {
-		for b := range n * gpu.BucketsInPartition {
-			served.Buckets[side] = append(served.Buckets[side], partitions[int(side)*n+b%n][b/n])
-		}
-	}
-	index, err := schemas.SaveValue(ctx, r.Store, served)
-	return index, biases.Placeholders, err
 }

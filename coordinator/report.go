@@ -12,7 +12,7 @@ import (
 )
 
 // writeReport adds the facts of this run, which no task may depend on, and stores the page.
-func (r *run) writeReport(ctx context.Context, key string, data *report.Data) error {
+func (r *run) writeReport(ctx context.Context, key string, data *report.Data) (err error) {
 	m := &r.manifest
 	data.Made = m.Finished.Format("2 January 2006")
 	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
@@ -22,6 +22,9 @@ func (r *run) writeReport(ctx context.Context, key string, data *report.Data) er
 		data.Input.Files = append(data.Input.Files, report.File{Name: name, Layout: layout.String()})
 	}
 	data.Input.Notes = r.omissions(data)
+	if data.Ratings, err = r.reportRatings(ctx); err != nil {
+		return err
+	}
 	for _, stage := range m.Stages {
 		data.Stages = append(data.Stages, report.Stage{Name: stage.Stage, Seconds: stage.Seconds, Tasks: stage.Tasks, Reused: stage.Reused})
 	}

@@ -5,6 +5,7 @@ import (
 	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/bias"
 	"aspectmill/internal/apre/impact"
+	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
 )
 
@@ -37,9 +38,21 @@ type Ratings struct {
 	Curve        apre.Curve    `json:"curve"`
 	TokenCurve   apre.Curve    `json:"token_curve"` // of the stars that a review's text suggests
 	Placeholders []string      `json:"placeholders,omitempty"`
-
-	Served Value[Served] `json:"served"`
 }
+
+// Distilled is a shard as the ratings step reads it. Its blobs go row for row.
+type Distilled struct {
+	Ratings Rows[ratings.Rating] // zero where a review lacks stars or an item
+	Remarks Rows[apre.Remarks]
+	Vectors Rows[apre.Vectors] `json:",omitempty"`
+	Dead    []int32            `json:",omitempty"`
+}
+
+// ModelFolder is where a run publishes APRE's graphs, and ServedKey is the Served in it.
+const (
+	ModelFolder = "model/"
+	ServedKey   = ModelFolder + "served.arrow"
+)
 
 // Served is all that predict, explain and recommend read.
 type Served struct {

@@ -2,15 +2,17 @@ package workers
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/schemas"
 )
 
-// Rating returns what the rating models keep of a review, if it has stars, a user and an item.
+// Rating returns what the rating models keep of a review, if it has stars and an item. With no user, it is anonymous.
 func Rating(review schemas.Review) (ratings.Rating, bool) {
-	if review.Rating == nil || review.UserID == "" || review.ItemID == "" {
+	if review.Rating == nil || review.ItemID == "" {
 		return ratings.Rating{}, false
 	}
 	rating := ratings.Rating{
@@ -24,14 +26,45 @@ func Rating(review schemas.Review) (ratings.Rating, bool) {
 }
 
 // Table reads the ratings of the whole corpus.
-func (j *Job) Table(ctx context.Context, blobs []schemas.Rows[ratings.Rating], rules ratings.Rules) (*ratings.Table, error) {
+func (j *Job) Table(ctx context.Context, shards []schemas.Distilled, rules ratings.Rules) (*ratings.Table, error) {
 	var all []ratings.Rating
-	for _, blob := range blobs {
-		some, err := blob.Load(ctx, j.Store)
+	for _, shard := range shards {
+		rows, err := shard.Ratings.Load(ctx, j.Store)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, some...)
+		for i, rating := range rows {
+			if rating.ReviewID != "" && alive(shard, i) {
+				all = append(all, rating)
+			}
+		}
 	}
 	return ratings.NewTable(all, rules), nil
+}
+
+// Evidence reads a shard's live reviews. To save reading their vectors, leave those out of the shard.
+func (j *Job) Evidence(ctx context.Context, shard schemas.Distilled) ([]apre.Evidence, error) {
+	rows, err := shard.Remarks.Load(ctx, j.Store)
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := shard.Vectors.Load(ctx, j.Store)
+	if err != nil {
+		return nil, err
+	}
+	if vectors == nil {
+		vectors = make([]apre.Vectors, len(rows))
+	}
+	evidence := make([]apre.Evidence, 0, len(rows))
+	for i, remarks := range rows {
+		if remarks.Item != "" && alive(shard, i) {
+			evidence = append(evidence, remarks.Evidence(vectors[i]))
+		}
+	}
+	return evidence, ctx.Err()
+}
+
+func alive(shard schemas.Distilled, row int) bool {
+	_, dead := slices.BinarySearch(shard.Dead, int32(row))
+	return !dead
 }

@@ -45,31 +45,31 @@ func (p *page) quote(indent int, who string, quotes []string) {
 }
 
 func printExplanation(command *cobra.Command, e serve.Explanation) error {
-	const mostReasons = 6
 	var p page
 	p.linef("%s would give %s %.2f stars", e.User, cmp.Or(e.ItemName, e.Item), e.Rating)
-	if e.Reviewed {
+	base := "a new user"
+	switch {
+	case e.Anonymous:
+		base = "an anonymous reviewer"
+		p.line("The rating is cold: this id stands for many anonymous reviewers, so it has no profile.")
+	case e.Cold:
+		p.linef("The rating is cold: the run has %s by the user and %s of the item.", count(e.UserReviews, "review"), count(e.ItemReviews, "review"))
+	case e.Reviewed:
 		p.line("The user has reviewed this item, and the model has read that review.")
 	}
 	p.line()
-	p.linef("%7.2f  base: a new user on a new item", e.Base)
+	p.linef("%7.2f  base: %s on a new item", e.Base, base)
 	p.linef("%+7.2f  the user's bias, %s", e.UserBias, basis(e.UserReviews))
-	shown, rest := 0, 0.0
-	for _, reason := range e.Aspects {
-		if !reason.Supported() || shown == mostReasons {
-			rest += reason.Contribution
-			continue
-		}
-		shown++
+	for _, reason := range e.Reasons() {
 		p.linef("%+7.2f  %s: %s", reason.Contribution, aspectLabel(reason.Aspect), verdict(reason))
 		p.quote(11, "a reviewer: ", reason.ItemQuotes)
 		p.quote(11, "the user:   ", reason.UserQuotes)
 	}
-	p.linef("%+7.2f  other aspects", rest)
+	p.linef("%+7.2f  other aspects", e.Rest())
 	p.linef("%+7.2f  the item's bias that no aspect accounts for, %s", e.ItemBias, basis(e.ItemReviews))
 	p.linef("%+7.2f  implicit: the fit of this user to this item, apart from aspects", e.Implicit)
 	p.linef("%7.2f  in all", e.Unclamped)
-	if shown == 0 && e.ItemReviews > 0 {
+	if len(e.Reasons()) == 0 && e.ItemReviews > 0 {
 		p.line()
 		p.line("No aspect of this item stands out from chance.")
 	}

@@ -7,12 +7,15 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
+	"slices"
 	"sort"
 	"strings"
 
 	"aspectmill/coordinator/results"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/columnar"
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -44,19 +47,26 @@ func Open(ctx context.Context, location string) (*Predictor, error) {
 		reason := cmp.Or(run.Skipped["ratings"], "--steps left it out")
 		return nil, schemas.InputError{Err: fmt.Errorf("the last run in %s did not do the ratings step: %s", location, reason)}
 	}
-	return New(ctx, run.Store, run.Ratings.Served)
+	data, err := run.File(ctx, schemas.ServedKey)
+	if err != nil {
+		return nil, err
+	}
+	served, err := columnar.Decode[schemas.Served](data)
+	if err != nil {
+		return nil, fmt.Errorf("%s of the last run in %s: %w", schemas.ServedKey, location, err)
+	}
+	return New(run.Store, served[0]), nil
 }
 
-// New returns the predictor of a stored model.
-func New(ctx context.Context, s store.Store, index schemas.Value[schemas.Served]) (*Predictor, error) {
-	served, err := index.Load(ctx, s)
+// New returns the predictor of a model whose buckets are in a store.
+func New(s store.Store, served schemas.Served) *Predictor {
 	p := &Predictor{store: s, model: &served.Model}
 	for side, buckets := range served.Buckets {
 		for _, stored := range buckets {
 			p.buckets[side] = append(p.buckets[side], bucket{Bucket: stored})
 		}
 	}
-	return p, err
+	return p
 }
 
 // Predict returns the stars that a user would give an item.
@@ -96,6 +106,40 @@ func (p *Predictor) Recommend(ctx context.Context, userID string, top int) ([]se
 		recommendations = append(recommendations, p.model.Justify(user, item, i+1))
 	}
 	return recommendations, nil
+}
+
+// Example explains a prediction for a report: that of a busy user for the item with the most to be said about it.
+// It chooses within one bucket of each. The second result is false if no item there has a reason for or against it.
+func (p *Predictor) Example(ctx context.Context) (best serve.Explanation, found bool, err error) {
+	const mostTried = 200
+	var candidates [2][]serve.Profile
+	for side, buckets := range p.buckets {
+		for i := 0; i < len(buckets) && len(candidates[side]) == 0; i++ {
+			if err := buckets[i].load(ctx, p.store); err != nil {
+				return best, false, err
+			}
+			candidates[side] = buckets[i].profiles
+		}
+		if len(candidates[side]) == 0 {
+			return best, false, nil
+		}
+	}
+	user := slices.MaxFunc(candidates[ratings.User], func(a, b serve.Profile) int { return len(a.Aspects) - len(b.Aspects) })
+	most := 0.0
+	for _, item := range candidates[ratings.Item][:min(len(candidates[ratings.Item]), mostTried)] {
+		e, err := p.Explain(ctx, user.ID, item.ID)
+		if err != nil {
+			return best, false, err
+		}
+		weight := 0.0
+		for _, reason := range e.Reasons() {
+			weight += math.Sqrt(math.Abs(reason.Contribution)) // several reasons make a better example than one large one
+		}
+		if weight > most && !e.Reviewed {
+			best, most = e, weight
+		}
+	}
+	return best, most > 0, nil
 }
 
 // Users yields every user that has a profile, and holds one bucket of them at a time.
@@ -150,7 +194,7 @@ func (p *Predictor) owner(ctx context.Context, side ratings.Side, id string, quo
 	}
 	i, found := sort.Find(len(b.profiles), func(i int) int { return strings.Compare(id, b.profiles[i].ID) })
 	if !found {
-		return serve.Owner{Profile: &serve.Profile{ID: id}}, nil
+		return serve.Owner{Profile: p.model.Stranger(side, id)}, nil
 	}
 	if owner.Profile = &b.profiles[i]; !quoted {
 		return owner, nil

@@ -16,11 +16,13 @@ type Evaluation struct {
 	Predict            baseline.Predictor // APRE's stars for a validation or test row
 }
 
-// Evaluate scores a trained network.
-func (t Training) Evaluate(network Network) (Evaluation, error) {
-	outputs, err := t.outputs(network, stored{t}, slices.Concat(t.Sample.Validation, t.Sample.Test))
-	if err != nil {
-		return Evaluation{}, err
+// Evaluate scores a trained network. One that is not trusted needs no reviews in the sample.
+func (t Training) Evaluate(network Network) (_ Evaluation, err error) {
+	var outputs map[*ratings.Row]Channels
+	if network.Trusted() {
+		if outputs, err = t.outputs(network, stored{t}, slices.Concat(t.Sample.Validation, t.Sample.Test)); err != nil {
+			return Evaluation{}, err
+		}
 	}
 	judge, predict := t.newJudge(), t.predictor(outputs, network.Trust)
 	mean := 0.0

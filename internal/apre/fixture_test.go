@@ -67,7 +67,7 @@ func newFixture(t testing.TB, reviews []planted.Review) fixture {
 		vectors, err := reader.Read(embed(texts[row.ReviewID]), pieces)
 		require.NoError(t, err)
 		row.TextStars = vectors.TextStars
-		f.evidence[row.ReviewID] = Evidence{ReviewID: row.ReviewID, User: row.User, Item: row.Item, Review: NewReview(vectors, opinions)}
+		f.evidence[row.ReviewID] = Remarks{Testimony{ReviewID: row.ReviewID, User: row.User, Item: row.Item}, opinions}.Evidence(vectors)
 	}
 	f.Training = Training{Settings: DefaultSettings, Runtime: rt, Sample: NewSample(table, DefaultSettings), Width: narrow.Width, AspectCount: len(planted.Aspects)}
 	for id, review := range f.Sample.Reviews {
@@ -97,14 +97,16 @@ func (f fixture) serve(t testing.TB, network Network, folds ratings.Folds) (*ser
 	for _, side := range ratings.Sides {
 		profiler, err := NewProfiler(f.Runtime, network, side, biases.Base, make([]impact.Aspect, f.AspectCount))
 		require.NoError(t, err)
-		evidence := map[string][]Evidence{}
+		var evidence []Evidence
+		byID := map[string]bias.Bias{}
 		for _, row := range table.Known(folds) {
-			evidence[row.ID(side)] = append(evidence[row.ID(side)], f.evidence[row.ReviewID])
+			evidence, byID[row.ID(side)] = append(evidence, f.evidence[row.ReviewID]), biases.Biases[side][row.Owner[side]]
 		}
+		profiles, err := profiler.Profiles(t.Context(), evidence, byID)
+		require.NoError(t, err)
 		owners[side] = map[string]serve.Owner{}
-		for owner, id := range table.IDs[side] {
-			owners[side][id], err = profiler.Profile(id, biases.Biases[side][owner], evidence[id])
-			require.NoError(t, err)
+		for _, owner := range profiles {
+			owners[side][owner.ID] = owner
 		}
 		require.NoError(t, profiler.Close())
 	}

@@ -52,6 +52,9 @@ func head(name string, product *graph.Value, dropout float32) *graph.Value {
 	return product.Add(bias).Relu().Sub(bias.Relu()).Dropout(dropout).MatMul(g.Param(name + ".output"))
 }
 
+// Trusted reports whether either channel is served. If not, no prediction needs a review's vectors.
+func (n Network) Trusted() bool { return n.Trust != Channels{} }
+
 func (n Network) width() int   { return n.Weights["user.w_im"].Shape[0] / 4 }
 func (n Network) aspects() int { return n.Weights["gamma"].Shape[0] }
 

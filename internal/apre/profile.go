@@ -2,8 +2,12 @@ package apre
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"math"
 	"slices"
+	"sort"
+	"strings"
 
 	"aspectmill/internal/apre/bias"
 	"aspectmill/internal/apre/impact"
@@ -11,16 +15,6 @@ import (
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/onnx"
 )
-
-// Evidence is what a review brings to its user's and its item's profile.
-type Evidence struct {
-	ReviewID, User, Item, ItemName string
-	Review
-	Quotes []serve.Quote
-}
-
-// ID returns the review's user or item.
-func (e Evidence) ID(side ratings.Side) string { return [2]string{e.User, e.Item}[side] }
 
 // Profiler builds the served profiles of one side.
 type Profiler struct {
@@ -38,9 +32,36 @@ func NewProfiler(rt *onnx.Runtime, network Network, side ratings.Side, base bias
 	return &Profiler{session, side, network, network.Heads(), base, effects}, err
 }
 
-// Profile pools all the reviews of one user or item, which come in order of review id.
-func (p *Profiler) Profile(id string, b bias.Bias, evidence []Evidence) (serve.Owner, error) {
-	profile := &serve.Profile{ID: id, Reviews: int32(len(evidence)), Bias: b, Aspects: tally(evidence, p.network.aspects())}
+// Profiles pools each owner's reviews, and returns the owners in order of id. It reorders the evidence.
+func (p *Profiler) Profiles(ctx context.Context, evidence []Evidence, biases map[string]bias.Bias) ([]serve.Owner, error) {
+	const batchReviews = 512
+	slices.SortFunc(evidence, func(a, b Evidence) int {
+		if order := strings.Compare(a.ID(p.side), b.ID(p.side)); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ReviewID, b.ReviewID)
+	})
+	var owners []serve.Owner
+	for len(evidence) > 0 {
+		var histories [][]*Review
+		for reviews := 0; reviews < batchReviews && len(evidence) > 0; {
+			id, history := evidence[0].ID(p.side), []*Review{}
+			for len(history) < len(evidence) && evidence[len(history)].ID(p.side) == id {
+				history = append(history, &evidence[len(history)].Review)
+			}
+			owners, histories = append(owners, p.describe(id, biases[id], evidence[:len(history)])), append(histories, history)
+			evidence, reviews = evidence[len(history):], reviews+len(history)
+		}
+		if err := errors.Join(p.attend(owners[len(owners)-len(histories):], histories), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return owners, nil
+}
+
+// describe returns all of a profile that needs no tower.
+func (p *Profiler) describe(id string, b bias.Bias, evidence []Evidence) serve.Owner {
+	profile := &serve.Profile{ID: id, Reviews: int32(len(evidence)), Bias: b, Aspects: tally(evidence)}
 	if p.side == ratings.User {
 		for _, e := range evidence {
 			profile.Reviewed = append(profile.Reviewed, e.Item)
@@ -55,47 +76,46 @@ func (p *Profiler) Profile(id string, b bias.Bias, evidence []Evidence) (serve.O
 			profile.Aspects[i].Credit = credit(trait.Tally, p.effects[trait.Aspect], float64(len(evidence)), p.base.Penalties[ratings.Item])
 		}
 	}
-	return serve.Owner{Profile: profile, Quotes: bestQuotes(evidence)}, p.attend(profile, evidence)
+	return serve.Owner{Profile: profile, Quotes: bestQuotes(evidence)}
 }
 
-// attend runs the tower, and keeps the vectors of the channels that are served.
-func (p *Profiler) attend(profile *serve.Profile, evidence []Evidence) error {
-	if !p.heads.Implicit.Trusted() && !p.heads.Explicit.Trusted() {
+// attend runs the tower, and gives the owners the vectors of the channels that are served.
+func (p *Profiler) attend(owners []serve.Owner, histories [][]*Review) error {
+	if !p.network.Trusted() {
 		return nil
 	}
-	history := make([]*Review, len(evidence))
-	for i := range evidence {
-		history[i] = &evidence[i].Review
-	}
-	out, err := p.Run(towerInputs(p.side, [][]*Review{history}, p.network.width(), p.network.aspects()))
+	out, err := p.Run(towerInputs(p.side, histories, p.network.width(), p.network.aspects()))
 	if err != nil {
 		return err
 	}
-	profile.Implicit = slices.Clone(out["implicit"].Floats[:len(p.heads.Implicit.Output)])
 	hidden := len(p.heads.Explicit.Output)
-	for i := range profile.Aspects {
-		trait := &profile.Aspects[i]
-		trait.Hidden = slices.Clone(out["explicit"].Floats[int(trait.Aspect)*hidden:][:hidden])
-		trait.Alone = p.heads.Gamma[trait.Aspect] * p.heads.Explicit.Apply(trait.Hidden, nil)
+	for o, owner := range owners {
+		owner.Implicit = slices.Clone(out["implicit"].Row(o)[:len(p.heads.Implicit.Output)])
+		for i := range owner.Aspects {
+			trait := &owner.Aspects[i]
+			trait.Hidden = slices.Clone(out["explicit"].Floats[(o*p.network.aspects()+int(trait.Aspect))*hidden:][:hidden])
+			trait.Alone = p.heads.Gamma[trait.Aspect] * p.heads.Explicit.Apply(trait.Hidden, nil)
+		}
 	}
 	return nil
 }
 
-func tally(evidence []Evidence, aspects int) []serve.Trait {
-	traits := make([]serve.Trait, aspects)
+func tally(evidence []Evidence) (traits []serve.Trait) {
 	for _, e := range evidence {
 		for _, attitude := range e.Attitudes {
-			trait := &traits[attitude.Aspect]
-			trait.Aspect = attitude.Aspect
-			trait.Mentions++
+			i, found := sort.Find(len(traits), func(i int) int { return int(attitude.Aspect - traits[i].Aspect) })
+			if !found {
+				traits = slices.Insert(traits, i, serve.Trait{Aspect: attitude.Aspect})
+			}
+			traits[i].Mentions++
 			if attitude.Polarity > 0 {
-				trait.Praise++
+				traits[i].Praise++
 			} else if attitude.Polarity < 0 {
-				trait.Complaints++
+				traits[i].Complaints++
 			}
 		}
 	}
-	return slices.Clone(slices.DeleteFunc(traits, func(trait serve.Trait) bool { return trait.Mentions == 0 }))
+	return traits
 }
 
 // credit returns the part of an item's bias that an aspect accounts for: what its reviewers' praise and complaints
@@ -122,20 +142,4 @@ func credit(said serve.Tally, effects impact.Aspect, reviews, penalty float64) f
 		return 0
 	}
 	return float32(sum / (reviews + penalty))
-}
-
-// bestQuotes keeps the two best quotes of each aspect and polarity.
-func bestQuotes(evidence []Evidence) []serve.Quote {
-	var all, best []serve.Quote
-	for _, e := range evidence {
-		all = append(all, e.Quotes...)
-	}
-	slices.SortStableFunc(all, func(a, b serve.Quote) int { return cmp.Compare(b.Rank, a.Rank) })
-	kept := map[[2]int32][]string{}
-	for _, quote := range all {
-		if key := [2]int32{quote.Aspect, quote.Polarity}; len(kept[key]) < 2 && !slices.Contains(kept[key], quote.Text) {
-			kept[key], best = append(kept[key], quote.Text), append(best, quote)
-		}
-	}
-	return best
 }

@@ -29,6 +29,7 @@ type Opinion struct {
 }
 
 // NewReview sums the vectors of the opinions on each aspect: h_r^a = Σ h¹_j, over the words j that modify a.
+// With no vectors, it only counts them.
 func NewReview(vectors Vectors, opinions []Opinion) Review {
 	review, d := Review{Vector: vectors.Review}, vectors.Review.Len()/4
 	rows := vectors.Opinions.AppendTo(nil)
@@ -40,7 +41,9 @@ func NewReview(vectors Vectors, opinions []Opinion) Review {
 		last := len(review.Attitudes) - 1
 		review.Attitudes[last].Mentions++
 		review.Attitudes[last].Polarity += opinion.Polarity
-		vek32.Add_Inplace(sums[last*d:], rows[opinion.Row*d:][:d])
+		if d > 0 {
+			vek32.Add_Inplace(sums[last*d:], rows[opinion.Row*d:][:d])
+		}
 	}
 	review.Opinions = ToHalves(sums)
 	return review

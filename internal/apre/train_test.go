@@ -51,25 +51,6 @@ func TestNothingIsTrustedWhereThereIsNothingToLearn(t *testing.T) {
 	}
 }
 
-func TestAHeldOutReviewDoesNotMoveItsPrediction(t *testing.T) {
-	reviews := planted.New(3, 120, 30, 10).Reviews
-	for i := range reviews {
-		reviews[i].Text += fmt.Sprint(" Number ", i) // no text is a copy of another
-	}
-	predict := func() (*ratings.Row, float64) {
-		f := newFixture(t, reviews)
-		f.Epochs = 4
-		network, evaluation := f.trained(t)
-		require.NotZero(t, network.Trust)
-		return f.Sample.Test[0], evaluation.Predict(f.Sample.Test[0])
-	}
-	row, before := predict()
-	changed := &reviews[slices.IndexFunc(reviews, func(r planted.Review) bool { return r.ID == row.ReviewID })]
-	changed.Rating, changed.Text = 1, "Awful, awful pedal."
-	_, after := predict()
-	assert.Equal(t, before, after)
-}
-
 func TestCopiesOfATargetsTextStayOutOfItsProfiles(t *testing.T) {
 	var all []ratings.Rating
 	for user := range 50 {

@@ -11,8 +11,8 @@ func (t Training) trust(outputs map[*ratings.Row]Channels) (trust Channels) {
 }
 
 // doubt is how many standard errors above zero a channel's slope must be before any of it is served.
-// The same rows chose the epoch, which flatters the slope.
-const doubt = 2.0
+// The same rows chose the epoch, which flatters the slope: at 2, noise gets through.
+const doubt = 3.0
 
 // earned regresses what a predictor misses on a channel's output, and shrinks the slope by its own uncertainty.
 func earned(rows []*ratings.Row, predict func(*ratings.Row) float64, output func(*ratings.Row) float32) float32 {

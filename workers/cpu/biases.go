@@ -14,7 +14,7 @@ var Biases = workers.Stage[BiasesArgs, BiasesResult]{Name: "biases", Role: worke
 
 // BiasesArgs is the input of Biases.
 type BiasesArgs struct {
-	Ratings    []schemas.Rows[ratings.Rating]
+	Shards     []schemas.Distilled
 	Rules      ratings.Rules
 	Targets    int // the most ratings to learn the corrections from
 	Partitions int
@@ -28,7 +28,7 @@ type BiasesResult struct {
 }
 
 func fitBiases(ctx context.Context, job *workers.Job, args BiasesArgs) (result BiasesResult, err error) {
-	table, err := job.Table(ctx, args.Ratings, args.Rules)
+	table, err := job.Table(ctx, args.Shards, args.Rules)
 	if err != nil {
 		return result, err
 	}

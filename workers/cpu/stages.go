@@ -10,6 +10,6 @@ var Stages = []workers.AnyStage{
 	Count, MergeCounts, Fit, Apply, MergeTotals, Total, Summarise,
 	Track, Changes,
 	Annotate, Vectors, Survey, ChoosePaper, Similarities, Sort, Attend, Tabulate, MergeCategories, TotalCategories, SummariseCategories,
-	CountStances, MergeStances, Impact, Deal, Biases,
+	CountStances, MergeStances, Impact, Distil, Deal, Biases,
 	Census, MergeCensuses, Compare, MergeComparisons, Tally, MergeTallies, Gather,
 }

@@ -10,7 +10,6 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/aspe"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -81,8 +80,8 @@ func predictionRows(sample *apre.Sample, predict baseline.Predictor) []schemas.P
 // EndToEndArgs is the input of EndToEnd.
 type EndToEndArgs struct {
 	TrainArgs
-	Shards   []schemas.Shard
-	Model    schemas.Value[aspe.Model]
+	Texts    []schemas.Shard
+	Known    schemas.Value[workers.KnownAspects]
 	Encoders Encoders
 	Layers   schemas.Value[apre.TokenLayers]
 }
@@ -107,7 +106,7 @@ func endToEnd(ctx context.Context, job *workers.Job, args EndToEndArgs) (score b
 }
 
 func (args EndToEndArgs) texts(ctx context.Context, job *workers.Job, sample *apre.Sample) (map[*apre.Review]apre.Text, error) {
-	model, err := workers.Shared(ctx, job, "aspects", args.Model)
+	known, err := args.Known.Load(ctx, job.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -115,13 +114,14 @@ func (args EndToEndArgs) texts(ctx context.Context, job *workers.Job, sample *ap
 	if err != nil {
 		return nil, err
 	}
-	texts, aspects := map[*apre.Review]apre.Text{}, workers.NewAspectIndex(args.Aspects)
-	for _, shard := range args.Shards {
+	texts, aspects := map[*apre.Review]apre.Text{}, workers.NewAspectIndex(known.Names)
+	for _, shard := range args.Texts {
 		rows, err := job.Live(ctx, shard)
 		if err != nil {
 			return nil, err
 		}
 		rows = slices.DeleteFunc(rows, func(row workers.Row) bool { return sample.Reviews[row.ReviewID] == nil })
+		model := known.ModelFor(rows)
 		err = encoder.read(ctx, rows, outputs{vectors: true}, func(row *workers.Row, r *reading) error {
 			var opinions []apre.Opinion
 			for pair := range aspects.Pairs(model, row) {

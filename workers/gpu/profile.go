@@ -3,9 +3,7 @@ package gpu
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/bias"
@@ -27,7 +25,7 @@ const BucketsInPartition = 8
 type ProfileArgs struct {
 	Side       ratings.Side
 	Partitions int
-	Evidence   []schemas.Rows[apre.Evidence] // the partition's share of each shard
+	Evidence   []schemas.Rows[apre.Evidence] // the partition's share of each deal
 	Biases     schemas.Rows[schemas.OwnerBias]
 
 	Aspects      []string
@@ -55,19 +53,17 @@ func profile(ctx context.Context, job *workers.Job, args ProfileArgs) (_ []schem
 	for _, owner := range listed {
 		biases[owner.ID] = owner.Bias
 	}
+	owners, err := profiler.Profiles(ctx, evidence, biases)
+	if err != nil {
+		return nil, err
+	}
 
 	var profiles [BucketsInPartition][]serve.Profile
 	var quotes [BucketsInPartition][]schemas.Quotes
-	for _, id := range slices.Sorted(maps.Keys(evidence)) {
-		slices.SortFunc(evidence[id], func(a, b apre.Evidence) int { return strings.Compare(a.ReviewID, b.ReviewID) })
-		owner, err := profiler.Profile(id, biases[id], evidence[id])
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		b := workers.Partition(id, args.Partitions*BucketsInPartition) / args.Partitions
+	for _, owner := range owners {
+		b := workers.Partition(owner.ID, args.Partitions*BucketsInPartition) / args.Partitions
 		profiles[b], quotes[b] = append(profiles[b], *owner.Profile), append(quotes[b], schemas.Quotes{Quotes: owner.Quotes})
 	}
-
 	buckets := make([]schemas.Bucket, BucketsInPartition)
 	for b := range buckets {
 		if buckets[b].Profiles, err = schemas.SaveRows(ctx, job.Store, profiles[b]); err != nil {
@@ -102,19 +98,16 @@ func (args ProfileArgs) profiler(ctx context.Context, job *workers.Job) (*apre.P
 	return apre.NewProfiler(rt, network, args.Side, args.Base, effects)
 }
 
-// evidence returns each owner's reviews.
-func (args ProfileArgs) evidence(ctx context.Context, job *workers.Job) (map[string][]apre.Evidence, error) {
-	byOwner := map[string][]apre.Evidence{}
+func (args ProfileArgs) evidence(ctx context.Context, job *workers.Job) (all []apre.Evidence, err error) {
 	for _, blob := range args.Evidence {
 		evidence, err := blob.Load(ctx, job.Store)
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range evidence {
-			if _, anonymous := slices.BinarySearch(args.Placeholders, e.User); args.Side == ratings.Item || !anonymous {
-				byOwner[e.ID(args.Side)] = append(byOwner[e.ID(args.Side)], e)
-			}
-		}
+		all = append(all, slices.DeleteFunc(evidence, func(e apre.Evidence) bool {
+			_, anonymous := slices.BinarySearch(args.Placeholders, e.User)
+			return anonymous && args.Side == ratings.User
+		})...)
 	}
-	return byOwner, nil
+	return all, nil
 }

@@ -15,9 +15,8 @@ var Train = workers.Stage[TrainArgs, TrainResult]{Name: "train", Role: workers.G
 
 // TrainArgs is the input of Train.
 type TrainArgs struct {
-	Ratings  []schemas.Rows[ratings.Rating]
-	Evidence []schemas.Rows[apre.Evidence] // of every review, once
-	Aspects  []string
+	Shards   []schemas.Distilled
+	Aspects  int // how many there are
 	Width    int // of the token layers
 	Settings apre.Settings
 	Rules    ratings.Rules
@@ -25,7 +24,6 @@ type TrainArgs struct {
 
 // TrainResult is the output of Train. It holds no review's text or id.
 type TrainResult struct {
-	Aspects []string
 	Network schemas.Value[apre.Network]
 	Graphs  map[string]store.Blob // as ONNX, by file name
 }
@@ -40,7 +38,7 @@ func train(ctx context.Context, job *workers.Job, args TrainArgs) (result TrainR
 	if err != nil {
 		return result, err
 	}
-	result = TrainResult{Aspects: args.Aspects, Graphs: map[string]store.Blob{}}
+	result = TrainResult{Graphs: map[string]store.Blob{}}
 	for name, model := range network.Models() {
 		if result.Graphs[name], err = store.PutBlob(ctx, job.Store, model); err != nil {
 			return result, err
@@ -52,18 +50,17 @@ func train(ctx context.Context, job *workers.Job, args TrainArgs) (result TrainR
 
 // load reads every rating, and the vectors of those reviews that the sample needs.
 func (args TrainArgs) load(ctx context.Context, job *workers.Job) (apre.Training, error) {
-	training := apre.Training{Settings: args.Settings, Width: args.Width, AspectCount: len(args.Aspects)}
-	table, err := job.Table(ctx, args.Ratings, args.Rules)
+	training := apre.Training{Settings: args.Settings, Width: args.Width, AspectCount: args.Aspects}
+	table, err := job.Table(ctx, args.Shards, args.Rules)
 	if err != nil {
 		return training, err
 	}
 	training.Sample = apre.NewSample(table, args.Settings)
-	type unquoted struct {
-		ReviewID string
-		apre.Review
-	}
-	for _, blob := range args.Evidence {
-		evidence, err := schemas.Rows[unquoted](blob).Load(ctx, job.Store)
+	for _, shard := range args.Shards {
+		if shard.Vectors == "" {
+			continue
+		}
+		evidence, err := job.Evidence(ctx, shard)
 		if err != nil {
 			return training, err
 		}

@@ -74,5 +74,22 @@ func TestAPlaceholderGetsNoBias(t *testing.T) {
 	}
 	table := generate(0.5, 0.5, anonymous...)
 	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
-	assert.Zero(t, blend.Biases[ratings.User][slices.Index(table.IDs[ratings.User], "nobody")])
+	nobody := blend.Biases[ratings.User][slices.Index(table.IDs[ratings.User], "nobody")]
+	assert.Equal(t, Bias{Anonymous: true}, nobody)
+	assert.InDelta(t, 3, blend.Predict(Bias{}, Bias{}), 0.5, "a new user is not taken for an anonymous one")
+	assert.Less(t, blend.Predict(nobody, Bias{}), 2.5)
+}
+
+// Every user has five to fifteen ratings, and the busier are the harsher. That says nothing of one with none.
+func TestANewUserIsNotExtrapolatedFromBusyOnes(t *testing.T) {
+	var all []ratings.Rating
+	for user := range 600 {
+		for item := range 5 + user%11 {
+			stars := 4 - float32(user%11)/5 + float32((user+item)%3-1)
+			all = append(all, ratings.Rating{ReviewID: fmt.Sprint(user, "/", item), User: fmt.Sprint(user), Item: fmt.Sprint((user + 7*item) % 200), Stars: stars, TextStars: stars})
+		}
+	}
+	table := ratings.NewTable(all, ratings.Rules{})
+	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
+	assert.InDelta(t, FitPlain(table, table.Known(ratings.All), blend.Penalties).Mean, blend.Stars, 0.05)
 }

@@ -3,31 +3,29 @@ package bias
 import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"aspectmill/internal/apre/ratings"
 )
 
-// ridgePenalty is in ratings: a correction needs about that many behind it to get half its weight.
-const ridgePenalty = 300
+const (
+	// ridgePenalty is in ratings: a correction needs about that many behind it to get half its weight.
+	ridgePenalty = 300
+	// ridgeFloor holds down a feature that hardly varies, such as being new in a corpus where few are.
+	ridgeFloor = 10
+)
 
 // ridge regresses y on the features, each penalised in proportion to its variance.
-func ridge(rows []*ratings.Row, features [][featureCount]float64, y []float64) (weights []float64, intercept float64) {
-	mean, total := make([]float64, featureCount), 0.0
-	for i, row := range rows {
-		floats.AddScaled(mean, float64(row.Weight), features[i][:])
-		intercept += float64(row.Weight) * y[i]
-		total += float64(row.Weight)
+func ridge(features [][featureCount]float64, y []float64) (weights []float64, intercept float64) {
+	mean, total := make([]float64, featureCount), float64(max(len(y), 1))
+	for i := range features {
+		floats.AddScaled(mean, 1/total, features[i][:])
 	}
-	total = max(total, 1)
-	floats.Scale(1/total, mean)
 	gram, moments, centred := mat.NewSymDense(featureCount, nil), mat.NewVecDense(featureCount, nil), mat.NewVecDense(featureCount, nil)
-	for i, row := range rows {
+	for i := range features {
 		floats.SubTo(centred.RawVector().Data, features[i][:], mean)
-		gram.SymRankOne(gram, float64(row.Weight), centred)
-		moments.AddScaledVec(moments, float64(row.Weight)*y[i], centred)
+		gram.SymRankOne(gram, 1, centred)
+		moments.AddScaledVec(moments, y[i], centred)
 	}
 	for j := range featureCount {
-		gram.SetSym(j, j, gram.At(j, j)*(1+ridgePenalty/total)+1) // the 1 holds down a feature that hardly varies
+		gram.SetSym(j, j, gram.At(j, j)*(1+ridgePenalty/total)+ridgeFloor)
 	}
 	solution := mat.NewVecDense(featureCount, nil)
 	var factors mat.Cholesky
@@ -35,5 +33,5 @@ func ridge(rows []*ratings.Row, features [][featureCount]float64, y []float64) (
 		solution.Zero() // no correction is always a valid answer
 	}
 	weights = solution.RawVector().Data
-	return weights, intercept/total - floats.Dot(weights, mean)
+	return weights, floats.Sum(y)/total - floats.Dot(weights, mean)
 }

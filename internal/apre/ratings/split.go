@@ -64,6 +64,9 @@ func (t *Table) Shortage() string {
 	if training >= Fewest/2 && validation > 0 && test > 0 {
 		return ""
 	}
+	if validation+test == 0 && !slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Time != 0 }) && training >= Fewest {
+		return "the ratings have no dates to split them by"
+	}
 	return fmt.Sprintf("the split leaves %d ratings to train on, %d to validate and %d to test", training, validation, test)
 }
 

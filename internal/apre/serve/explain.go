@@ -22,7 +22,8 @@ type Explanation struct {
 	// UserReviews and ItemReviews are how many reviews the prediction rests on.
 	UserReviews int32 `json:"user_reviews"`
 	ItemReviews int32 `json:"item_reviews"`
-	Reviewed    bool  `json:"reviewed"` // the user's review of this item is among them
+	Reviewed    bool  `json:"reviewed"`  // the user's review of this item is among them
+	Anonymous   bool  `json:"anonymous"` // the user's id is a placeholder
 }
 
 // Reason is an aspect's part in a prediction.
@@ -59,13 +60,14 @@ func (m *Model) Explain(user, item Owner) Explanation {
 		Prediction:  m.Predict(user.Profile, item.Profile),
 		ItemName:    item.Name,
 		Unclamped:   m.unclamped(user.Profile, item.Profile),
-		Base:        m.Base.Stars,
+		Base:        m.Base.For(user.Bias),
 		UserBias:    user.Bias.Offset,
 		ItemBias:    item.Bias.Offset,
 		Implicit:    m.Base.Joint(user.Bias, item.Bias) + float64(m.Heads.Implicit.Apply(user.Implicit, item.Implicit)),
 		Aspects:     m.reasons(user, item, len(m.Aspects), func(Reason) bool { return true }),
 		UserReviews: user.Reviews,
 		ItemReviews: item.Reviews,
+		Anonymous:   user.Bias.Anonymous,
 		Reviewed:    user.HasReviewed(item.ID),
 	}
 	for _, reason := range e.Aspects {
@@ -113,6 +115,24 @@ func quotesOn(all []Quote, aspect int32, lean float64) []string {
 		texts[i] = quote.Text
 	}
 	return texts
+}
+
+// Reasons returns the weightiest contributions that reviewers of the item bear out.
+func (e Explanation) Reasons() []Reason {
+	const most = 6
+	reasons := slices.DeleteFunc(slices.Clone(e.Aspects), func(r Reason) bool { return !r.Supported() })
+	return reasons[:min(len(reasons), most)]
+}
+
+// Rest returns the sum of the contributions that are not among the Reasons.
+func (e Explanation) Rest() (stars float64) {
+	for _, aspect := range e.Aspects {
+		stars += aspect.Contribution
+	}
+	for _, reason := range e.Reasons() {
+		stars -= reason.Contribution
+	}
+	return stars
 }
 
 // Cares returns the aspects that the user writes of most.

@@ -4,15 +4,24 @@ package serve
 
 import (
 	"iter"
+	"slices"
 
 	"aspectmill/internal/apre/bias"
+	"aspectmill/internal/apre/ratings"
 )
 
 // Model is what all predictions share.
 type Model struct {
-	Aspects []string
-	Base    bias.Base
-	Heads   Heads
+	Aspects      []string
+	Base         bias.Base
+	Heads        Heads
+	Placeholders []string // sorted
+}
+
+// Stranger returns the profile of a user or an item that has none stored.
+func (m *Model) Stranger(side ratings.Side, id string) *Profile {
+	_, listed := slices.BinarySearch(m.Placeholders, id)
+	return &Profile{ID: id, Bias: bias.Bias{Anonymous: side == ratings.User && (listed || id == "")}}
 }
 
 // Heads are the paper's F_im, F_ex and γ.

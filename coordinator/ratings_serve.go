@@ -1,0 +1,100 @@
+package coordinator
+
+import (
+	"cmp"
+	"context"
+
+	"aspectmill/coordinator/dispatch"
+	"aspectmill/coordinator/predictor"
+	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/report"
+	"aspectmill/internal/store"
+	"aspectmill/schemas"
+	"aspectmill/workers/cpu"
+	"aspectmill/workers/gpu"
+)
+
+// serve publishes biases and profiles of every review: the split has done its job. It returns the placeholder users.
+func (r *run) serve(ctx context.Context, model ratingModel) ([]string, error) {
+	n, shards := r.partitions(), model.served()
+	dealt, err := each(ctx, r, cpu.Deal, grouped(r, shards), func(shards []schemas.Distilled) cpu.DealArgs {
+		return cpu.DealArgs{Shards: shards, Partitions: n}
+	})
+	if err != nil {
+		return nil, err
+	}
+	biases, err := one(ctx, r, cpu.Biases, cpu.BiasesArgs{Shards: shards, Rules: r.Ratings.Rules, Targets: r.Ratings.Network.Targets, Partitions: n})
+	if err != nil {
+		return nil, err
+	}
+	effects, err := r.effects()
+	if err != nil {
+		return nil, err
+	}
+	var args []gpu.ProfileArgs
+	for _, side := range ratings.Sides {
+		for p := range n {
+			partition := gpu.ProfileArgs{
+				Side: side, Partitions: n, Biases: biases.Biases[side][p],
+				Aspects: model.aspects, Network: model.Network, Base: biases.Base, Effects: effects, Placeholders: biases.Placeholders,
+			}
+			for _, deal := range dealt {
+				partition.Evidence = append(partition.Evidence, deal[side][p])
+			}
+			args = append(args, partition)
+		}
+	}
+	partitions, err := dispatch.All(ctx, r.Dispatcher, gpu.Profile, args)
+	if err != nil {
+		return nil, err
+	}
+	served := schemas.Served{Model: serve.Model{Aspects: model.aspects, Base: biases.Base, Heads: model.network.Heads(), Placeholders: biases.Placeholders}}
+	for _, side := range ratings.Sides {
+		for b := range n * gpu.BucketsInPartition {
+			served.Buckets[side] = append(served.Buckets[side], partitions[int(side)*n+b%n][b/n])
+		}
+	}
+	index, err := schemas.SaveValue(ctx, r.Store, served)
+	r.addFile(schemas.ServedKey, store.Blob(index))
+	return biases.Placeholders, err
+}
+
+// reportRatings returns the report's section on ratings, or nil if the run predicts none.
+func (r *run) reportRatings(ctx context.Context) (*report.Ratings, error) {
+	figures := r.manifest.Ratings
+	if figures == nil {
+		return nil, nil
+	}
+	section := &report.Ratings{HeldOut: figures.Test, Model: figures.APRE.MSE, Biases: figures.Biases.MSE, Mean: figures.Mean.MSE}
+	for _, epoch := range figures.Curve.Epochs {
+		section.Curve = append(section.Curve, report.Epoch{Train: epoch.Training, Validation: epoch.Validation})
+	}
+	served, err := schemas.Value[schemas.Served](r.files[schemas.ServedKey]).Load(ctx, r.Store)
+	if err != nil {
+		return nil, err
+	}
+	example, found, err := predictor.New(r.Store, served).Example(ctx)
+	if found {
+		section.Example = workedExample(example)
+	}
+	return section, err
+}
+
+func workedExample(e serve.Explanation) *report.Explanation {
+	first := func(quotes []string) []report.Quote {
+		if len(quotes) == 0 {
+			return nil
+		}
+		return []report.Quote{{Parts: []report.Part{{Text: quotes[0]}}}}
+	}
+	example := &report.Explanation{
+		ItemName: cmp.Or(e.ItemName, e.Item), Rating: e.Rating, Base: e.Base, UserBias: e.UserBias, ItemBias: e.ItemBias, Implicit: e.Implicit + e.Rest(),
+	}
+	for _, reason := range e.Reasons() {
+		example.Aspects = append(example.Aspects, report.Contribution{
+			Aspect: reason.Aspect, Stars: reason.Contribution, UserQuotes: first(reason.UserQuotes), ItemQuotes: first(reason.ItemQuotes),
+		})
+	}
+	return example
+}
