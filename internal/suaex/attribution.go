@@ -152,8 +152,23 @@ func (a Attribution) pool(similarities []float32) float32 {
 	return vek32.Mean(similarities)
 }
 
+// closestWeight is what a category's closest word counts for beside the votes: one "view" outweighs much small talk.
+const closestWeight = 1.5
+
 // choose returns the best category, and as its score the similarity of the word most like it.
 func (s *Sorter) choose(rows []int, scores []float32) (int, float32) {
+	closest := make([]float32, len(scores))
+	for _, w := range rows {
+		if w != unknown {
+			for k := range closest {
+				closest[k] = max(closest[k], s.Similarity[w*len(closest)+k])
+			}
+		}
+	}
+	if s.Attribution == "" {
+		scores = slices.Clone(scores)
+		addScaled(scores, closestWeight, closest)
+	}
 	k := argmax(scores)
-	return k, min(1, max(0, Maximum.pool(s.similarities(rows, k))))
+	return k, min(1, closest[k])
 }

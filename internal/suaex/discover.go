@@ -64,7 +64,7 @@ func byMentions(a, b Aspect) int {
 func (d Domain) nouns() []Aspect {
 	var nouns []Aspect
 	for word, usage := range d.Vocabulary {
-		if 2*usage.AsNoun > usage.Count {
+		if d.Vocabulary.isNoun(word) {
 			nouns = append(nouns, Aspect{word, usage.AsNoun})
 		}
 	}
@@ -81,7 +81,8 @@ func (d Domain) topics(aspects []Aspect) []Aspect {
 	aspects = slices.DeleteFunc(slices.Clone(aspects), func(aspect Aspect) bool {
 		head := aspect.Name[strings.LastIndexByte(aspect.Name, ' ')+1:]
 		writable := strings.ContainsFunc(aspect.Name, unicode.IsLetter) && !strings.ContainsAny(aspect.Name, ",=+#") // in the categories file
-		return !writable || vagueNouns[aspect.Name] || namesTheItem(head, d.Vocabulary[head])
+		private := slices.ContainsFunc(strings.Fields(aspect.Name), func(word string) bool { return !d.Vocabulary.public(word) })
+		return !writable || private || vagueNouns[aspect.Name] || namesTheItem(head, d.Vocabulary[head])
 	})
 	slices.SortFunc(aspects, byMentions)
 	return aspects[:min(clusteredAspects, len(aspects))]

@@ -11,6 +11,7 @@ const (
 	wordPenalty   = 0.4 // and on the part that is the word's own
 	wordSweeps    = 10
 	voteSharpen   = 2    // turns a word's votes into its share in each category
+	strayCosine   = 0.15 // a word no nearer than this to the reference words does not move the category's centre
 	vagueLoyalty  = 0.25 // what is left of that share for a word that says little
 )
 
@@ -41,10 +42,19 @@ func (l lesson) distil(scores matrix) (Table, error) {
 		return Table{}, err
 	}
 	refineVotes(votes, bags, scores)
-	return Table{
-		Categories: l.categories, Words: words, Bias: bias,
-		Votes: slices.Concat(votes...), Similarity: slices.Concat(l.similarities(words, vectors, votes, bags)...),
-	}, nil
+	table := Table{Categories: l.categories, Bias: bias}
+	for w, similarities := range l.similarities(words, vectors, votes, bags) {
+		if l.mayKeep(words[w]) {
+			table.Words = append(table.Words, words[w])
+			table.Votes, table.Similarity = append(table.Votes, votes[w]...), append(table.Similarity, similarities...)
+		}
+	}
+	return table, nil
+}
+
+func (l lesson) mayKeep(word string) bool {
+	_, learnt := l.meaning.learnt.index[word]
+	return learnt || l.vocabulary.public(word) || slices.Contains(allReferences(l.categories), word)
 }
 
 // tableWords lists, sorted, every word that has a vector or occurs in an example.
@@ -132,7 +142,7 @@ func (l lesson) similarities(words []string, vectors, votes matrix, bags []bag) 
 		centre := make([]float32, len(vectors[0]))
 		for w, v := range vectors {
 			out[w][k] = max(0, slices.Max(references[w]))
-			addScaled(centre, loyalty[w][k]*loyalty[w][k]*sqrt(uses[w])*out[w][k], v)
+			addScaled(centre, loyalty[w][k]*loyalty[w][k]*sqrt(uses[w])*max(0, out[w][k]-strayCosine), v)
 		}
 		unit(centre)
 		for w, v := range vectors {

@@ -12,5 +12,5 @@
 // by categories, and a corpus costs look-ups and sums.
 //
 // The default method goes further. SUAEx's labels on a sample teach a classifier over sentence vectors
-// (teach.go), which is distilled into the same kind of table (distil.go).
+// (teach.go, anchor.go), which is distilled into the same kind of table (distil.go).
 package suaex

@@ -56,8 +56,12 @@ func UsefulWords() func(word string) bool {
 			return false
 		}
 		kept++
-		return kept <= maxLearnt || wordnet.Has(word, wordnet.Noun) || wordnet.Has(word, wordnet.Adjective) || wordnet.Has(word, wordnet.Verb)
+		return kept <= maxLearnt || inDictionary(word)
 	}
+}
+
+func inDictionary(word string) bool {
+	return wordnet.Has(word, wordnet.Noun) || wordnet.Has(word, wordnet.Adjective) || wordnet.Has(word, wordnet.Verb)
 }
 
 // Vocabulary counts how a corpus uses its words.
@@ -66,34 +70,46 @@ type Vocabulary map[string]Usage
 // Usage is the counts of one word.
 type Usage struct {
 	Count     int
+	Reviews   int
 	AsNoun    int
 	AfterThis int // "this hotel": a word used so names the item, and no topic
 }
 
-// Add counts a sentence's words.
-func (v Vocabulary) Add(sentence text.Sentence) {
-	for i, token := range sentence.Tokens {
-		if !isContent(token) {
-			continue
+// VocabularyOf counts the words of one review. It copies them, so as not to hold on to the review.
+func VocabularyOf(review []text.Sentence) Vocabulary {
+	v := Vocabulary{}
+	for _, sentence := range review {
+		for _, i := range contentTokens(sentence) {
+			token := sentence.Tokens[i]
+			usage := v[token.Lemma]
+			usage.Count, usage.Reviews = usage.Count+1, 1
+			if token.Tag.IsNoun() {
+				usage.AsNoun++
+			}
+			if i > 0 && (sentence.Tokens[i-1].Norm == "this" || sentence.Tokens[i-1].Norm == "these") {
+				usage.AfterThis++
+			}
+			v[strings.Clone(token.Lemma)] = usage
 		}
-		usage := v[token.Lemma]
-		usage.Count++
-		if token.Tag.IsNoun() {
-			usage.AsNoun++
-		}
-		if i > 0 && (sentence.Tokens[i-1].Norm == "this" || sentence.Tokens[i-1].Norm == "these") {
-			usage.AfterThis++
-		}
-		v[token.Lemma] = usage
 	}
+	return v
 }
 
 // Merge adds the other counts.
 func (v Vocabulary) Merge(other Vocabulary) {
 	for word, more := range other {
 		usage := v[word]
-		v[word] = Usage{usage.Count + more.Count, usage.AsNoun + more.AsNoun, usage.AfterThis + more.AfterThis}
+		v[word] = Usage{usage.Count + more.Count, usage.Reviews + more.Reviews, usage.AsNoun + more.AsNoun, usage.AfterThis + more.AfterThis}
 	}
+}
+
+// public reports whether a model may hold the word. Models outlive deleted reviews, and a word that is one review's
+// own may be a name or an address.
+func (v Vocabulary) public(word string) bool { return v[word].Reviews > 1 || inDictionary(word) }
+
+// isNoun reports whether the word is mostly a noun, and so may stand for a category.
+func (v Vocabulary) isNoun(word string) bool {
+	return 2*v[word].AsNoun > v[word].Count && v.public(word)
 }
 
 // commonest returns up to n words, the most frequent first.

@@ -21,7 +21,6 @@ const (
 	learntWeight  = 0.7   // of the mean word vector among the classifier's features
 	teachPenalty  = 0.015 // ridge penalty, as a share of the features' sum of squares
 	teachRounds   = 8
-	labelSharpen  = 6    // turns scores into nearly hard labels
 	firstWeight   = 0.15 // of the first labels in every round, which keeps a category from drifting off its name
 	boundaryShare = 0.4  // a category starts this far from the common mean towards its members' mean
 	priorWeight   = 0.5
@@ -130,12 +129,9 @@ func (l lesson) teach(first matrix) (matrix, error) {
 		return nil, err
 	}
 	doubt := fewExamples / (fewExamples + float32(len(l.examples)))
-	scores := first
+	scores, anchors := first, l.anchors()
 	for range teachRounds {
-		labels := blend(scores, first, firstWeight)
-		for i := range labels {
-			labels[i] = softmax(labels[i], labelSharpen)
-		}
+		labels := anchors.labels(blend(scores, first, firstWeight))
 		weights, err := regression.solve(labels) // [categories, features]
 		if err != nil {
 			return nil, err

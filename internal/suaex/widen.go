@@ -19,12 +19,12 @@ const (
 // Widen adds to each category's reference words: WordNet's synonyms and meronyms, and the corpus's nearest
 // nouns. A word is added only where it is closer to that category than to any other. embed may be nil.
 func Widen(ctx context.Context, d Domain, categories []Category, embed Embed) ([]Category, error) {
-	isNoun := func(word string) bool { return 2*d.Vocabulary[word].AsNoun > d.Vocabulary[word].Count }
-	nouns := slices.DeleteFunc(d.Vocabulary.commonest(widenPool), func(w string) bool { return !isNoun(w) })
+	notNoun := func(word string) bool { return !d.Vocabulary.isNoun(word) }
+	nouns := slices.DeleteFunc(d.Vocabulary.commonest(widenPool), notNoun)
 	taken, related := allReferences(categories), make([][]string, len(categories))
 	for k, category := range categories {
 		for _, phrase := range category.References() {
-			related[k] = append(related[k], slices.DeleteFunc(relatives(phrase), func(w string) bool { return !isNoun(w) })...)
+			related[k] = append(related[k], slices.DeleteFunc(relatives(phrase), notNoun)...)
 		}
 	}
 	s, err := d.compare(ctx, embed, slices.Concat(taken, nouns, slices.Concat(related...)))

@@ -17,8 +17,9 @@ const (
 	lastRate  = 0.0001
 )
 
-// Train learns a vector for each word that occurs at least five times. It uses one goroutine and one fixed
-// order of operations, so a corpus gives the same bits every time, with or without the assembly kernels.
+// Train learns a vector for each word that occurs at least five times, in more than one document. It uses one
+// goroutine and one fixed order of operations, so a corpus gives the same bits every time, with or without the
+// assembly kernels.
 func Train(ctx context.Context, corpus *Corpus) (Vectors, error) {
 	ids := corpus.vocabulary(minCount)
 	vectors := Vectors{Dim: Dim}

@@ -61,6 +61,7 @@ func TestRareWordsGetNoVector(t *testing.T) {
 		corpus.Add([]string{"b", "often", "often", "a"})
 	}
 	corpus.Add([]string{"once"})
+	corpus.Add([]string{"ann", "ann", "ann"}, []string{"ann", "ann", "ann"}) // often, but in one document
 	corpus.Add(nil)
 	vectors, err = Train(t.Context(), &corpus)
 	require.NoError(t, err)

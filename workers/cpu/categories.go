@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"aspectmill/internal/aspe"
@@ -59,13 +60,12 @@ func surveyReview(row *workers.Row) (review schemas.Survey, words int) {
 	if row.Copy {
 		return review, 0
 	}
-	review.Vocabulary, review.Reviews = suaex.Vocabulary{}, []uint64{workers.Hash(row.ReviewID)}
+	review.Vocabulary, review.Reviews = suaex.VocabularyOf(slices.Concat(row.Sentences[:]...)), []uint64{workers.Hash(row.ReviewID)}
 	for field, sentences := range row.Sentences {
 		for _, sentence := range sentences {
 			for i, token := range sentence.Tokens {
 				sentence.Tokens[i].Lemma = strings.Clone(token.Lemma)
 			}
-			review.Vocabulary.Add(sentence)
 			example := suaex.Example{Text: strings.Clone(sentence.In(row.Field(field))), Words: suaex.Words(sentence)}
 			words += len(example.Words)
 			if len(example.Words) > 0 && len(example.Text) <= exampleBytes && len(review.Examples) < examplesPerReview {

@@ -57,9 +57,11 @@ func vectors(ctx context.Context, job *workers.Job, args VectorsArgs) (store.Blo
 	}
 	var corpus word2vec.Corpus
 	for _, review := range reviews {
+		var sentences [][]string
 		for line := range strings.Lines(review) {
-			corpus.Add(strings.Fields(line))
+			sentences = append(sentences, strings.Fields(line))
 		}
+		corpus.Add(sentences...)
 	}
 	trained, err := word2vec.Train(ctx, &corpus)
 	if err != nil {
