@@ -12,9 +12,37 @@ tasks:
     desc: Build bin/aspectmill
     cmds: [go build -o bin/aspectmill ./cmd/aspectmill]
 
+  dist:
+    desc: Build a release archive for this platform, in dist/
+    vars:
+      NAME: 'aspectmill_{{OS}}_{{ARCH}}'
+      DIR: 'dist/{{.NAME}}'
+    cmds:
+      - rm -rf {{.DIR}} && mkdir -p {{.DIR}}/completions {{.DIR}}/licences
+      - go build -trimpath -o {{.DIR}}/aspectmill ./cmd/aspectmill
+      - for: [bash, zsh, fish]
+        cmd: '{{.DIR}}/aspectmill completion {{.ITEM}} > {{.DIR}}/completions/aspectmill.{{.ITEM}}'
+      - cp -R README.md CHANGELOG.md LICENSE NOTICE docs {{.DIR}}
+      - cp internal/wordnet/tables/LICENSE {{.DIR}}/licences/wordnet
+      - cp internal/report/page/chartjs/LICENSE.md {{.DIR}}/licences/chartjs
+      - |
+        go list -deps -f '{{`{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`}}' ./cmd/aspectmill | sort -u | while read -r module dir; do
+          find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) -exec cat {} + > "{{.DIR}}/licences/${module//\//_}"
+        done
+      - tar -czf {{.DIR}}.tar.gz -C dist {{.NAME}}
+
   demo:
     desc: Run the whole job on generated reviews
     cmds: [go run ./cmd/aspectmill demo]
+
+  screenshot:
+    desc: Renew docs/report.png from the demo, with Chromium
+    deps: [demo]
+    cmds:
+      - >-
+        chromium --headless --disable-gpu --disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run
+        $([ "$(id -u)" = 0 ] && echo --no-sandbox) --hide-scrollbars --window-size=1200,740
+        --screenshot=docs/report.png "file://$PWD/demo-out/latest/report.html"
 
   test:
     desc: Run every test; those that need MinIO or Chromium skip without them

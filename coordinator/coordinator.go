@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -35,6 +36,9 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 	}
 	defer stop()
 	if err := claim(ctx, out); err != nil {
+		if _, local := errors.AsType[*fs.PathError](err); local {
+			err = schemas.InputError{Err: fmt.Errorf("%w; give --out a folder that you can write to", err)}
+		}
 		return nil, err
 	}
 	ctx, unlock, err := out.Lock(ctx)

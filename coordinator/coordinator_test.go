@@ -111,6 +111,12 @@ func TestTheUsersFilesInTheOutputAreSafe(t *testing.T) {
 	_, err := Run(t.Context(), j.Config)
 	require.ErrorContains(t, err, "runs/notes.txt, which aspectmill did not write")
 
+	onAFile := j.Config
+	onAFile.Out = theirs
+	_, err = Run(t.Context(), onAFile)
+	require.ErrorAs(t, err, new(schemas.InputError))
+	require.ErrorContains(t, err, "give --out a folder")
+
 	require.NoError(t, os.Rename(theirs, filepath.Join(j.Out, "notes.txt")))
 	j.run()
 	require.FileExists(t, filepath.Join(j.Out, "notes.txt"))

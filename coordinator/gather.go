@@ -23,8 +23,8 @@ func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
 		groups = append(groups, nil)
 	}
 	args := cpu.GatherArgs{
-		Totals: r.totals, Categories: sorted.model,
-		Parts: r.partsOf(schemas.Terms, schemas.Rejects, schemas.CategoryTerms, schemas.CategoryTotals),
+		Categories: sorted.model,
+		Parts:      r.partsOf(schemas.Terms, schemas.Rejects, schemas.CategoryTerms, schemas.CategoryTotals),
 	}
 	if args.Brief, err = r.brief(ctx, groups); err != nil {
 		return data, err
@@ -59,7 +59,7 @@ func (r *run) brief(ctx context.Context, groups [][]schemas.SortedShard) (brief 
 	for _, group := range counted {
 		censuses = append(censuses, group.Census)
 	}
-	brief = cpu.Briefing{Keep: r.corpus.Catalog.Keep, Parts: r.partsOf(schemas.Aspects, schemas.Changes)}
+	brief = cpu.Briefing{Keep: r.corpus.Catalog.Keep, Totals: r.totals, Parts: r.partsOf(schemas.Aspects, schemas.Changes)}
 	if brief.Census, err = merge(ctx, r, cpu.MergeCensuses, censuses); err != nil {
 		return brief, err
 	}

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
+
+	"aspectmill/internal/aspe"
 )
 
 // How much of a corpus the report has room for.
@@ -40,6 +42,7 @@ type Listed struct {
 	Variants                     []string
 	Mentions, Positive, Negative int
 	Impact                       *Impact
+	Opinions                     aspe.Counter
 }
 
 // Brief says what the report has room for, so that those who make its pieces keep nothing else.

@@ -47,7 +47,7 @@ func (t *changeTally) add(c *watched, r *Review, month int) {
 			continue
 		}
 		voices = 1
-		if m := newMention(r, i); r.ID == c.example && !m.signed {
+		if m := newMention(r, i, nil); r.ID == c.example && !m.signed {
 			best.offer(1, m.rank, "", m.excerpt)
 		}
 	}

@@ -21,7 +21,6 @@ type Item struct {
 type ItemAspect struct {
 	Name                         string
 	Mentions, Positive, Negative int
-	Score                        float64
 }
 
 // Items holds items by id.
@@ -84,7 +83,7 @@ func (b *Brief) Compare(items Items) Comparison {
 
 func mostReviewed(a, b Item) int { return cmp.Or(b.Reviews-a.Reviews, cmp.Compare(a.ID, b.ID)) }
 
-// offerExtreme offers an item as one of an aspect's best or worst, by the side on which it lies of the corpus.
+// offerExtreme offers an item as one of an aspect's best or worst, by its share of praise beside the corpus's.
 func (b *Brief) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
 	const few = 3 // mentions that take a side; fewer say little of an item
 	all, shown := b.aspects[a.Name]
@@ -94,12 +93,15 @@ func (b *Brief) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
 	named := func() ItemScore {
 		return ItemScore{ID: item.ID, Name: itemName(item.Name, item.ID), Positive: a.Positive, Negative: a.Negative}
 	}
+	const prior = 10 // average mentions that each item starts from, so that three do not outrank three hundred
+	usual := float64(all.Positive) / float64(max(1, all.Positive+all.Negative))
+	above := (float64(a.Positive)+prior*usual)/float64(a.Positive+a.Negative+prior) - usual
 	for _, scope := range b.scopesOf(item.Kept) {
 		e, size := c.Extremes[scope][a.Name], detailOf(scope).items
-		if a.Positive > 0 && a.Positive*all.Negative >= a.Negative*all.Positive {
-			e.Best.offer(size, rank{a.Score, tieBreak(item.ID, 0)}, item.ID, named)
+		if a.Positive > 0 && above >= 0 {
+			e.Best.offer(size, rank{above, tieBreak(item.ID, 0)}, item.ID, named)
 		} else {
-			e.Worst.offer(size, rank{-a.Score, tieBreak(item.ID, 0)}, item.ID, named)
+			e.Worst.offer(size, rank{-above, tieBreak(item.ID, 0)}, item.ID, named)
 		}
 		c.Extremes[scope][a.Name] = e
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,15 +14,20 @@ import (
 type mention struct {
 	*Pair
 	rank
-	review *Review
-	signed bool     // its sentence may not be quoted
-	cut    *excerpt // made for the first scope that wants it
+	counted aspe.Mention
+	review  *Review
+	signed  bool     // its sentence may not be quoted
+	cut     *excerpt // made for the first scope that wants it
 }
 
-func newMention(r *Review, index int) mention {
+// newMention ranks a pair as a quote. opinions are all those on its aspect.
+func newMention(r *Review, index int, opinions aspe.Counter) mention {
+	const telling = 60 // bytes; a shorter sentence seldom says more than the pair does
 	p := &r.Pairs[index]
-	sentence := p.Within.In(p.Source)
-	score := float64(p.Quotability(sentence))
+	sentence, counted := p.Within.In(p.Source), p.Mention()
+	score := float64(p.Quotability(sentence)) * min(1, float64(len(sentence))/telling)
+	// A quote stands for many reviews, so a usual opinion beats a shrill one.
+	score *= math.Cbrt(float64(1 + opinions[counted.Label]))
 	// Praise in a one-star review is often irony, or about a rival: a poor example either way.
 	if r.Rating != nil {
 		apart := 5 - *r.Rating
@@ -33,7 +39,7 @@ func newMention(r *Review, index int) mention {
 	if sharesSentence(r.Pairs, index) {
 		score *= 0.8
 	}
-	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, review: r, signed: signed(sentence, r.UserID)}
+	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, counted: counted, review: r, signed: signed(sentence, r.UserID)}
 }
 
 // sharesSentence reports whether a pair's neighbour is on another aspect, or takes the other side,

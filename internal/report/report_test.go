@@ -61,7 +61,7 @@ func merged[Part, Piece any](parts []Part, makePiece func(Part) Piece, merge fun
 	return sum
 }
 
-// tables lists every aspect, and scores an item by its net praise.
+// tables stands in for aspects and item_aspects.
 func tables(reviews []report.Review) (listed []report.Listed, items report.Items) {
 	items = report.Items{}
 	tallies := map[[2]string]*aspe.Tally{} // by item, or "all", and aspect
@@ -70,7 +70,7 @@ func tables(reviews []report.Review) (listed []report.Listed, items report.Items
 		for _, p := range r.Pairs {
 			for _, key := range [][2]string{{r.ItemID, p.Name}, {"all", p.Name}} {
 				tallies[key] = cmp.Or(tallies[key], &aspe.Tally{})
-				tallies[key].Add(p.Pair)
+				tallies[key].Add(p.Mention())
 			}
 		}
 	}
@@ -78,9 +78,9 @@ func tables(reviews []report.Review) (listed []report.Listed, items report.Items
 		mentions, positive, negative := int(t.Mentions), int(t.Positive), int(t.Negative)
 		if key[0] == "all" {
 			impact := &report.Impact{Stars: 0.5, Low: 0.3, High: 0.7}
-			listed = append(listed, report.Listed{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Impact: impact})
+			listed = append(listed, report.Listed{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Impact: impact, Opinions: t.Opinions})
 		} else if item := items[key[0]]; item != nil {
-			item.Aspects = append(item.Aspects, report.ItemAspect{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Score: float64(positive - negative)})
+			item.Aspects = append(item.Aspects, report.ItemAspect{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative})
 		}
 	}
 	return listed, items
@@ -192,6 +192,16 @@ func TestCounts(t *testing.T) {
 	assert.Equal(t, []string{"Zeta"}, bad.Facets)
 	assert.Equal(t, "Acme", acme.Name)
 	assert.Zero(t, aspect(t, acme, "strap").Complaint.Mentions)
+}
+
+func TestTheFirstQuoteHoldsTheUsualOpinion(t *testing.T) {
+	texts := append(slices.Repeat([]string{"The strap is flimsy, I am sorry to say."}, 30), "The strap is horrible, I am sorry to say.")
+	reviews := make([]report.Review, len(texts))
+	for i := range reviews {
+		reviews[i].ID = fmt.Sprint(i)
+	}
+	quotes := aspect(t, build(mine(reviews, texts)).Corpus, "strap").Complaint.Quotes
+	assert.Equal(t, []string{texts[0], texts[30]}, []string{quotes[0].String(), quotes[1].String()})
 }
 
 func TestAChangeQuotesItsExample(t *testing.T) {

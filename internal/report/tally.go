@@ -53,8 +53,8 @@ func newTally(scopes, changes int) *Tally {
 func (b *Brief) Add(t *Tally, r Review) {
 	mentions := make([]mention, 0, len(r.Pairs))
 	for i := range r.Pairs {
-		if _, shown := b.aspects[r.Pairs[i].Name]; shown {
-			mentions = append(mentions, newMention(&r, i))
+		if aspect, shown := b.aspects[r.Pairs[i].Name]; shown {
+			mentions = append(mentions, newMention(&r, i, aspect.Opinions))
 		}
 	}
 	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
@@ -115,7 +115,7 @@ func (a aspectTallies) add(m *mention, d detail, month int) {
 	}
 	side.Mentions++
 	if d.opinions > 0 {
-		side.Opinions.Add(m.Mention())
+		side.Opinions.Add(m.counted)
 	}
 	if side.last == m.review.ID {
 		return

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -157,6 +158,9 @@ func (f folder) SetLatest(_ context.Context, target string) error {
 
 func (f folder) Latest(context.Context) (string, error) {
 	target, err := os.Readlink(f.path("latest"))
+	if errors.Is(err, syscall.EINVAL) { // as after a copy that followed links
+		return "", fmt.Errorf("%s is not the link that aspectmill writes; move it away and run again", f.path("latest"))
+	}
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,6 @@ var Gather = workers.Stage[GatherArgs, store.Blob]{Name: "gather", Role: workers
 type GatherArgs struct {
 	Brief      Briefing
 	Tally      schemas.Value[report.Tally]
-	Totals     schemas.Value[schemas.Totals]
 	Categories schemas.Value[schemas.CategoryModel]
 	Parts      []schemas.Part // of terms, rejects, category_terms and category_totals
 }
@@ -34,7 +33,7 @@ func gather(ctx context.Context, job *workers.Job, args GatherArgs) (store.Blob,
 	if err != nil {
 		return "", err
 	}
-	totals, err := workers.Shared(ctx, job, "totals", args.Totals)
+	totals, err := workers.Shared(ctx, job, "totals", args.Brief.Totals)
 	if err != nil {
 		return "", err
 	}

@@ -77,6 +77,7 @@ func reportReview(row *workers.Row) report.Review {
 type Briefing struct {
 	Keep   []string
 	Census schemas.Value[report.Census]
+	Totals schemas.Value[schemas.Totals]
 	Parts  []schemas.Part                   // of aspects and changes
 	Items  schemas.Value[report.Comparison] // empty until they are compared
 }
@@ -86,8 +87,12 @@ func (b Briefing) load(ctx context.Context, job *workers.Job) (*report.Brief, er
 	if err != nil {
 		return nil, err
 	}
+	totals, err := workers.Shared(ctx, job, "totals", b.Totals)
+	if err != nil {
+		return nil, err
+	}
 	var aspects []report.Listed
-	if err := eachRow(ctx, job, schemas.Aspects, b.Parts, func(a schemas.Aspect) { aspects = append(aspects, listed(a)) }); err != nil {
+	if err := eachRow(ctx, job, schemas.Aspects, b.Parts, func(a schemas.Aspect) { aspects = append(aspects, listed(a, totals)) }); err != nil {
 		return nil, err
 	}
 	brief := report.NewBrief(b.Keep, counted, aspects)
@@ -99,8 +104,11 @@ func (b Briefing) load(ctx context.Context, job *workers.Job) (*report.Brief, er
 	return brief, err
 }
 
-func listed(a schemas.Aspect) report.Listed {
-	row := report.Listed{Name: a.Aspect, Variants: a.Variants, Mentions: int(a.Mentions), Positive: int(a.Positive), Negative: int(a.Negative)}
+func listed(a schemas.Aspect, totals schemas.Totals) report.Listed {
+	row := report.Listed{
+		Name: a.Aspect, Variants: a.Variants, Opinions: totals.Aspects[a.Aspect].Opinions,
+		Mentions: int(a.Mentions), Positive: int(a.Positive), Negative: int(a.Negative),
+	}
 	if a.Impact != nil {
 		row.Impact = &report.Impact{Stars: *a.Impact, Low: *a.ImpactLow, High: *a.ImpactHigh}
 	}
@@ -127,13 +135,12 @@ type CompareArgs struct {
 
 // itemRow is a row of item_aspects or of item_categories, less its costly columns.
 type itemRow struct {
-	ItemID   string  `json:"item_id"`
-	Aspect   string  `json:"aspect"`
-	Category string  `json:"category"`
-	Mentions int     `json:"mentions"`
-	Positive int     `json:"positive"`
-	Negative int     `json:"negative"`
-	Score    float64 `json:"score"`
+	ItemID   string `json:"item_id"`
+	Aspect   string `json:"aspect"`
+	Category string `json:"category"`
+	Mentions int    `json:"mentions"`
+	Positive int    `json:"positive"`
+	Negative int    `json:"negative"`
 }
 
 func compare(ctx context.Context, job *workers.Job, args CompareArgs) (schemas.Value[report.Comparison], error) {
@@ -153,7 +160,7 @@ func compare(ctx context.Context, job *workers.Job, args CompareArgs) (schemas.V
 	}
 	err = eachRow(ctx, job, schemas.Table[itemRow](schemas.ItemAspects), args.Parts, func(r itemRow) {
 		item := items[r.ItemID]
-		item.Aspects = append(item.Aspects, report.ItemAspect{Name: r.Aspect, Mentions: r.Mentions, Positive: r.Positive, Negative: r.Negative, Score: r.Score})
+		item.Aspects = append(item.Aspects, report.ItemAspect{Name: r.Aspect, Mentions: r.Mentions, Positive: r.Positive, Negative: r.Negative})
 	})
 	if err != nil {
 		return "", err
