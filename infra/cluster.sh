@@ -22,7 +22,7 @@ source "$dir/env"
 trap 'jobs -p | xargs kill 2> /dev/null; wait' EXIT
 trap 'exit 0' INT TERM
 NATS_TOKEN="\"$ASPECTMILL_NATS_TOKEN\"" \
-  "$nats_server" --config infra/nats.conf --addr 127.0.0.1 --port "$nats_port" --store_dir "$dir/nats" &
+  "$nats_server" --config infra/nats.conf --addr 127.0.0.1 --port "$nats_port" --store_dir "$dir/nats" --log "$dir/nats.log" &
 MINIO_ROOT_USER=$AWS_ACCESS_KEY_ID MINIO_ROOT_PASSWORD=$AWS_SECRET_ACCESS_KEY MINIO_BROWSER=off MINIO_UPDATE=off \
   minio server --quiet --address "127.0.0.1:$s3_port" --certs-dir "$dir/certs" "$dir/minio" &
 for role in cpu cpu gpu; do

@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"aspectmill/internal/onnx"
 	"aspectmill/internal/queue"
@@ -61,6 +62,9 @@ func (w *Worker) Run(intake, work context.Context) error {
 	return slots.Wait()
 }
 
+// outageWarnings keeps many waiting slots from flooding the log.
+var outageWarnings = rate.Sometimes{Interval: 15 * time.Second}
+
 func (w *Worker) serve(intake, work context.Context, slot *queue.Slot) error {
 	for intake.Err() == nil {
 		delivery, err := slot.Next(intake)
@@ -71,7 +75,7 @@ func (w *Worker) serve(intake, work context.Context, slot *queue.Slot) error {
 		case w.Queue.Closed():
 			return errors.New("NATS closed the connection; check the worker's credentials")
 		case err != nil:
-			w.Log.Warn("cannot reach the queue; still trying", "error", err)
+			outageWarnings.Do(func() { w.Log.Warn("cannot reach the queue; still trying", "error", err) })
 			pause(intake, time.Second)
 		}
 	}

@@ -79,5 +79,5 @@ func checkStore(ctx context.Context, location string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	return fmt.Sprintf("%s can be written, read and locked", s.URL()), store.Probe(ctx, s)
+	return fmt.Sprintf("%s takes reads, writes and conditional writes", s.URL()), store.Probe(ctx, s)
 }

@@ -21,7 +21,10 @@ import (
 func main() {
 	// Stages churn a small heap, and would spend a tenth of their time collecting it. This is never
 	// touched, so it takes no memory itself, but it spaces the collections out.
-	ballast := make([]byte, 128<<20)
+	ballast := make([][]byte, 128)
+	for i := range ballast { // in pieces, as Go clears all of a block if any page of it has been used
+		ballast[i] = make([]byte, 1<<20)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	err := execute(ctx, newRootCommand())
