@@ -51,7 +51,8 @@ func printCategoryScores(w io.Writer, scores results.CategoryEvaluation) error {
 		fmt.Fprintf(&page, "%-16s %6d %9.1f %6.1f %6.1f\n", report.Printable(c.Category), c.Rows, c.Precision, c.Recall, c.F1)
 	}
 	fmt.Fprintf(&page, "\nmacro F1 %.1f, weighted F1 %.1f on %d rows; %d got no category\n", all.MacroF1, all.WeightedF1, all.Rows, all.Unsorted)
-	if 0 < outside.Rows && outside.Rows < all.Rows {
+	const fewestRows = 30 // to be worth a figure
+	if fewestRows <= outside.Rows && outside.Rows < all.Rows {
 		fmt.Fprintf(&page, "macro F1 %.1f, weighted F1 %.1f on the %d rows outside the sample\n", outside.MacroF1, outside.WeightedF1, outside.Rows)
 	}
 	_, err := io.WriteString(w, page.String())

@@ -13,7 +13,7 @@ const (
 	// A sentence is off every topic if no word of it is nearer to a reference word than the first cosine,
 	// and on some topic from the second.
 	offTopic, onTopic = 0.1, 0.3
-	offTopicWeight    = 0.1 // of an off-topic sentence's label, beside 1 for an on-topic one's
+	offTopicWeight    = 0.25 // of an off-topic sentence's label, beside 1 for an on-topic one's
 )
 
 // anchors hold each category to its reference words while the classifier learns from its own labels. Half of a real

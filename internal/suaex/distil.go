@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	vectorPenalty = 0.3 // ridge penalty on the part of a vote that follows from the word's vectors
+	vectorPenalty = 1.0 // ridge penalty on the part of a vote that follows from the word's vectors
 	wordPenalty   = 0.4 // and on the part that is the word's own
 	wordSweeps    = 10
 	voteSharpen   = 2    // turns a word's votes into its share in each category
