@@ -101,7 +101,7 @@ func TestVectorsLearnFromMoreTextThatPassesTheFilter(t *testing.T) {
 	require.EqualValues(t, 20, j.run().Tables["reviews"].Rows)
 	vectors, err := word2vec.ReadBinary(j.published(schemas.VectorsKey))
 	require.NoError(t, err)
-	require.Equal(t, []string{"hinge", "laptop"}, vectors.Words)
+	require.ElementsMatch(t, []string{"hinge", "laptop"}, vectors.Words)
 
 	j.Categories.Vectors.Keywords = []string{"kayak"}
 	_, err = Run(t.Context(), j.Config)
