@@ -14,7 +14,7 @@ import (
 // writeReport adds the facts of this run, which no task may depend on, and stores the page.
 func (r *run) writeReport(ctx context.Context, key string, data *report.Data) (err error) {
 	m := &r.manifest
-	data.Made = m.Finished.Format("2 January 2006")
+	data.Made, data.NoPairs = m.Finished.Format("2 January 2006"), !r.wants(PairsStep)
 	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
 	for _, input := range m.Inputs {
 		layout := reviews.Layout{Format: input.Format, Columns: input.Columns}

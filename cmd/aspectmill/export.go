@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator/results"
+	"aspectmill/internal/report"
 	"aspectmill/schemas"
 )
 
@@ -22,10 +23,14 @@ func newExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if args[1] == "vectors" {
-				return run.ExportVectors(command.Context(), command.OutOrStdout())
+			out := command.OutOrStdout()
+			if isTerminal(out) {
+				out = report.PrintableLines(out)
 			}
-			return run.Export(command.Context(), command.OutOrStdout(), args[1], format)
+			if args[1] == "vectors" {
+				return run.ExportVectors(command.Context(), out)
+			}
+			return run.Export(command.Context(), out, args[1], format)
 		},
 	}
 	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or csv")

@@ -12,7 +12,8 @@ package report
 
 // Data is all that a report shows. A part left empty leaves its section out.
 type Data struct {
-	Made       string      `json:"made"` // the day of the run, in words
+	Made       string      `json:"made"`    // the day of the run, in words
+	NoPairs    bool        `json:"noPairs"` // the run left that step out, so silence on aspects means nothing
 	Input      Input       `json:"input"`
 	Months     []string    `json:"months"` // "2024-01", with no gaps: the axis of every trend
 	Corpus     Scope       `json:"corpus"`

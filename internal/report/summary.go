@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -22,20 +21,6 @@ const summaryRows = 3 // in each list on the terminal
 func WriteSummary(w io.Writer, d Data, where string) error {
 	_, err := fmt.Fprintf(w, "%s\nReport: %s\n", summary(d), Printable(where))
 	return err
-}
-
-// Printable makes users' text safe for a terminal: escape codes, other control characters and
-// overrides of the writing direction become U+FFFD, and line breaks become spaces.
-func Printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
 }
 
 // lines builds text for a terminal. Whatever it is given passes through Printable.

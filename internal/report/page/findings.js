@@ -52,6 +52,7 @@ function changeCard(changes) {
 }
 
 function overviewSection(scope) {
+  if (data.noPairs) return undefined;
   const inScope = (change) => scope === data.corpus || itemsIn(scope).some((item) => item.id === change.itemId);
   const changes = data.changes?.filter(inScope) ?? [];
   const sides = [sideCard(scope, "praise", "What people praise", scope.praised), sideCard(scope, "complaint", "What they complain of", scope.criticised)];
@@ -91,7 +92,7 @@ function itemsIn(scope) {
 
 function itemsSection(scope) {
   const names = (list) => list?.slice(0, 3).join(", ");
-  return itemsIn(scope).length && [
+  return !data.noPairs && itemsIn(scope).length && [
     h("h2", "Items"),
     h("p.muted", "Each item’s strengths and weaknesses beside the rest. ",
       data.items.length < data.input.items &&

@@ -1,0 +1,40 @@
+package coordinator
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/demo"
+	"aspectmill/internal/report"
+	"aspectmill/schemas"
+)
+
+func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
+	reviews := demoReviews(1500)
+	run := func(shardRows int) (*job, report.Data) {
+		j := writeInput(newJob(t), reviews)
+		j.Ingest.ShardRows, j.Ingest.Reader.Keep = shardRows, []string{"brand", "user_id"}
+		outcome := j.run()
+		page, err := outcome.File(t.Context(), schemas.ReportKey)
+		require.NoError(t, err)
+		require.NotRegexp(t, `U\d{5}`, string(page), "a user's id")
+		outcome.Report.Stages, outcome.Report.Made = nil, ""
+		return j, outcome.Report
+	}
+	j, data := run(len(reviews))
+	_, sharded := run(100)
+	require.Equal(t, data, sharded)
+
+	mentions := map[string]int{}
+	for _, row := range rowsOf(j, schemas.Aspects) {
+		mentions[row.Aspect] = int(row.Mentions)
+	}
+	for _, aspect := range data.Corpus.Aspects {
+		require.Equal(t, mentions[aspect.Name], aspect.Mentions, aspect.Name)
+	}
+	require.Contains(t, data.Corpus.Costliest, "battery")
+	require.Len(t, data.Facets, 1)
+	require.Equal(t, demo.FaultyItem, data.Changes[0].ItemID)
+	require.Contains(t, data.Changes[0].Quotes[0].String(), "batter")
+}
