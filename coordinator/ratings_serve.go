@@ -66,7 +66,10 @@ func (r *run) reportRatings(ctx context.Context) (*report.Ratings, error) {
 	if figures == nil {
 		return nil, nil
 	}
-	section := &report.Ratings{HeldOut: figures.Test, Model: figures.APRE.MSE, Biases: figures.Biases.MSE, Mean: figures.Mean.MSE}
+	section := &report.Ratings{
+		HeldOut: figures.Test, Model: figures.APRE.MSE, Biases: figures.Biases.MSE, Mean: figures.Mean.MSE,
+		Gain: figures.APRE.Gain, Margin: figures.APRE.High - figures.APRE.Gain,
+	}
 	for _, epoch := range figures.Curve.Epochs {
 		section.Curve = append(section.Curve, report.Epoch{Train: epoch.Training, Validation: epoch.Validation})
 	}

@@ -44,6 +44,15 @@ func (p *page) quote(indent int, who string, quotes []string) {
 	}
 }
 
+// term adds a line of the sum. What rounds to nothing has no sign to mislead with.
+func (p *page) term(stars float64, format string, args ...any) {
+	figure := fmt.Sprintf("%+.2f", stars)
+	if figure[1:] == "0.00" {
+		figure = figure[1:]
+	}
+	p.linef("%7s  %s", figure, fmt.Sprintf(format, args...))
+}
+
 func printExplanation(command *cobra.Command, e serve.Explanation) error {
 	var p page
 	p.linef("%s would give %s %.2f stars", e.User, cmp.Or(e.ItemName, e.Item), e.Rating)
@@ -59,15 +68,15 @@ func printExplanation(command *cobra.Command, e serve.Explanation) error {
 	}
 	p.line()
 	p.linef("%7.2f  base: %s on a new item", e.Base, base)
-	p.linef("%+7.2f  the user's bias, %s", e.UserBias, basis(e.UserReviews))
+	p.term(e.UserBias, "the user's bias, %s", basis(e.UserReviews))
 	for _, reason := range e.Reasons() {
-		p.linef("%+7.2f  %s: %s", reason.Contribution, aspectLabel(reason.Aspect), verdict(reason))
+		p.term(reason.Contribution, "%s: %s", aspectLabel(reason.Aspect), verdict(reason))
 		p.quote(11, "a reviewer: ", reason.ItemQuotes)
 		p.quote(11, "the user:   ", reason.UserQuotes)
 	}
-	p.linef("%+7.2f  other aspects", e.Rest())
-	p.linef("%+7.2f  the item's bias that no aspect accounts for, %s", e.ItemBias, basis(e.ItemReviews))
-	p.linef("%+7.2f  implicit: the fit of this user to this item, apart from aspects", e.Implicit)
+	p.term(e.Rest(), "other aspects")
+	p.term(e.ItemBias, "the item's bias that no aspect accounts for, %s", basis(e.ItemReviews))
+	p.term(e.Implicit, "implicit: the fit of this user to this item, apart from aspects")
 	p.linef("%7.2f  in all", e.Unclamped)
 	if len(e.Reasons()) == 0 && e.ItemReviews > 0 {
 		p.line()
@@ -101,8 +110,8 @@ func basis(reviews int32) string {
 
 func verdict(r serve.Reason) string {
 	said := fmt.Sprintf("praised in %s of the item, criticised in %d", count(r.Item.Praise, "review"), r.Item.Complaints)
-	if r.Item.Mentions == 0 {
-		said = "no review of the item mentions it"
+	if r.Item.Praise+r.Item.Complaints == 0 {
+		said = "no review of the item praises or criticises it"
 	}
 	if r.User.Mentions > 0 {
 		said += "; the user brings it up in " + count(r.User.Mentions, "review")

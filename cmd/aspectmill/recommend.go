@@ -86,6 +86,9 @@ func printRecommendations(command *cobra.Command, recommendations []serve.Recomm
 	}
 	for _, r := range recommendations {
 		p.linef("%2d. %.2f stars  %s  %s", r.Rank, r.Rating, r.Item, r.ItemName)
+		if len(r.Reasons) == 0 {
+			p.linef("          on its ratings in %s: no aspect stands out from chance", count(r.ItemReviews, "review"))
+		}
 		for _, reason := range r.Reasons {
 			p.linef("   %+.2f  %s: %s", reason.Contribution, aspectLabel(reason.Aspect), verdict(reason))
 			p.quote(10, "", reason.ItemQuotes)

@@ -51,7 +51,7 @@ func withHeader(in io.Reader, options reviews.Options) io.Reader {
 	if len(options.Columns) > 0 || bytes.Count(first, []byte(",")) != 1 || bytes.ContainsAny(first, "\x00{[\uFFFD") {
 		return buffered
 	}
-	for _, role := range options.Require {
+	for _, role := range []reviews.Role{reviews.User, reviews.Item, reviews.Text, reviews.ID, reviews.Rating} {
 		if header, err := reviews.Open("", bytes.NewReader(first), reviews.Options{Require: []reviews.Role{role}}); err == nil && header.Close() == nil {
 			return buffered
 		}

@@ -11,6 +11,7 @@ import (
 // Testimony is who wrote of what, and the sentences worth quoting.
 type Testimony struct {
 	ReviewID, User, Item, ItemName string
+	Stars                          float32 // 0 if it gave none
 	Quotes                         []serve.Quote
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -72,8 +71,9 @@ func (p *Profiler) describe(id string, b bias.Bias, evidence []Evidence) serve.O
 		for _, e := range evidence {
 			profile.Name = cmp.Or(profile.Name, e.ItemName)
 		}
+		credits := credit(evidence, p.effects, p.base)
 		for i, trait := range profile.Aspects {
-			profile.Aspects[i].Credit = credit(trait.Tally, p.effects[trait.Aspect], float64(len(evidence)), p.base.Penalties[ratings.Item])
+			profile.Aspects[i].Credit = credits[trait.Aspect]
 		}
 	}
 	return serve.Owner{Profile: profile, Quotes: bestQuotes(evidence)}
@@ -116,30 +116,4 @@ func tally(evidence []Evidence) (traits []serve.Trait) {
 		}
 	}
 	return traits
-}
-
-// credit returns the part of an item's bias that an aspect accounts for: what its reviewers' praise and complaints
-// are worth in stars, beyond what the usual item's are, shrunk as the bias itself is.
-//
-// It is zero unless the corpus shows that the stance matters, at least two reviewers took it, and more did than
-// chance would give. That an item lacks the usual complaints is true, but no reviewer's reason, so it stays in the bias.
-func credit(said serve.Tally, effects impact.Aspect, reviews, penalty float64) float32 {
-	var sum, variance float64
-	var witnesses [2]int32 // for a loss, for a gain
-	for i, stance := range []struct {
-		impact.Effect
-		count int32
-		sign  float64
-	}{{effects.Complaint, said.Complaints, -1}, {effects.Praise, said.Praise, 1}} {
-		if stance.Measured() && stance.sign*stance.Stars > stance.Margin {
-			expected := reviews * stance.Share
-			sum += stance.Stars * (float64(stance.count) - expected)
-			variance += stance.Stars * stance.Stars * expected * (1 - stance.Share)
-			witnesses[i] = stance.count
-		}
-	}
-	if math.Abs(sum) < math.Sqrt(variance) || sum < 0 && witnesses[0] < 2 || sum > 0 && witnesses[1] < 2 {
-		return 0
-	}
-	return float32(sum / (reviews + penalty))
 }

@@ -25,9 +25,9 @@ type Settings struct {
 	Dropout float32 `json:"dropout"`
 }
 
-// The defaults are far narrower than the paper's widths of 200, which cost more and gain nothing here.
+// The defaults are far narrower than the paper's widths of 200, which would make a stored review six times as large.
 var (
-	DefaultTokenSettings = TokenSettings{Width: 32, Kernel: 4, Sample: 500_000}
+	DefaultTokenSettings = TokenSettings{Width: 32, Kernel: 4, Sample: 200_000}
 	DefaultSettings      = Settings{Hidden: 16, Aspects: 64, History: 30, Targets: 200_000, Epochs: 30, Rate: 0.003, Decay: 0.1, Dropout: 0.2}
 )
 

@@ -80,12 +80,27 @@ func TestCopiesOfATargetsTextStayOutOfItsProfiles(t *testing.T) {
 	assert.Greater(t, seen, len(all))
 }
 
-func TestAPlaceholderHasNoHistory(t *testing.T) {
-	all := make([]ratings.Rating, 50_000)
+func placeholderSample(reviews int) *Sample {
+	all := make([]ratings.Rating, reviews)
 	for i := range all {
 		all[i] = ratings.Rating{ReviewID: fmt.Sprint(i), User: "A1", Item: planted.Item(i % 100), Stars: float32(1 + i%5), Words: 2}
 	}
-	sample := NewSample(ratings.NewTable(all, ratings.Rules{}), DefaultSettings)
+	return NewSample(ratings.NewTable(all, ratings.Rules{}), DefaultSettings)
+}
+
+func BenchmarkPlaceholder(b *testing.B) {
+	for _, reviews := range []int{5_000, 50_000} {
+		b.Run(fmt.Sprint(reviews), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				placeholderSample(reviews)
+			}
+		})
+	}
+}
+
+func TestAPlaceholderHasNoHistory(t *testing.T) {
+	sample := placeholderSample(50_000)
 	b := sample.trainingBatch(sample.Training[:1], 30, rand.New(rand.NewPCG(1, 1)))
 	assert.Empty(t, b.histories[ratings.User][0])
 	assert.LessOrEqual(t, len(sample.Reviews), 100*4*DefaultSettings.History)

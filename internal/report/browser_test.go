@@ -117,7 +117,7 @@ func everything() report.Data {
 	d.Categories = []report.Category{{Name: "power", Sentences: 9, Examples: []report.Quote{{Parts: []report.Part{{Text: "battery", Attention: 0.9}}}}}}
 	d.Items[2].Categories = []report.ItemCategory{{Name: "power", Positive: 3, Negative: 1}}
 	d.Ratings = &report.Ratings{
-		HeldOut: 100, Model: 0.5, Biases: 1, Mean: 1.2, Curve: []report.Epoch{{Train: 1, Validation: 1}, {Train: 0.4, Validation: 0.5}},
+		HeldOut: 100, Model: 0.5, Biases: 1, Mean: 1.2, Gain: 0.5, Margin: 0.1, Curve: []report.Epoch{{Train: 1, Validation: 1}, {Train: 0.4, Validation: 0.5}},
 		Example: &report.Explanation{ItemName: "Drift", Rating: 3, Base: 4, Aspects: []report.Contribution{{Aspect: "battery", Stars: -1, ItemQuotes: quotes}}},
 	}
 	var venn report.Venn

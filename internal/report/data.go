@@ -147,6 +147,8 @@ type Ratings struct {
 	Model   float64      `json:"model"`
 	Biases  float64      `json:"biases"` // of tuned user and item biases
 	Mean    float64      `json:"mean"`   // of always guessing the mean
+	Gain    float64      `json:"gain"`   // the share of the biases' error that the model removes
+	Margin  float64      `json:"margin"` // half the width of its 95% interval
 	Curve   []Epoch      `json:"curve"`
 	Example *Explanation `json:"example"`
 }

@@ -270,7 +270,7 @@ func TestSummary(t *testing.T) {
 	d.Input = report.Input{Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
 	d.Input.Files = []report.File{{Name: "a.csv", Layout: "CSV, text=Body"}, {Name: "b.csv", Layout: "CSV, text=Body"}}
 	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "since 1 Mar 2024", Before: 0.03, After: 0.19}}
-	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8}
+	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8, Gain: 0.044, Margin: 0.02}
 	var out strings.Builder
 	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
 	assert.Equal(t, `What changed
@@ -294,6 +294,7 @@ What costs the most stars
   strap: 0.50 stars a complaint, in 3 reviews
 
 Rating error (MSE on 1,000 held-out ratings): 0.700; tuned biases 0.732; the mean 0.800
+  Gain over tuned biases: +4.4% ± 2.0%
 
 Report: out/latest/report.html
 `, out.String())

@@ -47,6 +47,7 @@ func summary(d Data) string {
 	if r := d.Ratings; r != nil {
 		l.add("")
 		l.add("Rating error (MSE on %d held-out ratings): %.3f; tuned biases %.3f; the mean %.3f", r.HeldOut, r.Model, r.Biases, r.Mean)
+		l.add("  Gain over tuned biases: %+.1f%% ± %.1f%%", 100*r.Gain, 100*r.Margin)
 	}
 	return l.String()
 }

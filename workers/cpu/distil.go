@@ -65,6 +65,9 @@ func distil(ctx context.Context, job *workers.Job, args DistilArgs) (result Dist
 // remarksOf keeps every opinion, and the best quote of each aspect and polarity.
 func remarksOf(row *workers.Row, pairs []workers.IndexedPair) apre.Remarks {
 	remarks := apre.Remarks{Testimony: apre.Testimony{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, ItemName: row.ItemName}}
+	if row.Rating != nil {
+		remarks.Stars = float32(*row.Rating)
+	}
 	rank := func(pair workers.IndexedPair) float32 {
 		return pair.Quotability(row.Sentences[pair.Field][pair.Sentence].In(row.Field(pair.Field)))
 	}

@@ -15,6 +15,7 @@ type Bias struct {
 
 // Base is the part of the biases that belongs to no user or item.
 type Base struct {
+	Mean        float64 // of all ratings
 	Stars       float64 // what a new user gives a new item
 	Interaction float64
 	// Anonymous reviewers, taken all together, may rate otherwise than those who give a name.

@@ -100,7 +100,7 @@ func (v *views) features(row *ratings.Row) (features [featureCount]float64) {
 func (v *views) blend(weights []float64, intercept float64, penalties Penalties) *Blend {
 	base, bend := v.plain().Mean+intercept, weights[bendFeature]
 	b := &Blend{Base: Base{
-		Stars: base, Interaction: 2 * bend, Penalties: penalties, Scale: v.table.Scale,
+		Mean: v.plain().Mean, Stars: base, Interaction: 2 * bend, Penalties: penalties, Scale: v.table.Scale,
 		AnonymousStars: base + flag*(weights[knownTrait]+weights[anonymousFeature]), AnonymousInteraction: weights[anonymousItemFeature],
 	}}
 	for _, side := range ratings.Sides {

@@ -80,7 +80,6 @@ func (c *Counts) Merge(other Counts) {
 type Effect struct {
 	Stars   float64
 	Margin  float64 // half the width of its 95% interval
-	Share   float64 // of rated reviews that take the stance
 	Reviews int64
 }
 
@@ -124,7 +123,7 @@ func (c *Counts) Fit() ([]Aspect, error) {
 		count := c.Together[triangle(f, f)]
 		// Those who complain disagree more than the rest, so the interval takes their own spread where it is wider.
 		margin := 1.96 * math.Sqrt(max(noise, c.spread(f))*inverse.At(f, f))
-		return Effect{Stars: weights.AtVec(f), Margin: margin, Share: float64(count) / reviews, Reviews: count}
+		return Effect{Stars: weights.AtVec(f), Margin: margin, Reviews: count}
 	}
 	for a := range aspects {
 		aspects[a] = Aspect{Praise: effect(Stance{a, false}), Complaint: effect(Stance{a, true})}

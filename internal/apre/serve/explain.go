@@ -143,7 +143,9 @@ func (e Explanation) Cares(most int) []Reason {
 }
 
 // IsWhole reports whether an aspect is the item itself. That people like an item is no reason why they do.
-func IsWhole(aspect string) bool { return aspect == aspe.ItemTok || aspect == "product" }
+func IsWhole(aspect string) bool {
+	return slices.Contains([]string{aspe.ItemTok, "product", "item", "unit", "device", "purchase"}, aspect)
+}
 
 // Noticeable is the least contribution, in stars, that is offered to a reader as a reason.
 const Noticeable = 0.005

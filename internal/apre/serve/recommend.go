@@ -14,15 +14,16 @@ func (p *Profile) HasReviewed(item string) bool {
 // Recommendation is an item for a user, and why.
 type Recommendation struct {
 	Prediction
-	Rank     int      `json:"rank"` // from 1
-	ItemName string   `json:"item_name,omitempty"`
-	Reasons  []Reason `json:"reasons"` // the weightiest that reviewers bear out, for the item and against it
+	Rank        int      `json:"rank"` // from 1
+	ItemName    string   `json:"item_name,omitempty"`
+	ItemReviews int32    `json:"item_reviews"`
+	Reasons     []Reason `json:"reasons"` // the weightiest that reviewers bear out, for the item and against it
 }
 
 // Justify gives a recommended item its reasons.
 func (m *Model) Justify(user, item Owner, rank int) Recommendation {
 	const most = 3
-	return Recommendation{m.Predict(user.Profile, item.Profile), rank, item.Name, m.reasons(user, item, most, Reason.Supported)}
+	return Recommendation{m.Predict(user.Profile, item.Profile), rank, item.Name, item.Reviews, m.reasons(user, item, most, Reason.Supported)}
 }
 
 // Recommend returns the top items that the user has not reviewed, the best first.

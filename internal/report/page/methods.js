@@ -24,11 +24,10 @@ function ratingsSection(scope) {
   ];
 }
 
-function errorCard({ model, biases, mean, heldOut }) {
-  const gain = 1 - model / biases;
-  const verdict = Math.abs(gain) < 0.005 || !biases
-    ? "The model is level with tuned biases: here, what people wrote adds little to how they and the item are usually rated."
-    : `The model’s error is ${(100 * Math.abs(gain)).toFixed(1)}% ${gain > 0 ? "lower" : "higher"} than that of tuned biases, which know only how each person and item is usually rated.`;
+function errorCard({ model, biases, mean, gain, margin, heldOut }) {
+  const points = (share) => (100 * Math.abs(share)).toFixed(1);
+  const verdict = `The model’s error is ${points(gain)}% ${gain < 0 ? "higher" : "lower"} than that of tuned biases, which know only how each person and item is usually rated. `
+    + (Math.abs(gain) <= margin ? "That is within chance" : "That is more than chance gives") + ` (±${points(margin)}%).`;
   return card("Error beside the baselines",
     table([
       { title: "Method", cell: ([name]) => name },
@@ -56,14 +55,14 @@ function explanationCard({ itemName, rating, base, userBias, itemBias, implicit,
   const said = (who, [quote] = []) => shortQuote(quote, who);
   const stars = (n) => h(`span.tone.${n < 0 ? "complaint" : "praise"}`, signed(n));
   const rows = [
-    ["The average rating", base.toFixed(2)],
+    ["A new reviewer on a new item", base.toFixed(2)],
     ["How this reviewer usually rates", stars(userBias)],
     ["How this item is usually rated, apart from its aspects", stars(itemBias)],
     ...aspects.map((part) => [
       [h("strong", aspectName(part.aspect)), said("The reviewer, of other items", part.userQuotes), said("Others, of this item", part.itemQuotes)],
       stars(part.stars),
     ]),
-    ["The rest of the reviews’ wording", stars(implicit)],
+    ["Everything else", stars(implicit)],
     [h("strong", "Predicted rating, kept within the scale"), h("strong", rating.toFixed(2))],
   ];
   return card(`A worked example: one reviewer and ${itemName}`,
