@@ -37,7 +37,7 @@ func newMention(r *Review, index int, opinions aspe.Counter) mention {
 		score *= 1 - apart*apart/32
 	}
 	if sharesSentence(r.Pairs, index) {
-		score *= 0.8
+		score *= 0.5
 	}
 	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, counted: counted, review: r, signed: signed(sentence, r.UserID)}
 }
