@@ -157,7 +157,7 @@ func TestInChromium(t *testing.T) {
 	t.Run("narrowed by a facet, and dark", func(t *testing.T) {
 		p := open(browser, t, everything(), 1280)
 		p.press("select", "T")
-		p.await(`document.querySelector("#facts").innerText.startsWith("Tamber: ")`)
+		p.await(`document.querySelector("#facts").innerText.startsWith("brand: Tamber")`)
 		assert.Contains(t, p.text("#items"), "Tamber Studio 2")
 		assert.NotContains(t, p.text("#overview")+p.text("#items"), "Quillon")
 		p.press("#theme", kb.Enter)

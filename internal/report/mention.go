@@ -56,6 +56,14 @@ func signed(sentence, userID string) bool {
 	return len(userID) > 3 && strings.Contains(sentence, userID)
 }
 
+// Unsigned returns a sentence that must be quoted, with a label in place of its writer's id.
+func Unsigned(sentence, userID string) string {
+	if signed(sentence, userID) {
+		return strings.ReplaceAll(sentence, userID, "[name]")
+	}
+	return sentence
+}
+
 // tieBreak is a number that depends on nothing but what it names.
 func tieBreak(id string, index int) uint64 {
 	hash := fnv.New64a()

@@ -239,6 +239,7 @@ func TestThePageGivesNobodyAway(t *testing.T) {
 	reviews := []report.Review{{ID: "1", UserID: "jo_77", Kept: []string{"jo_77", "jo@example.com"}}, {ID: "2", UserID: "kim_88", Kept: []string{"", ""}}}
 	mine(reviews, []string{"The strap is soft, says jo_77.", "The tone is great, so write to kim@example.com or ring 020 7946 0958."})
 	page := render(t, build(reviews, "author", "contact"))
+	assert.Equal(t, "Soft, says [name].", report.Unsigned("Soft, says jo_77.", "jo_77"))
 	assert.Contains(t, page, "write to [e-mail] or ring [phone].")
 	for _, secret := range []string{"jo_77", "kim_88", "example.com", "7946"} {
 		assert.NotContains(t, page, secret)

@@ -82,7 +82,7 @@ func remarksOf(row *workers.Row, pairs []workers.IndexedPair) apre.Remarks {
 	})
 	for _, pair := range slices.CompactFunc(pairs, func(a, b workers.IndexedPair) bool { return a.AspectIndex == b.AspectIndex && a.Polarity == b.Polarity }) {
 		quote := report.NewQuote(row.Field(pair.Field), row.Sentences[pair.Field][pair.Sentence].Span, report.Mark{Span: pair.AspectSpan}, report.Mark{Span: pair.OpinionSpan})
-		remarks.Quotes = append(remarks.Quotes, serve.Quote{Aspect: pair.AspectIndex, Polarity: pair.Opinion().Polarity, Rank: rank(pair), Text: quote.String()})
+		remarks.Quotes = append(remarks.Quotes, serve.Quote{Aspect: pair.AspectIndex, Polarity: pair.Opinion().Polarity, Rank: rank(pair), Text: report.Unsigned(quote.String(), row.UserID)})
 	}
 	return remarks
 }

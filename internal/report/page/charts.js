@@ -13,7 +13,7 @@ function lineChart({ description, labels, series, x, y, tooltip }) {
   const canvas = h("canvas", { role: "img", "aria-label": description });
   const axis = ({ title, ticks, ...options }) => ({
     title: { display: Boolean(title), text: title, color: () => colour("muted") },
-    ticks: { maxTicksLimit: 7, maxRotation: 0, color: () => colour("muted"), ...ticks },
+    ticks: { maxTicksLimit: 7, maxRotation: 0, autoSkipPadding: 16, color: () => colour("muted"), ...ticks },
     grid: { color: () => colour("line") },
     border: { display: false },
     ...options,

@@ -14,7 +14,7 @@ function aspectDetail(scope, name) {
   const { impact, variants = [] } = aspectIn(data.corpus, name) ?? {};
   const others = variants.filter((variant) => variant !== name);
   const facts = sentence(
-    scope !== data.corpus && scope.name,
+    scope !== data.corpus && place().get("in"),
     plural(aspect.mentions, "mention"),
     `${percent(approvalOf(aspect))} positive`,
     impact?.low > 0 && `a complaint costs ${impact.stars.toFixed(2)} stars (${impact.low.toFixed(2)} to ${impact.high.toFixed(2)})`,
