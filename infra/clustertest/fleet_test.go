@@ -123,7 +123,7 @@ func peakMemory(t *testing.T, process *proctest.Process) (peak float64) {
 // A worker's peak levels off only at a full partition of 32,000 reviews. Ten of those are too many
 // for a test, so this one allows for the rise on the way there.
 func TestTenTimesTheRowsDoNotDoubleAWorkersMemory(t *testing.T) {
-	const rows, sentence = 2048, "The strap is soft, but we drove to town on Monday. "
+	const rows, sentence = 4096, "The strap is soft, but we drove to town on Monday. "
 	c := onFolder(t)
 	worker := c.hire(c.worker("cpu"))[0]
 	c.run(t, demoJob(t, rows, byRules)).succeeds()
