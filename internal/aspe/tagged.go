@@ -90,10 +90,10 @@ func nameOf(first, last *word) *word {
 	return w
 }
 
-// verdict is the tagger's polarity, unless it is unsure and the lexicon is not.
+// verdict is the tagger's polarity, unless it is unsure of a short phrase whose term the lexicon is sure of.
 func (c Candidate) verdict(t Tagged) Polarity {
-	const sure = 0.7 // tuned on the .dev sets
-	if t.Certainty < sure && decided(c.Grade) {
+	const sure, shortBytes = 0.9, 20 // tuned on the .dev sets
+	if t.Certainty < sure && t.Opinion.End-t.Opinion.Start <= shortBytes && decided(c.Grade) {
 		return polarityOf(c.strength(c.Grade))
 	}
 	return t.Polarity
