@@ -33,6 +33,7 @@ func TestTaggedPhrasesAreReadThroughTheParse(t *testing.T) {
 		{"The tuning knobs are not very sturdy.", "knobs", "are not very sturdy", Negative, "tuning knob: not sturdy, negative"},
 		{"The binder doesn't open flat.", "binder", "doesn't open flat", Negative, "binder: not open flat, negative"},
 		{"The lid came off.", "The lid", "came off", Negative, "lid: came off, negative"},
+		{`The "pro" clip is weak.`, `pro" clip`, "weak", Negative, "clip: weak, negative"},
 		{"It is too small.", "", "too small", Negative, "ItemTok: too small, negative"},
 		{"The solo is sick.", "solo", "sick", Positive, "solo: sick, positive"},
 	} {

@@ -83,11 +83,13 @@ func carrierOf(first, last *word) *word {
 
 // nameOf returns the word that names an aspect: the head of its phrase, or the last noun of the run that the head is in.
 func nameOf(first, last *word) *word {
-	w := topOf(first, last)
-	for w != last && w.next.Tag.IsNoun() && isName(w.next) {
-		w = w.next
+	name := topOf(first, last)
+	for w := name.next; w != last.next && (w.Tag.IsNoun() || w.Norm == `"`); w = w.next {
+		if isName(w) {
+			name = w
+		}
 	}
-	return w
+	return name
 }
 
 // verdict is the tagger's polarity, unless it is unsure of a short phrase whose term the lexicon is sure of.

@@ -12,7 +12,9 @@ import (
 )
 
 // Encode makes one pass of BERT over a shard. It gives the tagger's pairs, merged with the rules', and APRE's vectors.
-var Encode = workers.Stage[EncodeArgs, EncodeResult]{Name: "encode", Role: workers.GPU, Version: 1, Models: shippedTagger, RowForRow: true, Run: encode}
+var Encode = workers.Stage[EncodeArgs, EncodeResult]{Name: "encode", Role: workers.GPU, Version: 1, Models: encodeModels, RowForRow: true, Run: encode}
+
+func encodeModels() string { return shippedTagger() + aspe.Digest() }
 
 // EncodeArgs is the input of Encode.
 type EncodeArgs struct {
