@@ -41,7 +41,7 @@ tasks:
     cmds:
       - >-
         chromium --headless --disable-gpu --disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run
-        $([ "$(id -u)" = 0 ] && echo --no-sandbox) --hide-scrollbars --window-size=1200,750
+        $([ "$(id -u)" = 0 ] && echo --no-sandbox) --hide-scrollbars --window-size=1200,800
         --screenshot=docs/report.png "file://$PWD/demo-out/latest/report.html"
 
   test:

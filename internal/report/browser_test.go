@@ -70,9 +70,6 @@ func open(browser context.Context, t *testing.T, d report.Data, width int64) tab
 	}))
 	page := tab{t, ctx}
 	page.do(chromedp.EmulateViewport(width, 800), chromedp.Navigate("file://"+path))
-	// Chromium drops the keys that come before a page is first drawn.
-	page.eval("requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true))")
-	page.await("window.drawn === true")
 	return page
 }
 

@@ -3,7 +3,7 @@
 function detail(title, facts, ...content) {
   return h("div.detail",
     h("div.spread",
-      h("div", h("h2", { id: "detail-title" }, title), h("p.muted", facts)),
+      h("div", h("h2", { id: "detail-title", tabindex: -1 }, title), h("p.muted", facts)),
       h("button.close", { onclick: () => document.querySelector("dialog").close() }, "Close")),
     content);
 }

@@ -46,7 +46,7 @@ function followAddress() {
   if (view) {
     dialog.replaceChildren(view);
     if (!dialog.open) dialog.showModal();
-    dialog.querySelector("button").focus();
+    dialog.querySelector("h2").focus(); // not Close, which the Enter that opened it could press
   } else {
     dialog.close();
   }

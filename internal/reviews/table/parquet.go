@@ -23,7 +23,7 @@ import (
 // parquetRows reads with parquet-go, since Arrow's reader drops the rows of a damaged page silently.
 type parquetRows struct {
 	table  *Table
-	reader *parquet.Reader
+	reader *parquet.GenericReader[any]
 	spell  []func(parquet.Value) string // by column
 	batch  []parquet.Row
 	unread []parquet.Row
@@ -47,7 +47,7 @@ func (t *Table) openParquet(file *os.File, _ Options) error {
 			}
 		}
 	}
-	p := &parquetRows{table: t, reader: parquet.NewReader(opened), batch: make([]parquet.Row, 32)}
+	p := &parquetRows{table: t, reader: parquet.NewGenericReader[any](opened), batch: make([]parquet.Row, 32)}
 	t.closers = append(t.closers, p.reader.Close)
 	for _, path := range opened.Schema().Columns() {
 		leaf, _ := opened.Schema().Lookup(path...)
