@@ -29,6 +29,8 @@ func (d Domain) MissingReferences(categories []Category) []string {
 			warning := fmt.Sprintf("the reference word %q has no word vector, so it matches only itself", phrase)
 			if near := nearestKnown(s, phrase); len(near) > 0 {
 				warning += "; the nearest words that have one: " + strings.Join(near, ", ")
+			} else {
+				warning += "; add a word that the reviews use, as in NAME=WORD, or use the default category method"
 			}
 			warnings = append(warnings, warning)
 		}

@@ -76,14 +76,15 @@ func TestThePapersMethodSortsByNearness(t *testing.T) {
 }
 
 func TestAMissingReferenceWordGetsTheNearestWords(t *testing.T) {
-	warnings := hotel().MissingReferences(parsed(t, "rooms,stafff,money=toll"))
-	require.Len(t, warnings, 3)
+	warnings := hotel().MissingReferences(parsed(t, "rooms,stafff,money=toll,xyzzy"))
+	require.Len(t, warnings, 4)
 	assert.Regexp(t, `"stafff" has no word vector.*: staff$`, warnings[0], "by spelling")
 	assert.Regexp(t, `"toll" has no word vector.*: price, cost`, warnings[2], "by WordNet")
+	assert.Contains(t, warnings[3], "add a word that the reviews use")
 }
 
 func TestWidenAddsRelativesAndNeighboursToTheNearestCategoryOnly(t *testing.T) {
-	widened, err := Widen(t.Context(), hotel(), parsed(t, "room,price=fee"), nil)
+	widened, err := Widen(t.Context(), hotel(), parsed(t, "rooms,price=fee"), nil)
 	require.NoError(t, err)
 	assert.Equal(t, "ceiling", widened[0].Words[0], "a part of a room, in WordNet")
 	assert.ElementsMatch(t, []string{"ceiling", "bed", "pillow"}, widened[0].Words)

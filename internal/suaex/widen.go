@@ -24,6 +24,7 @@ func Widen(ctx context.Context, d Domain, categories []Category, embed Embed) ([
 	taken, related := allReferences(categories), make([][]string, len(categories))
 	for k, category := range categories {
 		for _, phrase := range category.References() {
+			taken = append(taken, wordnet.Lemma(phrase, wordnet.Noun)) // "room" adds nothing to "rooms"
 			related[k] = append(related[k], slices.DeleteFunc(relatives(phrase), notNoun)...)
 		}
 	}
