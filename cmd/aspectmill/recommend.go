@@ -89,6 +89,10 @@ func printRecommendations(command *cobra.Command, recommendations []serve.Recomm
 		if len(r.Reasons) == 0 {
 			p.linef("          on its ratings in %s: no aspect stands out from chance", count(r.ItemReviews, "review"))
 		}
+		if r.Praised != nil {
+			p.linef("          %s: %s", r.Praised.Aspect, verdict(*r.Praised))
+			p.quote(10, "", r.Praised.ItemQuotes)
+		}
 		for _, reason := range r.Reasons {
 			p.linef("   %+.2f  %s: %s", reason.Contribution, aspectLabel(reason.Aspect), verdict(reason))
 			p.quote(10, "", reason.ItemQuotes)

@@ -93,3 +93,14 @@ func TestANewUserIsNotExtrapolatedFromBusyOnes(t *testing.T) {
 	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
 	assert.InDelta(t, FitPlain(table, table.Known(ratings.All), blend.Penalties).Mean, blend.Stars, 0.05)
 }
+
+// Each fan posts one text under six items, so none has a history once its copies are hidden.
+func TestANewUserIsNotTakenForOneWhoPostsCopies(t *testing.T) {
+	var copies []ratings.Rating
+	for i := range 600 {
+		copies = append(copies, ratings.Rating{ReviewID: fmt.Sprint("c", i), User: fmt.Sprint("fan", i/6), Item: fmt.Sprint(i % 300), Stars: 5, TextStars: 5, Text: uint64(1 + i/6)})
+	}
+	table := generate(0.5, 0.5, copies...)
+	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
+	assert.Less(t, blend.Stars, 3.7)
+}

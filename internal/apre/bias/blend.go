@@ -63,11 +63,12 @@ func (b *Blend) Row(row *ratings.Row) float64 {
 func FitBlend(table *ratings.Table, folds ratings.Folds, sample []*ratings.Row) (*Blend, []float64) {
 	penalties, known := Tune(table, folds), table.Known(folds)
 	features, misses := make([][featureCount]float64, len(sample)), make([]float64, len(sample))
+	regular := regulars(table, known)
 	for fold := range folds.Each() {
 		views := fitViews(table, table.Known(folds&^fold), penalties)
 		for i, row := range sample {
 			if row.Fold == fold {
-				features[i], misses[i] = views.features(row), stars(row)-views.plain().Predict(row)
+				features[i], misses[i] = views.features(row, regular[row.Owner[ratings.User]]), stars(row)-views.plain().Predict(row)
 			}
 		}
 	}
@@ -76,4 +77,15 @@ func FitBlend(table *ratings.Table, folds ratings.Folds, sample []*ratings.Row) 
 		misses[i] -= intercept + floats.Dot(weights, features[i][:])
 	}
 	return fitViews(table, known, penalties).blend(weights, intercept, penalties), misses
+}
+
+// regulars marks the users who rated more than one item.
+func regulars(table *ratings.Table, rows []*ratings.Row) []bool {
+	last, regular := make([]*ratings.Row, len(table.IDs[ratings.User])), make([]bool, len(table.IDs[ratings.User]))
+	for _, row := range rows {
+		user := row.Owner[ratings.User]
+		regular[user] = regular[user] || last[user] != nil && last[user].Owner != row.Owner
+		last[user] = row
+	}
+	return regular
 }

@@ -18,12 +18,24 @@ type Recommendation struct {
 	ItemName    string   `json:"item_name,omitempty"`
 	ItemReviews int32    `json:"item_reviews"`
 	Reasons     []Reason `json:"reasons"` // the weightiest that reviewers bear out, for the item and against it
+	// Praised is the aspect that most reviewers praise, where there are no reasons: a fact, not a part of the rating.
+	Praised *Reason `json:"praised,omitempty"`
 }
 
 // Justify gives a recommended item its reasons.
 func (m *Model) Justify(user, item Owner, rank int) Recommendation {
 	const most = 3
-	return Recommendation{m.Predict(user.Profile, item.Profile), rank, item.Name, item.Reviews, m.reasons(user, item, most, Reason.Supported)}
+	r := Recommendation{
+		Prediction: m.Predict(user.Profile, item.Profile), Rank: rank, ItemName: item.Name, ItemReviews: item.Reviews,
+		Reasons: m.reasons(user, item, most, Reason.Supported),
+	}
+	if len(r.Reasons) == 0 {
+		liked := m.reasons(user, item, len(m.Aspects), func(r Reason) bool { return r.Item.Praise > r.Item.Complaints && !IsWhole(r.Aspect) })
+		if len(liked) > 0 {
+			r.Praised = new(slices.MaxFunc(liked, func(a, b Reason) int { return int(a.Item.Praise - b.Item.Praise) }))
+		}
+	}
+	return r
 }
 
 // Recommend returns the top items that the user has not reviewed, the best first.

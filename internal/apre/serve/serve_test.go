@@ -76,3 +76,12 @@ func TestRecommendRanksUnreviewedItemsBeforeClamping(t *testing.T) {
 	assert.Equal(t, []string{"item2", "item4", "item1"}, ids(3))
 	assert.Len(t, ids(10), 4)
 }
+
+func TestPraiseThatMovesNoStarsIsNotAReason(t *testing.T) {
+	plain := Owner{&Profile{ID: "plain", Aspects: []Trait{{Aspect: 1, Tally: Tally{1, 1, 0}}, {Aspect: 2, Tally: Tally{4, 3, 1}}}}, []Quote{{Aspect: 2, Polarity: 1, Text: "Soft strap."}}}
+	stranger := Owner{Profile: &Profile{ID: "new"}}
+	r := model.Justify(stranger, plain, 1)
+	assert.Empty(t, r.Reasons)
+	assert.Equal(t, []string{"Soft strap."}, r.Praised.ItemQuotes)
+	assert.Nil(t, model.Justify(stranger, radio, 1).Praised)
+}
