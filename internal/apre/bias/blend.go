@@ -63,16 +63,23 @@ func (b *Blend) Row(row *ratings.Row) float64 {
 func FitBlend(table *ratings.Table, folds ratings.Folds, sample []*ratings.Row) (*Blend, []float64) {
 	penalties, known := Tune(table, folds), table.Known(folds)
 	features, misses := make([][featureCount]float64, len(sample)), make([]float64, len(sample))
-	regular := regulars(table, known)
 	for fold := range folds.Each() {
 		views := fitViews(table, table.Known(folds&^fold), penalties)
 		for i, row := range sample {
 			if row.Fold == fold {
-				features[i], misses[i] = views.features(row, regular[row.Owner[ratings.User]]), stars(row)-views.plain().Predict(row)
+				features[i], misses[i] = views.features(row), stars(row)-views.plain().Predict(row)
 			}
 		}
 	}
-	weights, intercept := ridge(features, misses)
+	// A regular whose other reviews are all hidden looks new, but shows nothing of how new users rate.
+	var fair []int
+	regular := regulars(table, known)
+	for i, row := range sample {
+		if features[i][knownTrait] != 0 || !regular[row.Owner[ratings.User]] {
+			fair = append(fair, i)
+		}
+	}
+	weights, intercept := ridge(fair, features, misses)
 	for i := range misses {
 		misses[i] -= intercept + floats.Dot(weights, features[i][:])
 	}

@@ -12,14 +12,15 @@ const (
 	ridgeFloor = 10
 )
 
-// ridge regresses y on the features, each penalised in proportion to its variance.
-func ridge(features [][featureCount]float64, y []float64) (weights []float64, intercept float64) {
-	mean, total := make([]float64, featureCount), float64(max(len(y), 1))
-	for i := range features {
+// ridge regresses y on the features in the given rows, each penalised in proportion to its variance.
+func ridge(rows []int, features [][featureCount]float64, y []float64) (weights []float64, intercept float64) {
+	mean, total := make([]float64, featureCount), float64(max(len(rows), 1))
+	for _, i := range rows {
 		floats.AddScaled(mean, 1/total, features[i][:])
+		intercept += y[i] / total
 	}
 	gram, moments, centred := mat.NewSymDense(featureCount, nil), mat.NewVecDense(featureCount, nil), mat.NewVecDense(featureCount, nil)
-	for i := range features {
+	for _, i := range rows {
 		floats.SubTo(centred.RawVector().Data, features[i][:], mean)
 		gram.SymRankOne(gram, 1, centred)
 		moments.AddScaledVec(moments, y[i], centred)
@@ -33,5 +34,5 @@ func ridge(features [][featureCount]float64, y []float64) (weights []float64, in
 		solution.Zero() // no correction is always a valid answer
 	}
 	weights = solution.RawVector().Data
-	return weights, floats.Sum(y)/total - floats.Dot(weights, mean)
+	return weights, intercept - floats.Dot(weights, mean)
 }

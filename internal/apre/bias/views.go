@@ -84,18 +84,14 @@ func (v *views) traits(side ratings.Side, owner int32) (traits [traitCount]float
 	return traits
 }
 
-func (v *views) features(row *ratings.Row, regular bool) (features [featureCount]float64) {
+func (v *views) features(row *ratings.Row) (features [featureCount]float64) {
 	user, item := v.traits(ratings.User, row.Owner[ratings.User]), v.traits(ratings.Item, row.Owner[ratings.Item])
 	copy(features[:], user[:])
 	copy(features[traitCount:], item[:])
 	features[bendFeature] = (user[0] + item[0]) * (user[0] + item[0])
-	anonymous := v.table.Anonymous(row, ratings.User)
-	if anonymous {
-		features[anonymousFeature], features[anonymousItemFeature] = flag, item[0]
-	}
-	// Neither a placeholder nor a regular whose other reviews are hidden shows how new users rate.
-	if anonymous || regular {
-		features[knownTrait] = flag
+	if v.table.Anonymous(row, ratings.User) {
+		// It counts as known too, or what anonymous reviewers do would be put down to new users.
+		features[knownTrait], features[anonymousFeature], features[anonymousItemFeature] = flag, flag, item[0]
 	}
 	return features
 }
