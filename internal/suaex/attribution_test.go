@@ -53,7 +53,9 @@ func TestASentenceUnderTheThresholdGetsNoCategory(t *testing.T) {
 func TestEachPairGetsItsOwnCategory(t *testing.T) {
 	sorter := pooled(Attention).Sorter(0.25)
 	sentence := nouns(t, "good wine rude waiter good parking")
-	pair := func(aspect, opinion int) Pair { return Pair{sentence.Tokens[aspect].Span, sentence.Tokens[opinion].Span} }
+	pair := func(aspect, opinion int) Pair {
+		return Pair{sentence.Tokens[aspect].Span, sentence.Tokens[opinion].Span}
+	}
 	assert.Equal(t, []string{"food", "staff", ""}, sorter.Sort(sentence, pair(1, 0), pair(3, 2), pair(5, 4)).Pairs)
 
 	sentence = nouns(t, "waiter good")

@@ -74,7 +74,7 @@ func (d Domain) nouns() []Aspect {
 // vagueNouns take opinions in every domain and name no topic.
 var vagueNouns = setOf(`product item thing stuff one unit time day night week month year way lot bit part side point
 	experience job choice option idea reason problem issue review star purchase buy stay trip visit vacation place people
-	everything something anything nothing`)
+	facility amenity everything something anything nothing`)
 
 // topics returns the most mentioned aspects that could name a category.
 func (d Domain) topics(aspects []Aspect) []Aspect {

@@ -22,7 +22,7 @@ const (
 	teachPenalty  = 0.015 // ridge penalty, as a share of the features' sum of squares
 	teachRounds   = 8
 	firstWeight   = 0.15 // of the first labels in every round, which keeps a category from drifting off its name
-	boundaryShare = 0.45  // a category starts this far from the common mean towards its members' mean
+	boundaryShare = 0.45 // a category starts this far from the common mean towards its members' mean
 	priorWeight   = 0.3
 	fewExamples   = 15 // with this many examples, the classifier and the first labels count the same
 )
