@@ -9,7 +9,7 @@ from pathlib import Path
 
 import spacy
 
-BATCH = 64
+BATCH = 32  # the fastest of 8, 32 and 128
 
 
 def main(path: Path) -> None:

@@ -32,7 +32,7 @@ func main() {
 	flag.StringVar(&b.corpus, "corpus", "", "gzipped JSON Lines of reviews")
 	flag.StringVar(&b.binary, "binary", "bin/aspectmill", "the program to time")
 	flag.StringVar(&b.python, "python", "python3", "an interpreter that has the peers")
-	flag.IntVar(&b.sample, "sample", 4000, "reviews, spread over the corpus, that spaCy, the encoder and word2vec get")
+	flag.IntVar(&b.sample, "sample", 2000, "reviews, spread over the corpus, that spaCy, the encoder and word2vec get")
 	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, ingest, encoder, word2vec, extract")
 	flag.Parse()
 
