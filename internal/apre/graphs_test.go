@@ -59,7 +59,7 @@ func TestPublishedGraphs(t *testing.T) {
 		}
 		request, err := json.Marshal(calls)
 		require.NoError(t, err)
-		command := exec.CommandContext(t.Context(), python, "testdata/run_graphs.py")
+		command := exec.CommandContext(t.Context(), python, "../../bench/run_graphs.py")
 		command.Stdin, command.Stderr = bytes.NewReader(request), t.Output()
 		reply, err := command.Output()
 		require.NoError(t, err)
