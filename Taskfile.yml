@@ -54,7 +54,7 @@ tasks:
       - golangci-lint run
       - ruff check bench
       - ruff format --check bench
-      - mypy --strict --ignore-missing-imports bench
+      - mypy --strict --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators bench # the peers need not be installed
 
   cluster:
     desc: Start NATS, MinIO and three workers on loopback, until Ctrl-C

@@ -7,14 +7,18 @@ import sys
 import time
 from pathlib import Path
 
-from gensim.models import Word2Vec  # type: ignore[import-untyped, import-not-found, unused-ignore]
+from gensim.models import (
+    Word2Vec,  # type: ignore[import-untyped, import-not-found, unused-ignore]
+)
 
 PASSES = 15
 
 
 def main(path: Path) -> None:
     sentences = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
-    model = Word2Vec(vector_size=200, window=5, negative=5, min_count=5, sg=0, workers=1)
+    model = Word2Vec(
+        vector_size=200, window=5, negative=5, min_count=5, sg=0, workers=1
+    )
     model.build_vocab(sentences)
     start = time.process_time()
     model.train(sentences, total_examples=len(sentences), epochs=PASSES)

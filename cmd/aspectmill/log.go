@@ -35,7 +35,7 @@ func (f *logFlags) start(w io.Writer) error {
 		if isTerminal(w) {
 			w = overBar{w}
 		}
-		slog.SetDefault(slog.New(tint.NewHandler(w, options)))
+		slog.SetDefault(slog.New(tint.NewTextHandler(w, options)))
 	default:
 		return fmt.Errorf("--log-format is %q; choose text or json", f.format)
 	}
