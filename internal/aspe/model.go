@@ -52,9 +52,11 @@ type Pair struct {
 func (m Model) Pairs(candidates []Candidate) []Pair {
 	var pairs []Pair
 	for i, c := range candidates {
-		_, learnt := m.Learnt[c.Term]
-		if admission := m.Settings.admit(c); admission == refused || admission == pending && !learnt {
+		if admission := m.Settings.admit(c); admission == refused || admission == pending && m.Learnt[c.Term] == "" {
 			continue
+		}
+		if pairs == nil {
+			pairs = make([]Pair, 0, len(candidates)-i)
 		}
 		name, strength := m.Name(c.Aspect), m.strength(c)
 		pairs = append(pairs, Pair{
@@ -141,8 +143,8 @@ func (s Settings) admitAsPublished(c Candidate) admission {
 
 // pinned returns the name that the user gave to the aspect, or else to its last word.
 func (e AspectEdits) pinned(aspect string) (string, bool) {
-	if name, ok := e.Merges[aspect]; ok {
-		return name, true
+	if name, ok := e.Merges[aspect]; ok || len(e.Merges) == 0 {
+		return name, ok
 	}
 	name, ok := e.Merges[headOf(aspect)]
 	return name, ok

@@ -24,9 +24,21 @@ var scalarCodecs = map[reflect.Kind]codec{
 	reflect.Float32: float[float32](arrow.PrimitiveTypes.Float32),
 	reflect.Float64: float[float64](arrow.PrimitiveTypes.Float64),
 	reflect.Bool:    scalar(arrow.FixedWidthTypes.Boolean, reflect.Value.Bool, reflect.Value.SetBool),
-	// Cloned, so that keeping one string does not keep its whole column in memory.
-	reflect.String: scalar(arrow.BinaryTypes.String, reflect.Value.String,
-		func(into reflect.Value, s string) { into.SetString(strings.Clone(s)) }),
+	reflect.String:  stringCodec(),
+}
+
+// stringCodec copies long strings out, so that keeping one review's text does not keep a whole shard's.
+// Ids and words stay where they are, which spares most of the allocations of a read.
+func stringCodec() codec {
+	const short = 32 // bytes, on average
+	shared := scalar(arrow.BinaryTypes.String, reflect.Value.String, reflect.Value.SetString)
+	copied := scalar(arrow.BinaryTypes.String, reflect.Value.String, func(into reflect.Value, s string) { into.SetString(strings.Clone(s)) })
+	return codec{shared.dataType, shared.writer, func(a arrow.Array) readFunc {
+		if len(a.(*array.String).ValueBytes()) <= short*a.Len() {
+			return shared.reader(a)
+		}
+		return copied.reader(a)
+	}}
 }
 
 // Times are UTC with no zone attached, so that a query's months do not shift with its session.
