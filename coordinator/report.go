@@ -16,6 +16,7 @@ func (r *run) writeReport(ctx context.Context, key string, data *report.Data) (e
 	m := &r.manifest
 	data.Made, data.NoPairs = m.Finished.Format("2 January 2006"), !r.wants(PairsStep)
 	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
+	data.Input.Reviews = m.Rows.Reviews
 	for _, input := range m.Inputs {
 		layout := reviews.Layout{Format: input.Format, Columns: input.Columns}
 		name := path.Base(filepath.ToSlash(input.File)) // the folders may name a person or a bucket

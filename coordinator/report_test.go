@@ -1,12 +1,14 @@
 package coordinator
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/internal/demo"
 	"aspectmill/internal/report"
+	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 )
 
@@ -37,4 +39,15 @@ func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
 	require.Len(t, data.Facets, 1)
 	require.Equal(t, demo.FaultyItem, data.Changes[0].ItemID)
 	require.Contains(t, data.Changes[0].Quotes[0].String(), "batter")
+}
+
+func TestACategoryNamedAfterAnAddressIsMasked(t *testing.T) {
+	j := writeInput(newJob(t), demoReviews(60))
+	j.Steps, j.Categories.Method = []string{PairsStep, CategoriesStep}, suaex.Paper
+	j.Categories.Given = []suaex.Category{{Name: "bob@example.com", Words: []string{"battery"}}, {Name: "sound", Words: []string{"sound"}}}
+	outcome := j.run()
+	require.Contains(t, strings.Join(j.lines("item_categories"), ""), "bob@example.com")
+	page, err := outcome.File(t.Context(), schemas.ReportKey)
+	require.NoError(t, err)
+	require.False(t, strings.Contains(string(page), "bob@example.com"))
 }

@@ -69,7 +69,11 @@ func (s *sideTally) describe(side *Side, d detail, items shortlist[ItemScore]) {
 
 // item returns an item, with a quote for each strength and weakness.
 func (b *Brief) item(item Item, leanings aspectTallies, corpus *Scope) Scope {
-	scope := Scope{ID: item.ID, Name: itemName(item.Name, item.ID), Reviews: item.Reviews, Rating: item.Stars.mean(), Categories: item.Categories}
+	scope := Scope{ID: item.ID, Name: itemName(item.Name, item.ID), Reviews: item.Reviews, Rating: item.Stars.mean()}
+	for _, category := range item.Categories {
+		category.Name = Mask(category.Name)
+		scope.Categories = append(scope.Categories, category)
+	}
 	for _, f := range b.facets {
 		scope.Facets = append(scope.Facets, facetName(item.Kept[f.column]))
 	}

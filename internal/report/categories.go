@@ -42,5 +42,6 @@ func (d *Data) AddCategory(c Category, t *Tally, shade func(sentence string) []M
 		}
 		c.Examples = append(c.Examples, e.quote())
 	}
+	c.Name = Mask(c.Name) // a found one is named after an aspect
 	d.Categories = append(d.Categories, c)
 }

@@ -30,6 +30,7 @@ type Data struct {
 // Input says what the run was given.
 type Input struct {
 	Files      []File   `json:"files"`
+	Reviews    int      `json:"reviews"` // in the corpus: more than Taken after --append
 	Taken      int      `json:"taken"`
 	Rejected   int      `json:"rejected"`
 	NotEnglish int      `json:"notEnglish"` // taken, and not mined

@@ -126,7 +126,7 @@ func split[T any](all []T, n int) [][]T {
 func buildIn(shares int, reviews []report.Review, columns ...string) report.Data {
 	b := brief(reviews, shares, columns...)
 	d := b.Data(tally(b, reviews, shares))
-	d.Input.Taken = len(reviews)
+	d.Input.Reviews, d.Input.Taken = len(reviews), len(reviews)
 	return d
 }
 
@@ -268,7 +268,7 @@ func TestReasonsLoseTheirParticulars(t *testing.T) {
 
 func TestSummary(t *testing.T) {
 	d := build(shop(), "brand")
-	d.Input = report.Input{Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
+	d.Input = report.Input{Reviews: 12345, Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
 	d.Input.Files = []report.File{{Name: "a.csv", Layout: "CSV, text=Body"}, {Name: "b.csv", Layout: "CSV, text=Body"}}
 	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "since 1 Mar 2024", Before: 0.03, After: 0.19}}
 	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8, Gain: 0.044, Margin: 0.02}

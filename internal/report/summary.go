@@ -54,6 +54,9 @@ func summary(d Data) string {
 
 func (l *lines) input(in Input) {
 	l.heading("Rows: %d taken, %d rejected", in.Taken, in.Rejected)
+	if in.Reviews != in.Taken {
+		l.add("  Reviews in the corpus: %d", in.Reviews)
+	}
 	var layouts []string
 	for _, file := range in.Files {
 		if !slices.Contains(layouts, file.Layout) {

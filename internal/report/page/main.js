@@ -26,7 +26,7 @@ function showScope(scope) {
   document.querySelector("nav").replaceChildren(...nodes.map((node) => h("a", { href: `#${node.id}`, onclick: goTo(node) }, node.ariaLabel)));
   const { input, months } = data;
   document.getElementById("facts").textContent = sentence(
-    scope === data.corpus ? plural(input.taken, "review") : sentence(place().get("in"), `${number(scope.reviews)} of ${plural(input.taken, "review")}`),
+    scope === data.corpus ? plural(input.reviews, "review") : sentence(place().get("in"), `${number(scope.reviews)} of ${plural(input.reviews, "review")}`),
     scope === data.corpus && input.items && plural(input.items, "item"),
     scope.rating && `${scope.rating.toFixed(1)} ★ on average`,
     months && [...new Set([months[0], months.at(-1)])].map(monthName).join(" to "),
