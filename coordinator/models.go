@@ -33,9 +33,8 @@ func keep[Model any](r *run, name string, settings any, life lifetime, fit func(
 	}
 	digest, reviews := fmt.Sprintf("%x", sha256.Sum256(encoded)), r.corpus.Counts.Reviews
 	kept, ok := r.previous.Kept[name]
-	replaced := r.corpus.Counts.Removed > reviews-r.corpus.Counts.Added // most of the corpus is gone
 	grown := life == untilGrown && 4*reviews >= 5*kept.Reviews
-	if ok && kept.Settings == digest && !r.Retrain && !grown && !replaced {
+	if ok && kept.Settings == digest && !r.Retrain && !grown {
 		err = json.Unmarshal(kept.Model, &model)
 		return model, err
 	}

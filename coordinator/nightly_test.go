@@ -21,6 +21,7 @@ import (
 	"aspectmill/coordinator/results"
 	"aspectmill/internal/columnar"
 	"aspectmill/internal/demo"
+	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 )
 
@@ -145,6 +146,28 @@ func TestADryRunSaysWhatASettingRedoesAndWritesNothing(t *testing.T) {
 	require.Contains(t, forecast.Stages, StageForecast{Stage: "count", Tasks: 1, ToDo: 1, Reason: "changed: settings"})
 	require.Contains(t, forecast.Later, "apply")
 	require.Equal(t, before, j.files())
+}
+
+func TestADryRunBlamesNoSettingForNewReviews(t *testing.T) {
+	reviews := demoReviews(40)
+	j := writeInput(newJob(t), reviews[:20])
+	j.run()
+	writeInput(j, reviews).run()
+	j.gc(gc.Options{KeepRuns: 1})
+	forecast, err := DryRun(t.Context(), j.Config)
+	require.NoError(t, err)
+	require.Contains(t, forecast.Stages, StageForecast{Stage: "list", Tasks: 1, ToDo: 1, Reason: "changed: shard"})
+}
+
+func TestNoModelOutlivesItsCorpus(t *testing.T) {
+	reviews := demoReviews(60)
+	j := writeInput(newJob(t), reviews[:30])
+	j.Steps, j.Categories.Method, j.Ingest.AcceptLoss = []string{CategoriesStep}, suaex.Paper, true
+	j.run()
+	j.Steps = []string{PairsStep}
+	writeInput(j, reviews[30:]).run()
+	j.Steps = []string{CategoriesStep}
+	require.Equal(t, 1, tasksDone(j.run(), "vectors"))
 }
 
 func TestAMergeFileRenamesAnAspectAndTheRunSaysSo(t *testing.T) {

@@ -77,6 +77,9 @@ func (r *run) ingest(ctx context.Context, files []ingest.File) error {
 		return err
 	}
 	r.Spent("ingest", started)
+	if r.corpus.Replaced { // also the models of the steps that this run leaves out
+		r.previous.Kept = nil
+	}
 	r.manifest.Rows, r.parts = r.corpus.Counts, r.corpus.Parts
 	for _, source := range r.corpus.Catalog.Sources {
 		r.manifest.Inputs = append(r.manifest.Inputs, schemas.Input{File: source.Name, Format: source.Format, Columns: source.Columns, Rows: source.Rows})

@@ -83,11 +83,14 @@ func (l *Ledger) cost(stage string) *schemas.StageCost {
 
 func (l *Ledger) planned(stage workers.Info, tasks []schemas.Task, reused int) {
 	inputs := map[string]string{"version": fmt.Sprint(stage.Version), "model": stage.Models}
+	last := map[string]string{}
 	for _, task := range tasks {
 		var args map[string]json.RawMessage
 		_ = json.Unmarshal(task.Args, &args) // arguments that are not an object have no names to give
 		for name, value := range args {
-			inputs[name] = fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(inputs[name]), value...)))
+			if last[name] != string(value) { // a setting counts once, however many tasks there are
+				last[name], inputs[name] = string(value), fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(inputs[name]), value...)))
+			}
 		}
 	}
 	l.mu.Lock()

@@ -41,13 +41,13 @@ func identify(sources []*source, before map[string]*schemas.Key, appending bool)
 			rows = append(rows, entry{&source.keys[i], source})
 		}
 	}
+	var carried map[string]*schemas.Key
+	if appending {
+		carried, rows = before, dropOvertaken(rows, before)
+	}
 	rows = keepLatest(rows, "repeats", func(e entry) (schemas.Hash, bool) {
 		return e.Repeat, e.Repeat != schemas.Hash{} && (e.ID == "" || e.WeakID)
 	})
-	var carried map[string]*schemas.Key
-	if appending {
-		carried = before
-	}
 	doubtful := doubtfulIDs(rows, carried)
 	named := func(e entry) (string, bool) { return e.ID, e.ID != "" && (!e.WeakID || !doubtful[e.ID]) }
 	rows = keepLatest(rows, "another version of its id is at", named)
@@ -79,6 +79,23 @@ func identify(sources []*source, before map[string]*schemas.Key, appending bool)
 	}
 	c.carry(carried)
 	return c
+}
+
+// dropOvertaken rejects the rows of unchanged files that the corpus no longer has. Else a file that
+// is left in a folder of additions would undo each deletion the night after.
+func dropOvertaken(rows []entry, before map[string]*schemas.Key) []entry {
+	live := make(map[schemas.Hash]bool, len(before))
+	for _, key := range before {
+		live[key.Version] = true
+	}
+	return slices.DeleteFunc(rows, func(row entry) bool {
+		stays := live[row.Version] && (row.ID == "" || row.WeakID || before[row.ID] != nil)
+		if stays || !row.from.unchanged {
+			return false
+		}
+		row.reject(row.ID, "sent before, and since replaced or deleted")
+		return true
+	})
 }
 
 // keepLatest rejects all but the latest row of each group.
@@ -120,14 +137,36 @@ func doubtfulIDs(rows []entry, carried map[string]*schemas.Key) map[string]bool 
 
 // carry adds the reviews of the last run. A new row replaces one unless its times say that it is older.
 func (c corpus) carry(before map[string]*schemas.Key) {
+	if len(before) == 0 {
+		return
+	}
+	repeats := map[schemas.Hash]string{} // the new ids that may be another name for a stored review
+	for id, row := range c.reviews {
+		if before[id] == nil && mayRepeat(id, row.Key) {
+			repeats[row.Repeat] = id
+		}
+	}
 	for id, stored := range before {
 		row, sent := c.reviews[id]
 		if sent && compareTimes(row.Key, stored) >= 0 {
 			continue
 		}
 		row.reject(id, "duplicate: the corpus has a later version of its id")
+		if twin, found := repeats[stored.Repeat]; found && mayRepeat(id, stored) {
+			delete(repeats, stored.Repeat)
+			if row = c.reviews[twin]; row.Version != stored.Version && compareTimes(row.Key, stored) >= 0 {
+				continue
+			}
+			row.reject(id, "duplicate: repeats a review in the corpus")
+			delete(c.reviews, twin)
+		}
 		c.reviews[id] = entry{Key: stored}
 	}
+}
+
+// mayRepeat reports whether a review is known by its user, item, time and text, for want of a sure id.
+func mayRepeat(id string, key *schemas.Key) bool {
+	return key.Repeat != schemas.Hash{} && (key.WeakID || id == contentID(key.Content, 1))
 }
 
 // remove takes reviews out, and returns how many of the ids it did not know.
@@ -163,6 +202,22 @@ func (c corpus) lost(before map[string]*schemas.Key, deleted []string) (lost int
 		}
 	}
 	return lost
+}
+
+// replaces reports whether most of the reviews before have gone, whatever became of their ids.
+func (c corpus) replaces(before map[string]*schemas.Key) bool {
+	unmatched := make(map[schemas.Hash]int, len(before))
+	for _, key := range before {
+		unmatched[key.Content]++
+	}
+	stayed := 0
+	for _, row := range c.reviews {
+		if unmatched[row.Content] > 0 {
+			unmatched[row.Content]--
+			stayed++
+		}
+	}
+	return 2*stayed < len(before)
 }
 
 func (c corpus) delta(before map[string]*schemas.Key, counts *schemas.RowCounts) (delta []schemas.DeltaRow) {

@@ -45,6 +45,8 @@ type Result struct {
 	Parts   []schemas.Part // of the rejects and delta tables
 	Rated   int            // reviews with a rating, a user and an item
 	LastDay time.Time      // of the latest review, if any has a time
+	// Replaced is true if most of the last run's reviews have gone.
+	Replaced bool
 }
 
 // LossError stops a run whose input lacks much of the corpus, as a truncated export would.
@@ -101,10 +103,12 @@ func (in *ingestion) run(ctx context.Context, files []File) (result Result, err 
 	if unknown := corpus.remove(in.options.Delete); unknown > 0 {
 		in.log.Warn("some ids to delete are not in the corpus", "ids", unknown)
 	}
-	if lost := corpus.lost(before, in.options.Delete); float64(lost) > maxLoss*float64(len(before)) && !in.options.AcceptLoss {
-		return result, LossError{lost, len(before)}
+	if !in.options.Append && !in.options.AcceptLoss {
+		if lost := corpus.lost(before, in.options.Delete); float64(lost) > maxLoss*float64(len(before)) {
+			return result, LossError{lost, len(before)}
+		}
 	}
-	if len(corpus.reviews) == 0 && len(before) == 0 {
+	if first := in.previous.ShardRows == 0; len(corpus.reviews) == 0 && first {
 		return result, noReviews(sources)
 	}
 
@@ -127,7 +131,7 @@ func (in *ingestion) account(ctx context.Context, result *Result, sources []*sou
 		rejects = append(rejects, source.allRejects()...)
 	}
 	result.Counts.Rejected, result.Counts.Taken = len(rejects), result.Counts.Read-len(rejects)
-	result.Counts.Reviews = len(corpus.reviews)
+	result.Counts.Reviews, result.Replaced = len(corpus.reviews), corpus.replaces(before)
 	latest, plausible := micros(time.Time{}), micros(time.Now().AddDate(0, 0, 1)) // a typo must not move the present
 	for _, review := range corpus.reviews {
 		if review.Rated {
@@ -159,6 +163,9 @@ func saveParts[T any](ctx context.Context, s store.Store, result *Result, table 
 }
 
 func noReviews(sources []*source) error {
+	if len(sources) == 0 {
+		return schemas.InputError{Err: errors.New("the output has no reviews to add to or delete from; check --out, or name an input")}
+	}
 	for _, source := range sources {
 		if rejects := source.allRejects(); len(rejects) > 0 {
 			first := rejects[0]

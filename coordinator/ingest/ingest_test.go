@@ -140,6 +140,52 @@ func TestAppendAndDelete(t *testing.T) {
 	require.Empty(t, rowsOf(n, schemas.Delta))
 }
 
+func TestAFileLeftAmongTheAdditionsUndoesNoDeletion(t *testing.T) {
+	n := newNights(t)
+	n.options.Append = true
+	monday, tuesday := csvFile("a", "review_id,text", "x,same", "y,same", "z,three"), csvFile("b", "review_id,text", "w,four")
+	n.take(monday)
+	n.options.Delete = []string{"y", "z"}
+	n.take(monday)
+	n.options.Delete = nil
+	require.Equal(t, map[string]string{"x": "same", "w": "four"}, n.take(monday, tuesday))
+	require.Len(t, rowsOf(n, schemas.Rejects), 2)
+}
+
+func TestAnAppendedRowMayRepeatAStoredReview(t *testing.T) {
+	const header = "user_id,item_id,date,text,rating"
+	n := newNights(t)
+	n.options.Append, n.options.AcceptLoss = true, false
+	n.take(csvFile("a", header, "ann,amp,2024-01-01,Loud,5"))
+	require.Len(t, n.take(csvFile("b", header, "ann,amp,2024-01-01,Loud,2")), 1, "only her stars have changed")
+	require.Equal(t, 1, n.last.Counts.Added)
+
+	n = newNights(t)
+	n.options.Append = true
+	want := n.take(csvFile("a", "id,"+header, "1,bob,amp,2024-01-01,Dull,1", "2,ann,amp,2024-01-01,Loud,5"))
+	require.Equal(t, want, n.take(csvFile("b", "id,"+header, "1,ann,amp,2024-01-01,Loud,5")), "only her row number has changed")
+}
+
+func TestTheLastDeletionCanBeSentTwice(t *testing.T) {
+	n := newNights(t)
+	n.options.Append, n.options.Delete = true, []string{"r0"}
+	require.ErrorContains(t, n.try(), "check --out")
+	n.options.Delete = nil
+	n.take(csvFile("a", numbered(1)...))
+	n.options.Delete = []string{"r0"}
+	require.Empty(t, n.take())
+	require.Empty(t, n.take())
+}
+
+func TestACorpusIsReplacedByItsContentNotItsIDs(t *testing.T) {
+	n := newNights(t)
+	n.take(csvFile("a", "review_id,text", "1,one", "2,two"))
+	n.take(csvFile("a", "review_id,text", "3,one", "4,two"))
+	require.False(t, n.last.Replaced)
+	n.take(csvFile("a", "review_id,text", "3,three", "4,four"))
+	require.True(t, n.last.Replaced)
+}
+
 func numbered(n int) []string {
 	lines := []string{"review_id,text"}
 	for i := range n {

@@ -20,6 +20,7 @@ const strayRows = 3
 // source is an input file's rows, without their text.
 type source struct {
 	schemas.Source
+	unchanged  bool // since the last run, which took it too
 	keys       []schemas.Key
 	rejects    []schemas.Reject // by the reader
 	superseded []schemas.Reject // by other rows, which may be in other files
@@ -57,7 +58,7 @@ func recall(ctx context.Context, s store.Store, known schemas.Source) (*source, 
 		return nil, err
 	}
 	rejects, err := known.Rejects.Load(ctx, s)
-	return &source{Source: known, keys: keys, rejects: rejects}, err
+	return &source{Source: known, unchanged: true, keys: keys, rejects: rejects}, err
 }
 
 func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *source) error {
@@ -93,7 +94,7 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 }
 
 func (s *source) save(ctx context.Context, to store.Store) (err error) {
-	if s.Keys != "" {
+	if s.unchanged {
 		return nil
 	}
 	if s.Keys, err = schemas.SaveRows(ctx, to, s.keys); err != nil {
