@@ -58,18 +58,21 @@ const (
 func TestExitCodes(t *testing.T) {
 	inFolder(t, map[string]string{"shop.csv": shop, "short.csv": "review_id,text\na,The strap is soft.\n", "stars.csv": "stars,sku\n5,x\n", "typo.yaml": "stepz: pairs"})
 	succeed(t, "", rulesRun+"shop.csv")
+	require.NoError(t, os.WriteFile("gold.jsonl", []byte(`{"text":"Nice tone.","pairs":[{"aspect":[5,9],"opinion":[0,4],"polarity":"positive"}]}`), 0o600))
 	for line, want := range map[string]call{
-		"rnu":                                  {exit: 2, stderr: "unknown command"},
-		"run shop.csv":                         {exit: 2, stderr: "--out"},
-		"run shop.csv --out out --steps paris": {exit: 2, stderr: `no step "paris"`},
-		"run shop.csv --out out --device tpu":  {exit: 2, stderr: "tpu"},
-		"run shop.csv --config typo.yaml":      {exit: 2, stderr: `"stepz", which is not a flag`},
-		rulesRun + "missing.csv":               {exit: 2, stderr: "missing.csv"},
-		rulesRun + "stars.csv":                 {exit: 2, stderr: "--column"},
-		rulesRun + "short.csv":                 {exit: 4, stderr: "--accept-loss"},
-		"export out nothing":                   {exit: 2, stderr: "item_aspects"},
-		"export elsewhere pairs":               {exit: 2, stderr: "no finished run"},
-		"worker --role tpu":                    {exit: 2, stderr: "--role cpu|gpu"},
+		"rnu":                                     {exit: 2, stderr: "unknown command"},
+		"run shop.csv":                            {exit: 2, stderr: "--out"},
+		"run shop.csv --out out --steps paris":    {exit: 2, stderr: `no step "paris"`},
+		"run shop.csv --out out --device tpu":     {exit: 2, stderr: "tpu"},
+		"run shop.csv --config typo.yaml":         {exit: 2, stderr: `"stepz", which is not a flag`},
+		rulesRun + "missing.csv":                  {exit: 2, stderr: "missing.csv"},
+		rulesRun + "stars.csv":                    {exit: 2, stderr: "--column"},
+		rulesRun + "short.csv":                    {exit: 4, stderr: "--accept-loss"},
+		"export out nothing":                      {exit: 2, stderr: "item_aspects"},
+		"export elsewhere pairs":                  {exit: 2, stderr: "no finished run"},
+		"train tagger gold.jsonl --out no/t":      {exit: 2, stderr: "--out"},
+		"train tagger gold.jsonl --from out/lock": {exit: 2, stderr: "out/lock: read the tagger's file"},
+		"worker --role tpu":                       {exit: 2, stderr: "--role cpu|gpu"},
 	} {
 		got := aspectmill(t, "", line)
 		require.Equal(t, want.exit, got.exit, line)
@@ -117,7 +120,7 @@ func TestAppendDeleteAndStatus(t *testing.T) {
 	inFolder(t, map[string]string{"shop.csv": shop, "new.csv": "review_id,text\nc,Nice tone.\n", "gone.txt": "a\n"})
 	succeed(t, "", rulesRun+"shop.csv")
 	require.Contains(t, succeed(t, "", rulesRun+"new.csv --append --dry-run"), "3 reviews: 1 added")
-	succeed(t, "", rulesRun+"new.csv --append")
+	require.Contains(t, succeed(t, "", rulesRun+"new.csv --append"), "Rows: 1 taken, 0 rejected\n  Reviews in the corpus: 3\n")
 	succeed(t, "", rulesRun+"--delete gone.txt --gc --keep-runs 2")
 	require.JSONEq(t, `{"review_id":"a","change":"removed"}`, succeed(t, "", "export out delta"))
 	require.Equal(t, 2, strings.Count(succeed(t, "", "export out reviews"), "\n"))

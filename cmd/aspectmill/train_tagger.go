@@ -100,6 +100,9 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 	if info, err := os.Stat(t.out); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("--out %s is a folder: name a file for the weights", t.out)
 	}
+	if _, err := os.Stat(filepath.Dir(t.out)); err != nil {
+		return nil, fmt.Errorf("--out: %w; make the folder first", err)
+	}
 	var heldOut [][]gold.Review
 	readSets := func(paths []string, sets *[][]gold.Review) {
 		for _, path := range paths {
@@ -113,7 +116,11 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 	readWeights := func(path string) (weights []byte) {
 		if path != "" {
 			var readErr error
-			weights, readErr = os.ReadFile(path)
+			if weights, readErr = os.ReadFile(path); readErr == nil {
+				if _, readErr = tagger.Describe(weights); readErr != nil {
+					readErr = fmt.Errorf("%s: %w", path, readErr)
+				}
+			}
 			err = errors.Join(err, readErr)
 		}
 		return weights

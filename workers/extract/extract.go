@@ -38,13 +38,13 @@ type Tag func(context.Context, []workers.Row) error
 func Stream(ctx context.Context, in io.Reader, out io.Writer, settings aspe.Settings, tag Tag) error {
 	model := aspe.Fit(aspe.Counts{}, settings)
 	lines := make(chan schemas.Review, batchSize*runtime.GOMAXPROCS(0))
+	group, ctx := errgroup.WithContext(ctx)
 	var readErr error
 	go func() {
 		defer close(lines)
 		readErr = readLines(ctx, in, lines)
 	}()
 
-	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	turn := make(chan struct{})
 	close(turn)
