@@ -76,6 +76,3 @@ func ParseDep(name string) (Dep, bool) {
 
 // String returns the relation's Universal Dependencies name.
 func (d Dep) String() string { return depNames[d] }
-
-// IsSubject reports whether the relation is a nominal subject, active or passive.
-func (d Dep) IsSubject() bool { return d == Nsubj || d == NsubjPass }

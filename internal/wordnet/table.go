@@ -18,9 +18,6 @@ var (
 	// exceptions has, for each part of speech, the lemmas of an irregular form.
 	//go:embed tables/exceptions.tsv
 	exceptions table
-	// related has, for each part of speech, the related nouns.
-	//go:embed tables/related.tsv
-	related table
 	//go:embed tables/synsets.tsv
 	synsets table
 )
@@ -28,7 +25,7 @@ var (
 // Digest identifies the tables' contents.
 func Digest() uint64 {
 	digest := xxhash.New()
-	for _, t := range [...]table{words, exceptions, related, synsets} {
+	for _, t := range [...]table{words, exceptions, synsets} {
 		_, _ = digest.WriteString(string(t)) // never fails
 	}
 	return digest.Sum64()
@@ -40,7 +37,6 @@ const sensesColumn = 4
 const (
 	fileColumn = iota
 	wordsColumn
-	hypernymsColumn
 	partsColumn
 )
 

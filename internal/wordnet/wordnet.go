@@ -37,12 +37,6 @@ func Count(lemma string, pos POS) (int, bool) {
 	return count, err == nil
 }
 
-// RelatedNouns returns the nouns that a verb or adjective derives from or measures, those of its
-// commonest sense first: "weight" for "heavy", "installation" for "install".
-func RelatedNouns(lemma string, pos POS) []string {
-	return list(related.cell(lemma, int(pos)))
-}
-
 // Sense is one meaning of a noun.
 type Sense struct {
 	Synset Synset
@@ -66,12 +60,13 @@ type Synset string
 // Words returns the synonyms that make up the synset.
 func (s Synset) Words() []string { return list(synsets.cell(string(s), wordsColumn)) }
 
-// Hypernyms returns what the synset is a kind of: "stringed instrument" for "guitar".
-func (s Synset) Hypernyms() []Synset { return s.linked(hypernymsColumn) }
-
 // Parts returns the synset's own part meronyms: "fingerboard" for "guitar".
-// Further parts are listed under its hypernyms.
-func (s Synset) Parts() []Synset { return s.linked(partsColumn) }
+func (s Synset) Parts() (parts []Synset) {
+	for _, id := range list(synsets.cell(string(s), partsColumn)) {
+		parts = append(parts, Synset(id))
+	}
+	return parts
+}
 
 // Category returns the synset's lexicographer file, such as "artifact", "person" or "time".
 func (s Synset) Category() string {
@@ -80,14 +75,6 @@ func (s Synset) Category() string {
 		return ""
 	}
 	return categories[file]
-}
-
-func (s Synset) linked(column int) []Synset {
-	var linked []Synset
-	for _, id := range list(synsets.cell(string(s), column)) {
-		linked = append(linked, Synset(id))
-	}
-	return linked
 }
 
 // categories names the noun files by their numbers, as in the lexnames(5WN) manual page.

@@ -42,19 +42,13 @@ func TestSynsets(t *testing.T) {
 
 	guitar := Senses("guitar")[0].Synset
 	assert.Equal(t, "artifact", guitar.Category())
-	assert.Equal(t, []string{"stringed instrument"}, guitar.Hypernyms()[0].Words())
 	assert.Equal(t, []string{"fingerboard"}, guitar.Parts()[0].Words())
 	assert.Equal(t, "time", Senses("week")[0].Synset.Category())
 	assert.Empty(t, Senses("sturdy"))
 }
 
-func TestRelatedNouns(t *testing.T) {
-	assert.Contains(t, RelatedNouns("heavy", Adjective), "weight")
-	assert.Contains(t, RelatedNouns("install", Verb), "installation")
-}
-
 func TestEveryKeyIsFound(t *testing.T) {
-	for _, rows := range []table{words, exceptions, related, synsets} {
+	for _, rows := range []table{words, exceptions, synsets} {
 		for line := range strings.Lines(string(rows)) {
 			key, cells, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 			if rows.line(key) != cells {

@@ -23,7 +23,6 @@ func main() {
 	for name, rows := range map[string]table{
 		"words.tsv":      db.wordTable(ids),
 		"exceptions.tsv": db.exceptionTable(),
-		"related.tsv":    db.relatedTable(),
 		"synsets.tsv":    db.synsetTable(ids),
 	} {
 		if err := os.WriteFile(filepath.Join(os.Args[2], name), rows.bytes(), 0o644); err != nil {
@@ -119,27 +118,8 @@ func (db *database) exceptionTable() table {
 	return rows
 }
 
-// relatedTable follows the attribute (=) and derivation (+) pointers of verbs and adjectives.
-func (db *database) relatedTable() table {
-	rows := table{}
-	for pos := noun + 1; pos < len(posNames); pos++ {
-		for lemma, offsets := range db.index[pos] {
-			for _, offset := range offsets {
-				s := db.synsets[pos][offset]
-				for _, p := range s.pointers {
-					if p.symbol == "=" || p.symbol == "+" && p.from > 0 && s.words[p.from-1] == lemma {
-						rows.add(lemma, pos, strings.ToLower(db.synsets[noun][p.offset].words[max(p.to-1, 0)]))
-					}
-				}
-			}
-		}
-	}
-	return rows
-}
-
 func (db *database) synsetTable(ids map[string]string) table {
 	rows := table{}
-	pointerColumns := map[string]int{"@": 2, "%p": 3}
 	for offset, id := range ids {
 		s := db.synsets[noun][offset]
 		rows.add(id, 0, strconv.Itoa(s.file))
@@ -147,8 +127,8 @@ func (db *database) synsetTable(ids map[string]string) table {
 			rows.add(id, 1, word)
 		}
 		for _, p := range s.pointers {
-			if column, ok := pointerColumns[p.symbol]; ok && ids[p.offset] != "" {
-				rows.add(id, column, ids[p.offset])
+			if p.symbol == "%p" && ids[p.offset] != "" { // a part meronym
+				rows.add(id, 2, ids[p.offset])
 			}
 		}
 	}

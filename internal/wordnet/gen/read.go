@@ -21,11 +21,8 @@ type synset struct {
 	pointers []pointer
 }
 
-// pointer leads to a noun synset. From and to number a word of each synset from 1; 0 is all of them.
-type pointer struct {
-	symbol, offset string
-	from, to       int
-}
+// pointer leads to a noun synset.
+type pointer struct{ symbol, offset string }
 
 type senseKey struct {
 	lemma       string
@@ -82,7 +79,7 @@ func parseSynset(fields []string) synset {
 	}
 	for i := range number(rest[0], 10) {
 		if p := rest[1+4*i:]; p[2] == "n" {
-			s.pointers = append(s.pointers, pointer{p[0], p[1], number(p[3][:2], 16), number(p[3][2:], 16)})
+			s.pointers = append(s.pointers, pointer{p[0], p[1]})
 		}
 	}
 	return s
