@@ -29,6 +29,7 @@ func NewMention(pair aspe.Pair, sentence string) Mention {
 // Totals is the voices of an item, a user or the corpus, summed by aspect. The zero value is empty.
 type Totals struct {
 	Reviews int64
+	Tone    aspe.Tone
 	Aspects map[string]*aspe.Tally
 }
 
@@ -37,12 +38,14 @@ func (t *Totals) Add(voice Voice) {
 	t.Reviews++
 	for _, mention := range voice.Mentions {
 		t.tally(mention.Name).Add(mention.Mention)
+		t.Tone.Add(mention.Mention)
 	}
 }
 
 // Merge adds other totals.
 func (t *Totals) Merge(other Totals) {
 	t.Reviews += other.Reviews
+	t.Tone.Merge(other.Tone)
 	for aspect, tally := range other.Aspects {
 		t.tally(aspect).Merge(*tally)
 	}
@@ -67,6 +70,6 @@ func (t Totals) Sentiment(aspect string, corpus Totals) Sentiment {
 	}
 	return Sentiment{
 		Mentions: tally.Mentions, Positive: tally.Positive, Negative: tally.Negative, Neutral: tally.Neutral,
-		Score: tally.Score(t.Reviews, usual, corpus.Reviews), TopOpinions: tally.TopOpinions(topOpinions),
+		Score: tally.Score(t.Tone, usual, corpus.Tone), TopOpinions: tally.TopOpinions(topOpinions),
 	}
 }

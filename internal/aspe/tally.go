@@ -25,6 +25,8 @@ func (p Pair) Mention() Mention { return Mention{p.Name, p.label(), p.Strength} 
 // Polarity is the sign of the strength.
 func (m Mention) Polarity() Polarity { return polarityOf(m.Strength) }
 
+func (m Mention) hundredths() int64 { return int64(math.Round(100 * float64(m.Strength))) }
+
 // Add counts one pair.
 func (t *Tally) Add(m Mention) {
 	t.Mentions++
@@ -36,7 +38,7 @@ func (t *Tally) Add(m Mention) {
 	case Neutral:
 		t.Neutral++
 	}
-	t.Strength += int64(math.Round(100 * float64(m.Strength)))
+	t.Strength += m.hundredths()
 	t.Opinions.add(m.Label, 1)
 }
 
@@ -54,25 +56,6 @@ func (t *Tally) Merge(other Tally) {
 func (t Tally) TopOpinions(n int) []string {
 	ranked := t.Opinions.ranked()
 	return ranked[:min(n, len(ranked))]
-}
-
-const (
-	// priorMentions is how many average mentions each score starts from.
-	priorMentions = 5
-	// silenceWeight is how far the mentions that an item should have had count against it.
-	silenceWeight = 0.5
-)
-
-// Score rates the aspect in [-1, 1] for an item or a user that has the given number of reviews.
-// corpus is the same aspect's tally over all corpusReviews reviews; pass it twice for its own score.
-//
-// Most mentions are positive, so a mean would hardly tell items apart. What does is how strong the
-// praise is, and how many reviewers offer it compared with the corpus.
-func (t Tally) Score(reviews int64, corpus Tally, corpusReviews int64) float64 {
-	expected := float64(reviews) * float64(corpus.Mentions) / float64(max(corpusReviews, 1))
-	prior := float64(corpus.Strength) / 100 / float64(corpus.Mentions+priorMentions)
-	evidence := (1-silenceWeight)*float64(t.Mentions) + silenceWeight*expected
-	return math.Tanh((float64(t.Strength)/100 + priorMentions*prior) / (evidence + priorMentions))
 }
 
 // Quotability ranks pairs as examples, given the pair's sentence: higher is better.

@@ -1,6 +1,7 @@
 package aspe
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -26,14 +27,16 @@ func TestTalliesMerge(t *testing.T) {
 }
 
 func TestScoreWeighsEvidenceStrengthAndFrequency(t *testing.T) {
-	corpus := tallyOf(1000, "good", 0.5)
-	score := func(item Tally, reviews int64) float64 { return item.Score(reviews, corpus, 2000) }
-	assert.Greater(t, score(tallyOf(200, "great", 0.75), 400), score(tallyOf(1, "superb", 1), 1), "one review against many")
-	assert.Greater(t, score(tallyOf(50, "superb", 1), 100), score(tallyOf(50, "fine", 0.25), 100), "strength")
-	assert.Greater(t, score(tallyOf(80, "good", 0.5), 100), score(tallyOf(20, "good", 0.5), 100), "frequency")
-	assert.Negative(t, score(tallyOf(10, "awful", -1), 10))
-	assert.LessOrEqual(t, score(tallyOf(5000, "superb", 1), 1), 1.0)
-	assert.Zero(t, Tally{}.Score(0, Tally{}, 0))
+	corpus, corpusTone := tallyOf(1000, "good", 0.5), Tone{Mentions: 4000, Strength: 4000 * 50}
+	score := func(item Tally, tone Tone) float64 { return item.Score(tone, corpus, corpusTone) }
+	usual, sour := Tone{Mentions: 400, Strength: 400 * 50}, Tone{Mentions: 400}
+	assert.Greater(t, score(tallyOf(200, "great", 0.75), Tone{200, 200 * 75}), score(tallyOf(1, "superb", 1), Tone{1, 100}), "one review against many")
+	assert.Greater(t, score(tallyOf(50, "superb", 1), usual), score(tallyOf(50, "fine", 0.25), usual), "strength")
+	assert.Greater(t, score(tallyOf(80, "good", 0.5), sour), score(tallyOf(20, "good", 0.5), sour), "frequency")
+	assert.Negative(t, score(tallyOf(10, "awful", -1), Tone{400, 400 * 75}), "a fault of a well-liked item")
+	assert.LessOrEqual(t, score(tallyOf(5000, "superb", 1), Tone{5000, 5000 * 100}), 1.0)
+	assert.InDelta(t, math.Tanh(0.5), score(corpus, corpusTone), 1e-4)
+	assert.Zero(t, Tally{}.Score(Tone{}, Tally{}, Tone{}))
 }
 
 func TestQuotabilityPrefersSureStrongAndReadable(t *testing.T) {
