@@ -26,7 +26,7 @@ func onCore(core int, command *exec.Cmd) *exec.Cmd {
 func BenchmarkTwoWorkers(b *testing.B) {
 	for name, j := range map[string]job{
 		"rules":  demoJob(b, *benchReviews*8, byRules),
-		"tagger": demoJob(b, *benchReviews, "--steps pairs"),
+		"tagger": demoJob(b, *benchReviews*4, "--steps pairs"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			var seconds [2]float64
