@@ -34,13 +34,12 @@ func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 func (b *bench) prepare() {
 	b.dir = must(os.MkdirTemp("", "aspectmill-bench-"))
 	var texts []string
-	for row, err := range must(reviews.Open(b.corpus, must(os.Open(b.corpus)), reviews.Options{})).Rows() {
-		if check(err); row.Reject == nil {
-			if reviews.TitleAdds(row.Title, row.Text) {
-				row.Text = row.Title + ". " + row.Text
-			}
-			texts = append(texts, strings.Join(strings.Fields(row.Text), " "))
+	for row, err := range reviews.ReadFile(b.corpus) {
+		check(err)
+		if reviews.TitleAdds(row.Title, row.Text) {
+			row.Text = row.Title + ". " + row.Text
 		}
+		texts = append(texts, strings.Join(strings.Fields(row.Text), " "))
 	}
 	b.reviews, b.sample = len(texts), min(b.sample, len(texts))
 	var sample strings.Builder

@@ -59,20 +59,11 @@ func main() {
 }
 
 func readSentences(path string) (sentences []sentence, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	reader, err := reviews.Open(path, file, reviews.Options{})
-	if err != nil {
-		return nil, err
-	}
-	for row, err := range reader.Rows() {
+	for row, err := range reviews.ReadFile(path) {
 		if err != nil {
 			return nil, err
 		}
-		if row.Reject == nil && row.HasRating && text.English(row.Text) {
+		if row.HasRating && text.English(row.Text) {
 			for _, s := range text.Segment(row.Text).Sentences {
 				sentences = append(sentences, sentence{s.In(row.Text), row.Rating})
 			}
@@ -81,7 +72,7 @@ func readSentences(path string) (sentences []sentence, err error) {
 	if len(sentences) == 0 {
 		return nil, fmt.Errorf("%s has no rated English review", path)
 	}
-	return sentences, reader.Close()
+	return sentences, nil
 }
 
 func write(corpora [][]sentence, count, most int) error {

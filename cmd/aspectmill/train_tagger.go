@@ -146,23 +146,14 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 }
 
 func sampleReviews(path string, words int, heldOut []string) (sample []string, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	reader, err := reviews.Open(path, file, reviews.Options{})
-	if err != nil {
-		return nil, err
-	}
 	sample = tagger.Sample(func(yield func(string) bool) {
-		for row, readErr := range reader.Rows() {
-			if err = readErr; err != nil || row.Reject == nil && !yield(row.Text) {
+		for row, readErr := range reviews.ReadFile(path) {
+			if err = readErr; err != nil || !yield(row.Text) {
 				return
 			}
 		}
 	}, words, heldOut)
-	return sample, errors.Join(err, reader.Close())
+	return sample, err
 }
 
 func trainWithCheckpoints(ctx context.Context, training *tagger.Training, path string, stderr io.Writer) error {
