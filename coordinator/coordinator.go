@@ -46,6 +46,9 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 		return nil, err
 	}
 	defer unlock()
+	if err := results.Stamp(ctx, out); err != nil {
+		return nil, err
+	}
 
 	var damaged []store.Blob
 	for {
@@ -133,5 +136,5 @@ func claim(ctx context.Context, out store.Store) error {
 			return schemas.InputError{Err: fmt.Errorf("%s holds %s, which aspectmill did not write; choose another --out", out.URL(), object.Key)}
 		}
 	}
-	return store.PutJSON(ctx, out, schemas.MarkerKey, schemas.Marker{Format: schemas.Format})
+	return results.Stamp(ctx, out)
 }

@@ -38,7 +38,9 @@ func (r *run) recall(ctx context.Context, last *results.Run) (err error) {
 		return fmt.Errorf("%w, and --append cannot make it again; run once on the whole corpus", store.DamagedError{Blob: r.damaged[len(r.damaged)-1]})
 	}
 	catalog.Sources = slices.DeleteFunc(catalog.Sources, func(source schemas.Source) bool {
-		return r.isDamaged(store.Blob(source.Keys), store.Blob(source.Rejects))
+		return slices.ContainsFunc(source.Parts, func(part schemas.SourcePart) bool {
+			return r.isDamaged(store.Blob(part.Keys), store.Blob(part.Rejects))
+		})
 	})
 	if r.isDamaged(store.Blob(r.previous.Aspects)) {
 		r.previous.Aspects = ""

@@ -1,5 +1,7 @@
 package schemas
 
+import "encoding/json"
+
 // Hash is the first half of a SHA-256. The zero value stands for "does not apply".
 type Hash [16]byte
 
@@ -27,8 +29,27 @@ type Source struct {
 	Format      string            `json:"format"`
 	Columns     map[string]string `json:"columns"`
 	Rows        int               `json:"rows"`
-	Keys        Rows[Key]         `json:"keys"`
-	Rejects     Rows[Reject]      `json:"rejects"`
+	Parts       []SourcePart      `json:"parts"`
+}
+
+// SourcePart is a stretch of an input file's rows.
+type SourcePart struct {
+	Keys    Rows[Key]    `json:"keys"`
+	Rejects Rows[Reject] `json:"rejects,omitempty"`
+}
+
+// UnmarshalJSON also reads format 1, in which a source was its own one part.
+func (s *Source) UnmarshalJSON(data []byte) error {
+	type fields Source
+	var whole SourcePart
+	err := json.Unmarshal(data, &struct {
+		*fields
+		*SourcePart
+	}{(*fields)(s), &whole})
+	if whole.Keys != "" {
+		s.Parts = []SourcePart{whole}
+	}
+	return err
 }
 
 // SealedShard is a shard as ingest keeps it from run to run.

@@ -12,7 +12,7 @@ import (
 
 // Format is the version of the store's layout and of the messages on the queue. docs/store.md
 // describes it. A store with a later version is refused.
-const Format = 1
+const Format = 2
 
 // Where things lie in a store, beside store.BlobFolder.
 const (

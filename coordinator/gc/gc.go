@@ -59,6 +59,9 @@ func Run(ctx context.Context, location string, options Options) (report Report, 
 			return report, err
 		}
 		defer unlock()
+		if err := results.Stamp(ctx, out); err != nil {
+			return report, err
+		}
 	}
 	latest, err := results.Latest(ctx, out)
 	if err != nil {

@@ -1,242 +1,216 @@
 package ingest
 
 import (
-	"bytes"
-	"fmt"
+	"context"
 	"slices"
-	"strings"
 
 	"aspectmill/schemas"
 )
 
-// entry is a row that may be a review.
-type entry struct {
-	*schemas.Key
-	from *source // nil for a review that --append carries over
-}
-
-func (e entry) reject(id, format string, args ...any) {
-	if e.from != nil {
-		e.from.superseded = append(e.from.superseded,
-			schemas.Reject{File: e.from.Name, Line: int(e.Line), Reason: fmt.Sprintf(format, args...), Excerpt: id})
-	}
-}
-
-func (e entry) String() string { return fmt.Sprintf("%s, line %d", e.from.Name, e.Line) }
-
-// corpus is the live reviews, by id.
-type corpus struct{ reviews map[string]entry }
-
-// identify settles which rows are reviews, and gives each its id:
+// identity settles which rows are reviews, and gives each its id:
 //
 //   - A review id names one review. Of its versions the latest wins.
 //   - A column named just "id" may hold a product's id or a row number. A value counts as a review
 //     id only if it occurs once, or always with the same user and item.
 //   - Failing an id, rows with the same user, item, time and text are one review. All others are
 //     reviews of their own, named by their content and numbered.
-func identify(sources []*source, before map[string]*schemas.Key, appending bool) corpus {
-	var rows []entry
-	for _, source := range sources {
-		for i := range source.keys {
-			rows = append(rows, entry{&source.keys[i], source})
-		}
-	}
-	var carried map[string]*schemas.Key
-	if appending {
-		carried, rows = before, dropOvertaken(rows, before)
-	}
-	rows = keepLatest(rows, "repeats", func(e entry) (schemas.Hash, bool) {
-		return e.Repeat, e.Repeat != schemas.Hash{} && (e.ID == "" || e.WeakID)
-	})
-	doubtful := doubtfulIDs(rows, carried)
-	named := func(e entry) (string, bool) { return e.ID, e.ID != "" && (!e.WeakID || !doubtful[e.ID]) }
-	rows = keepLatest(rows, "another version of its id is at", named)
+//
+// Each rule compares only rows that share something. So rows pass through up to four piles, and no
+// more than a group of them need be in memory.
+type identity struct {
+	*corpus
+	appending bool
 
-	c := corpus{make(map[string]entry, len(rows))}
-	var unnamed []entry
-	for _, row := range rows {
-		if id, ok := named(row); ok {
-			c.reviews[id] = row
-		} else {
-			unnamed = append(unnamed, row)
-		}
-	}
-	slices.SortStableFunc(unnamed, func(a, b entry) int {
-		if a.Content != b.Content {
-			return bytes.Compare(a.Content[:], b.Content[:])
-		}
-		return compareVersions(a.Key, b.Key)
-	})
-	for i, n := 0, 0; i < len(unnamed); i++ {
-		if i > 0 && unnamed[i].Content != unnamed[i-1].Content {
-			n = 0
-		}
-		for taken := true; taken; { // an earlier export of ours may be among the inputs
-			n++
-			_, taken = c.reviews[contentID(unnamed[i].Content, n)]
-		}
-		c.reviews[contentID(unnamed[i].Content, n)] = unnamed[i]
-	}
-	c.carry(carried)
-	return c
+	byRepeat  pile // sent rows with no sure id
+	byID      pile
+	byContent pile // rows to be numbered, and those whose ids look as if they had been
+	twins     pile // with --append: reviews that may be one, under a stored id and a new one
 }
 
-// dropOvertaken rejects the rows of unchanged files that the corpus no longer has. Else a file that
-// is left in a folder of additions would undo each deletion the night after.
-func dropOvertaken(rows []entry, before map[string]*schemas.Key) []entry {
-	live := make(map[schemas.Hash]bool, len(before))
-	for _, key := range before {
-		live[key.Version] = true
+// admit takes a row of a file, or of a shard.
+func (x *identity) admit(row *entry) {
+	switch {
+	case row.sent() && x.resent(row) && !x.shards.hadLive(row.Version):
+		x.reject(row, row.ID, overtaken)
+	case row.sent() && row.Repeat != schemas.Hash{} && (row.ID == "" || row.WeakID):
+		x.byRepeat.add(row.Repeat[:], row)
+	default:
+		x.await(row)
 	}
-	return slices.DeleteFunc(rows, func(row entry) bool {
-		stays := live[row.Version] && (row.ID == "" || row.WeakID || before[row.ID] != nil)
-		if stays || !row.from.unchanged {
-			return false
-		}
-		row.reject(row.ID, "sent before, and since replaced or deleted")
-		return true
-	})
 }
 
-// keepLatest rejects all but the latest row of each group.
-func keepLatest[K comparable](rows []entry, reason string, groupOf func(entry) (K, bool)) []entry {
-	latest := map[K]entry{}
-	for _, row := range rows {
-		if group, ok := groupOf(row); ok {
-			if rival, seen := latest[group]; !seen || compareVersions(row.Key, rival.Key) > 0 {
-				latest[group] = row
+// A file that is left in a folder of additions must not undo each deletion the night after.
+const overtaken = "sent before, and since replaced or deleted"
+
+func (x *identity) resent(row *entry) bool { return x.appending && x.sources[row.file].unchanged }
+
+// await puts a row with those that may claim the same id.
+func (x *identity) await(row *entry) {
+	if row.ID == "" {
+		x.byContent.add([]byte(contentStem(row.Content)), row)
+	} else {
+		x.byID.add([]byte(row.ID), row)
+	}
+}
+
+// settle tells the corpus what has become of each id, once all rows are in.
+func (x *identity) settle(ctx context.Context) error {
+	for _, rule := range []struct {
+		pile  *pile
+		apply func([]entry)
+	}{
+		{&x.byRepeat, func(rows []entry) { x.await(x.keepLatest(rows, "repeats")) }},
+		{&x.byID, x.name},
+		{&x.byContent, x.number},
+		{&x.twins, x.mergeTwins},
+	} {
+		if err := rule.pile.drain(ctx, func(rows []entry) error { rule.apply(rows); return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *identity) close() {
+	for _, p := range []*pile{&x.byRepeat, &x.byID, &x.byContent, &x.twins} {
+		p.Close()
+	}
+}
+
+// keepLatest rejects all but the latest of some rows. It returns nil if there are none.
+func (x *identity) keepLatest(rows []entry, reason string) (latest *entry) {
+	for i := range rows {
+		if latest == nil || compareVersions(&rows[i].Key, &latest.Key) > 0 {
+			latest = &rows[i]
+		}
+	}
+	for i := range rows {
+		if &rows[i] != latest {
+			x.reject(&rows[i], rows[i].ID, "duplicate: "+reason+" "+x.where(latest))
+		}
+	}
+	return latest
+}
+
+// name finds which of the rows that were sent under one id has it.
+func (x *identity) name(rows []entry) {
+	id := rows[0].ID
+	stored, sent := byOrigin(rows)
+	var carried *entry
+	if x.appending {
+		carried = x.shards.liveAmong(stored)
+	}
+	sent = slices.DeleteFunc(sent, func(row entry) bool {
+		gone := carried == nil && !row.WeakID && x.resent(&row)
+		if gone {
+			x.reject(&row, id, overtaken)
+		}
+		return gone
+	})
+	if !oneReview(sent, carried) {
+		sent = slices.DeleteFunc(sent, func(row entry) bool {
+			if row.WeakID {
+				row.ID = ""
+				x.await(&row)
 			}
-		}
+			return row.WeakID
+		})
 	}
-	return slices.DeleteFunc(rows, func(row entry) bool {
-		group, ok := groupOf(row)
-		if ok = ok && latest[group] != row; ok {
-			row.reject(row.ID, "duplicate: %s %s", reason, latest[group])
-		}
-		return ok
-	})
-}
+	latest := x.keepLatest(sent, "another version of its id is at")
 
-// doubtfulIDs returns the ids shared by rows that are not known to be one review.
-func doubtfulIDs(rows []entry, carried map[string]*schemas.Key) map[string]bool {
-	doubtful := map[string]bool{}
-	if !slices.ContainsFunc(rows, func(row entry) bool { return row.WeakID }) {
-		return doubtful
-	}
-	first := map[string]*schemas.Key{}
-	for _, row := range rows {
-		for _, other := range []*schemas.Key{first[row.ID], carried[row.ID]} {
-			if other != nil && other.Content != row.Content && (other.Owner != row.Owner || row.Owner == schemas.Hash{}) {
-				doubtful[row.ID] = true
-			}
-		}
-		first[row.ID] = row.Key
-	}
-	return doubtful
-}
-
-// carry adds the reviews of the last run. A new row replaces one unless its times say that it is older.
-func (c corpus) carry(before map[string]*schemas.Key) {
-	if len(before) == 0 {
+	stem, numbered := stemOf(id)
+	if !numbered {
+		x.replace(stored, latest)
 		return
 	}
-	repeats := map[schemas.Hash]string{} // the new ids that may be another name for a stored review
-	for id, row := range c.reviews {
-		if before[id] == nil && mayRepeat(id, row.Key) {
-			repeats[row.Repeat] = id
+	for i := range stored {
+		x.byContent.add([]byte(stem), &stored[i])
+	}
+	if latest != nil {
+		x.byContent.add([]byte(stem), latest)
+	}
+}
+
+// oneReview reports whether rows are known to be versions of one review, and of the carried one if there is one.
+func oneReview(rows []entry, carried *entry) bool {
+	if carried == nil && len(rows) > 0 {
+		carried = &rows[0]
+	}
+	return !slices.ContainsFunc(rows, func(row entry) bool {
+		return row.Content != carried.Content && (row.Owner != carried.Owner || row.Owner == schemas.Hash{})
+	})
+}
+
+// number gives ids to the rows of one content that have none.
+func (x *identity) number(rows []entry) {
+	var unnamed []*entry
+	taken := map[string]bool{} // an earlier export of ours may be among the inputs
+	for i := range rows {
+		if row := &rows[i]; row.ID == "" {
+			unnamed = append(unnamed, row)
+		} else if row.sent() {
+			taken[row.ID] = true
 		}
 	}
-	for id, stored := range before {
-		row, sent := c.reviews[id]
-		if sent && compareTimes(row.Key, stored) >= 0 {
-			continue
+	slices.SortStableFunc(unnamed, func(a, b *entry) int { return compareVersions(&a.Key, &b.Key) })
+	n := 0
+	for _, row := range unnamed {
+		for row.ID == "" || taken[row.ID] {
+			n++
+			row.ID = contentID(row.Content, n)
 		}
-		row.reject(id, "duplicate: the corpus has a later version of its id")
-		if twin, found := repeats[stored.Repeat]; found && mayRepeat(id, stored) {
-			delete(repeats, stored.Repeat)
-			if row = c.reviews[twin]; row.Version != stored.Version && compareTimes(row.Key, stored) >= 0 {
-				continue
-			}
-			row.reject(id, "duplicate: repeats a review in the corpus")
-			delete(c.reviews, twin)
+	}
+
+	slices.SortStableFunc(rows, compareIDs)
+	for start, end := 0, 1; end <= len(rows); end++ {
+		if end == len(rows) || rows[end].ID != rows[start].ID {
+			stored, sent := byOrigin(rows[start:end])
+			x.replace(stored, x.keepLatest(sent, "another version of its id is at"))
+			start = end
 		}
-		c.reviews[id] = entry{Key: stored}
+	}
+}
+
+// replace sets what was sent under an id, if anything, against what is stored under it. With --append, a review stays
+// unless it is sent again, with times that do not say that the new row is older.
+func (x *identity) replace(stored []entry, sent *entry) {
+	before, now := x.shards.liveAmong(stored), sent
+	if x.appending && before != nil && (sent == nil || compareTimes(&sent.Key, &before.Key) < 0) {
+		x.reject(sent, before.ID, "duplicate: the corpus has a later version of its id")
+		now = before
+	}
+	if now != nil && now.sent() {
+		if i := slices.IndexFunc(stored, func(row entry) bool { return row.Version == now.Version }); i >= 0 {
+			now.row = stored[i].row
+		}
+	}
+	if x.appending && now != nil && (before == nil || before == now) && mayRepeat(&now.Key) {
+		x.twins.add(now.Repeat[:], now)
+	} else {
+		x.record(before, now)
 	}
 }
 
 // mayRepeat reports whether a review is known by its user, item, time and text, for want of a sure id.
-func mayRepeat(id string, key *schemas.Key) bool {
-	return key.Repeat != schemas.Hash{} && (key.WeakID || id == contentID(key.Content, 1))
+func mayRepeat(key *schemas.Key) bool {
+	return key.Repeat != schemas.Hash{} && (key.WeakID || key.ID == contentID(key.Content, 1))
 }
 
-// remove takes reviews out, and returns how many of the ids it did not know.
-func (c corpus) remove(ids []string) (unknown int) {
-	for _, id := range ids {
-		row, known := c.reviews[id]
-		if !known {
-			unknown++
-		}
-		row.reject(id, "listed in --delete")
-		delete(c.reviews, id)
-	}
-	return unknown
-}
-
-// lost counts the reviews that have gone unasked. One that only has another id now has not.
-func (c corpus) lost(before map[string]*schemas.Key, deleted []string) (lost int) {
-	asked := map[string]bool{}
-	for _, id := range deleted {
-		asked[id] = true
-	}
-	gone := map[schemas.Hash]int{}
-	for id, key := range before {
-		if _, stays := c.reviews[id]; !stays && !asked[id] {
-			gone[key.Content]++
-			lost++
+// mergeTwins keeps one of a stored review and a new one that repeats it: the new one, if it is an edit.
+func (x *identity) mergeTwins(rows []entry) {
+	stored, sent := byOrigin(rows)
+	for i := range max(len(stored), len(sent)) {
+		switch {
+		case i >= len(sent):
+			x.record(&stored[i], &stored[i])
+		case i >= len(stored):
+			x.record(nil, &sent[i])
+		case sent[i].Version != stored[i].Version && compareTimes(&sent[i].Key, &stored[i].Key) >= 0:
+			x.record(&stored[i], nil)
+			x.record(nil, &sent[i])
+		default:
+			x.reject(&sent[i], stored[i].ID, "duplicate: repeats a review in the corpus")
+			x.record(&stored[i], &stored[i])
 		}
 	}
-	for id, row := range c.reviews {
-		if gone[row.Content] > 0 && before[id] == nil {
-			gone[row.Content]--
-			lost--
-		}
-	}
-	return lost
-}
-
-// replaces reports whether most of the reviews before have gone, whatever became of their ids.
-func (c corpus) replaces(before map[string]*schemas.Key) bool {
-	unmatched := make(map[schemas.Hash]int, len(before))
-	for _, key := range before {
-		unmatched[key.Content]++
-	}
-	stayed := 0
-	for _, row := range c.reviews {
-		if unmatched[row.Content] > 0 {
-			unmatched[row.Content]--
-			stayed++
-		}
-	}
-	return 2*stayed < len(before)
-}
-
-func (c corpus) delta(before map[string]*schemas.Key, counts *schemas.RowCounts) (delta []schemas.DeltaRow) {
-	note := func(id, change string, count *int) {
-		delta = append(delta, schemas.DeltaRow{ReviewID: id, Change: change})
-		*count++
-	}
-	for id, row := range c.reviews {
-		if old := before[id]; old == nil {
-			note(id, "added", &counts.Added)
-		} else if old.Version != row.Version {
-			note(id, "changed", &counts.Changed)
-		}
-	}
-	for id := range before {
-		if _, stays := c.reviews[id]; !stays {
-			note(id, "removed", &counts.Removed)
-		}
-	}
-	slices.SortFunc(delta, func(a, b schemas.DeltaRow) int { return strings.Compare(a.ReviewID, b.ReviewID) })
-	return delta
 }

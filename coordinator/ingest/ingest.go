@@ -1,9 +1,9 @@
 // Package ingest turns input files into the catalog of sealed shards that is the corpus.
 //
-// It streams each file once, holding a small key for every row and no text. A review that no
-// shard has yet goes into a new one at once. When all keys are in, it settles which rows are
-// reviews and under which ids, and marks every other row of every shard as dead. So neither the
-// order of rows nor what earlier runs stored can change which reviews are live.
+// It streams each file once. A review that no shard has yet goes into a new one at once, and a small
+// key for every row goes to temporary files. When all keys are in, it settles which rows are reviews
+// and under which ids, and marks every other row of every shard as dead. So neither the order of rows
+// nor what earlier runs stored can change which reviews are live.
 package ingest
 
 import (
@@ -35,7 +35,7 @@ type Options struct {
 	ShardRows int `json:"shard_rows"`
 }
 
-// DefaultOptions suit anything from a few reviews to some tens of millions.
+// DefaultOptions suit a corpus of any size.
 func DefaultOptions() Options { return Options{MaxMalformed: 1, ShardRows: 1024} }
 
 // Result is the corpus after ingest.
@@ -68,109 +68,91 @@ func Run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	if options.Append && len(previous.Shards) > 0 && !slices.Equal(previous.Keep, options.Reader.Keep) {
 		return Result{}, schemas.InputError{Err: fmt.Errorf("--append needs the --keep columns of the last run, %q", previous.Keep)}
 	}
-	in := &ingestion{store: s, log: log, options: options, previous: previous}
-	result, err := in.run(ctx, files)
+	result, err := run(ctx, s, log, previous, files, options)
 	if errors.Is(err, errNotStored) {
 		previous.Sources = nil
-		in = &ingestion{store: s, log: log, options: options, previous: previous}
-		return in.run(ctx, files)
+		return run(ctx, s, log, previous, files, options)
 	}
 	return result, err
 }
 
 type ingestion struct {
-	store    store.Store
+	*writes
+	identity
 	log      *slog.Logger
 	options  Options
 	previous schemas.Catalog
-	shards   *shardSet
 }
 
-func (in *ingestion) run(ctx context.Context, files []File) (result Result, err error) {
-	if in.shards, err = openShards(ctx, in.store, in.previous.Shards, in.options.ShardRows); err != nil {
-		return result, err
+func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.Catalog, files []File, options Options) (Result, error) {
+	in := &ingestion{writes: newWrites(ctx, s), log: log, options: options, previous: previous}
+	defer in.abandon()
+	shards := newShardSet(in.writes, previous.Shards, options.ShardRows)
+	defer shards.close()
+	in.corpus, in.appending = newCorpus(shards, options.Delete), options.Append
+	defer in.identity.close()
+
+	if err := shards.recall(ctx, in.admit); err != nil {
+		return Result{}, err
 	}
-	defer in.shards.abandon()
-	sources := make([]*source, len(files))
-	for i, file := range files {
-		if sources[i], err = in.take(ctx, file); err != nil {
-			return result, err
+	for _, file := range files {
+		if err := in.take(ctx, file); err != nil {
+			return Result{}, err
 		}
 	}
+	if err := in.settle(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := in.check(); err != nil {
+		return Result{}, err
+	}
+	return in.finish(ctx)
+}
 
-	before := in.shards.live()
-	corpus := identify(sources, before, in.options.Append)
-	if unknown := corpus.remove(in.options.Delete); unknown > 0 {
+// check stops a run whose corpus is not what the user can have meant.
+func (in *ingestion) check() error {
+	if unknown := in.unknownDeletions(); unknown > 0 {
 		in.log.Warn("some ids to delete are not in the corpus", "ids", unknown)
 	}
-	if !in.options.Append && !in.options.AcceptLoss {
-		if lost := corpus.lost(before, in.options.Delete); float64(lost) > maxLoss*float64(len(before)) {
-			return result, LossError{lost, len(before)}
-		}
+	if _, lost := in.losses(); !in.options.Append && !in.options.AcceptLoss && float64(lost) > maxLoss*float64(in.before) {
+		return LossError{lost, in.before}
 	}
-	if first := in.previous.ShardRows == 0; len(corpus.reviews) == 0 && first {
-		return result, noReviews(sources)
-	}
-
-	result.Catalog.Keep, result.Catalog.ShardRows = in.options.Reader.Keep, in.options.ShardRows
-	if result.Catalog.Shards, err = in.shards.settle(ctx, corpus.reviews); err != nil {
-		return result, err
-	}
-	return result, in.account(ctx, &result, sources, corpus, before)
-}
-
-// account records where every input row went, and how the corpus has changed.
-func (in *ingestion) account(ctx context.Context, result *Result, sources []*source, corpus corpus, before map[string]*schemas.Key) error {
-	var rejects []schemas.Reject
-	for _, source := range sources {
-		if err := source.save(ctx, in.store); err != nil {
-			return err
-		}
-		result.Catalog.Sources = append(result.Catalog.Sources, source.Source)
-		result.Counts.Read += source.Rows
-		rejects = append(rejects, source.allRejects()...)
-	}
-	result.Counts.Rejected, result.Counts.Taken = len(rejects), result.Counts.Read-len(rejects)
-	result.Counts.Reviews, result.Replaced = len(corpus.reviews), corpus.replaces(before)
-	latest, plausible := micros(time.Time{}), micros(time.Now().AddDate(0, 0, 1)) // a typo must not move the present
-	for _, review := range corpus.reviews {
-		if review.Rated {
-			result.Rated++
-		}
-		if review.Time < plausible {
-			latest = max(latest, review.Time)
-		}
-	}
-	if latest != micros(time.Time{}) {
-		result.LastDay = time.UnixMicro(latest).UTC().Truncate(24 * time.Hour)
-	}
-	if err := saveParts(ctx, in.store, result, schemas.Rejects, rejects); err != nil {
-		return err
-	}
-	return saveParts(ctx, in.store, result, schemas.Delta, corpus.delta(before, &result.Counts))
-}
-
-func saveParts[T any](ctx context.Context, s store.Store, result *Result, table schemas.Table[T], rows []T) error {
-	const partRows = 250_000
-	for chunk := range slices.Chunk(rows, partRows) {
-		part, err := table.Save(ctx, s, chunk)
-		if err != nil {
-			return err
-		}
-		result.Parts = append(result.Parts, part)
-	}
-	return nil
-}
-
-func noReviews(sources []*source) error {
-	if len(sources) == 0 {
+	switch first := in.previous.ShardRows == 0; {
+	case !first || in.counts.Reviews > 0:
+		return nil
+	case len(in.sources) == 0:
 		return schemas.InputError{Err: errors.New("the output has no reviews to add to or delete from; check --out, or name an input")}
+	case in.rejects.rows > 0:
+		reject := in.rejects.first
+		return schemas.InputError{Err: fmt.Errorf("no row of the input is a review; %s, line %d: %s", reject.File, reject.Line, reject.Reason)}
+	default:
+		return schemas.InputError{Err: errors.New("the input has no rows: check the export that made it")}
 	}
-	for _, source := range sources {
-		if rejects := source.allRejects(); len(rejects) > 0 {
-			first := rejects[0]
-			return schemas.InputError{Err: fmt.Errorf("no row of the input is a review; %s, line %d: %s", first.File, first.Line, first.Reason)}
+}
+
+// finish stores what is still held, and describes the corpus.
+func (in *ingestion) finish(ctx context.Context) (Result, error) {
+	in.rejects.flush()
+	in.delta.flush()
+	shards, err := in.shards.settle(ctx) // which waits for all writes
+	if err != nil {
+		return Result{}, err
+	}
+	gone, _ := in.losses()
+	result := Result{
+		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Keep: in.options.Reader.Keep},
+		Counts:  in.counts, Rated: in.rated, LastDay: in.lastDay(), Replaced: 2*gone > in.before,
+	}
+	for _, src := range in.sources {
+		for _, part := range src.parts {
+			src.Parts = append(src.Parts, *part)
 		}
+		result.Catalog.Sources = append(result.Catalog.Sources, src.Source)
+		result.Counts.Read += src.Rows
 	}
-	return schemas.InputError{Err: errors.New("the input has no rows: check the export that made it")}
+	result.Counts.Rejected, result.Counts.Taken = in.rejects.rows, result.Counts.Read-in.rejects.rows
+	for _, part := range slices.Concat(in.rejects.parts, in.delta.parts) {
+		result.Parts = append(result.Parts, *part)
+	}
+	return result, nil
 }

@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
+	"encoding/hex"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 
 	"aspectmill/internal/reviews"
@@ -20,8 +19,7 @@ const stockPhrase = 30
 
 func keyOf(r reviews.Review) schemas.Key {
 	key := schemas.Key{
-		ID:     strings.Clone(r.ID), // not a slice of the whole row
-		WeakID: r.WeakID, Line: int64(r.Line), Updated: micros(r.Updated), Time: micros(r.Time),
+		ID: r.ID, WeakID: r.WeakID, Line: int64(r.Line), Updated: micros(r.Updated), Time: micros(r.Time),
 	}
 	textHash := hashOf(r.Text)
 	text, when, rating := string(textHash[:]), strconv.FormatInt(key.Time, 10), ""
@@ -62,7 +60,21 @@ func hashOf(fields ...string) schemas.Hash {
 }
 
 // contentID names the n-th review, from 1, that has no id of its own and the given content.
-func contentID(content schemas.Hash, n int) string { return fmt.Sprintf("%x-%d", content[:10], n) }
+func contentID(content schemas.Hash, n int) string {
+	return contentStem(content) + "-" + strconv.Itoa(n)
+}
+
+const stemLength = 20
+
+func contentStem(content schemas.Hash) string { return hex.EncodeToString(content[:stemLength/2]) }
+
+// stemOf returns the stem of an id that contentID may have made.
+func stemOf(id string) (stem string, ok bool) {
+	if len(id) > stemLength && id[stemLength] == '-' {
+		return id[:stemLength], true
+	}
+	return "", false
+}
 
 func compareTimes(a, b *schemas.Key) int {
 	return cmp.Or(cmp.Compare(a.Updated, b.Updated), cmp.Compare(a.Time, b.Time))

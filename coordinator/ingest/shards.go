@@ -1,12 +1,11 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sort"
+	"strconv"
+	"strings"
 
 	"aspectmill/internal/reviews"
 	"aspectmill/internal/store"
@@ -15,68 +14,85 @@ import (
 
 type shard struct {
 	schemas.SealedShard
-	keys []schemas.Key
+	first int64 // the number of its first row
 }
 
-// place is a row of a shard.
-type place struct{ shard, row int32 }
+// marks are what is known of a stored row.
+type marks uint8
 
-// shardSet is the shards of the last run, followed by those of this one.
+const (
+	wasLive marks = 1 << iota // in the last run
+	isLive
+	isCopy
+)
+
+// shardSet is the shards of the last run, followed by those of this one. Rows are numbered through all of them.
+// Its marks and versions are all that ingest holds in memory for every row.
 type shardSet struct {
-	store   store.Store
-	maxRows int
-	shards  []*shard
-	earlier int                    // how many are from the last run
-	stored  map[schemas.Hash]place // a row with each version
+	*writes
+	maxRows  int
+	shards   []*shard
+	earlier  int // how many are from the last run
+	marks    []marks
+	versions map[schemas.Hash]int32 // a row with each; a live one, if there is one
 
-	open    *shard
-	rows    []schemas.ShardRow // of the open shard
-	writers errgroup.Group
-	ctx     context.Context // of the writers; a failure among them ends it
-	cancel  context.CancelCauseFunc
+	keys []schemas.Key // of the last shard, while it is open
+	rows []schemas.ShardRow
+
+	misnamed  pile // reviews whose content is stored only under another id, by shard
+	byWording pile
+	missing   bool // some review is in no shard
 }
 
-func openShards(ctx context.Context, s store.Store, sealed []schemas.SealedShard, maxRows int) (*shardSet, error) {
-	set := &shardSet{store: s, maxRows: maxRows, earlier: len(sealed), stored: map[schemas.Hash]place{}, shards: make([]*shard, len(sealed))}
-	var loads errgroup.Group
-	loads.SetLimit(8)
-	for i, old := range sealed {
-		loads.Go(func() error {
-			keys, err := old.Keys.Load(ctx, s)
-			set.shards[i] = &shard{old, keys}
-			return err
-		})
-	}
-	if err := loads.Wait(); err != nil {
-		return nil, err
-	}
-	for i, shard := range set.shards {
-		for row, key := range shard.keys {
-			set.stored[key.Version] = place{int32(i), int32(row)}
+func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet {
+	s := &shardSet{writes: w, maxRows: maxRows, earlier: len(sealed)}
+	for _, old := range sealed {
+		first := len(s.marks)
+		s.shards, s.marks = append(s.shards, &shard{old, int64(first)}), append(s.marks, slices.Repeat([]marks{wasLive}, old.Rows)...)
+		for _, row := range old.Dead {
+			s.marks[first+int(row)] = 0
 		}
 	}
-	set.ctx, set.cancel = context.WithCancelCause(ctx)
-	set.writers.SetLimit(4)
-	return set, nil
+	s.versions = make(map[schemas.Hash]int32, len(s.marks))
+	return s
 }
 
-// live returns the reviews of the last run, by id.
-func (s *shardSet) live() map[string]*schemas.Key {
-	live := map[string]*schemas.Key{}
-	for _, shard := range s.shards[:s.earlier] {
-		for row := range shard.keys {
-			if _, dead := slices.BinarySearch(shard.Dead, int32(row)); !dead {
-				live[shard.keys[row].ID] = &shard.keys[row]
+// recall calls admit with each row of the last run's shards.
+func (s *shardSet) recall(ctx context.Context, admit func(*entry)) error {
+	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) { return old.Keys.Load(ctx, s.store) }
+	return store.Gather(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
+		var e entry
+		for i, key := range keys {
+			e = entry{key, none, old.first + int64(i)}
+			rival, seen := s.versions[key.Version]
+			if !seen || s.marks[e.row] > s.marks[rival] || s.marks[e.row] == s.marks[rival] && e.row < int64(rival) {
+				s.versions[key.Version] = int32(e.row)
 			}
+			admit(&e)
+		}
+	})
+}
+
+// hadLive reports whether the last run had a review of that version.
+func (s *shardSet) hadLive(version schemas.Hash) bool {
+	row, stored := s.versions[version]
+	return stored && s.marks[row]&wasLive != 0
+}
+
+// liveAmong returns the one of an id's stored rows that was its review in the last run, or nil.
+func (s *shardSet) liveAmong(stored []entry) *entry {
+	for i := range stored {
+		if s.marks[stored[i].row]&wasLive != 0 {
+			return &stored[i]
 		}
 	}
-	return live
+	return nil
 }
 
 // offer stores a review unless some shard has its like. The id is a guess, right for nearly all.
-func (s *shardSet) offer(key schemas.Key, r reviews.Review) error {
-	if _, stored := s.stored[key.Version]; stored {
-		return nil
+func (s *shardSet) offer(key schemas.Key, r reviews.Review) (stored entry, fresh bool) {
+	if _, known := s.versions[key.Version]; known {
+		return stored, false
 	}
 	if key.ID == "" {
 		key.ID = contentID(key.Content, 1)
@@ -87,38 +103,36 @@ func (s *shardSet) offer(key schemas.Key, r reviews.Review) error {
 	if r.HasRating {
 		row.Rating = new(r.Rating)
 	}
-	return s.add(key, row)
+	stored = s.add(key, row)
+	s.versions[key.Version] = int32(stored.row)
+	return stored, true
 }
 
-func (s *shardSet) add(key schemas.Key, row schemas.ShardRow) error {
-	if s.open == nil {
-		s.open = &shard{}
-		s.shards = append(s.shards, s.open)
+func (s *shardSet) add(key schemas.Key, row schemas.ShardRow) entry {
+	if s.rows == nil {
+		s.shards = append(s.shards, &shard{first: int64(len(s.marks))})
+		s.keys, s.rows = make([]schemas.Key, 0, min(s.maxRows, partRows)), make([]schemas.ShardRow, 0, min(s.maxRows, partRows))
 	}
+	open := s.shards[len(s.shards)-1]
 	row.ReviewID, key.Line = key.ID, 0
-	s.stored[key.Version] = place{int32(len(s.shards) - 1), int32(len(s.rows))}
-	s.open.keys, s.rows = append(s.open.keys, key), append(s.rows, row)
-	s.open.Rows++
-	s.open.Bytes += len(row.Title) + len(row.Text)
-	if !s.open.Full(s.maxRows) {
-		return nil
+	s.keys, s.rows, s.marks = append(s.keys, key), append(s.rows, row), append(s.marks, 0)
+	open.Rows++
+	open.Bytes += len(row.Title) + len(row.Text)
+	if open.Full(s.maxRows) {
+		s.seal()
 	}
-	s.seal()
-	return context.Cause(s.ctx)
+	return entry{key, none, int64(len(s.marks) - 1)}
 }
 
-// seal writes the open shard while reading goes on.
 func (s *shardSet) seal() {
-	shard, rows := s.open, s.rows
-	if s.open, s.rows = nil, nil; shard == nil {
+	keys, rows := s.keys, s.rows
+	if s.keys, s.rows = nil, nil; rows == nil {
 		return
 	}
-	s.writers.Go(func() (err error) {
-		if shard.Reviews, err = schemas.SaveRows(s.ctx, s.store, rows); err == nil {
-			shard.Keys, err = schemas.SaveRows(s.ctx, s.store, shard.keys)
-		}
-		if err != nil {
-			s.cancel(err)
+	open := s.shards[len(s.shards)-1]
+	s.start(func(ctx context.Context) (err error) {
+		if open.Reviews, err = schemas.SaveRows(ctx, s.store, rows); err == nil {
+			open.Keys, err = schemas.SaveRows(ctx, s.store, keys)
 		}
 		return err
 	})
@@ -126,36 +140,55 @@ func (s *shardSet) seal() {
 
 func (s *shardSet) flush() error {
 	s.seal()
-	return s.writers.Wait()
+	return s.wait()
 }
 
-func (s *shardSet) abandon() {
-	s.cancel(nil)
-	_ = s.writers.Wait() // nothing will name what they wrote
+// shardOf returns the index of the shard that holds a row.
+func (s *shardSet) shardOf(row int64) int {
+	return sort.Search(len(s.shards), func(i int) bool { return s.shards[i].first > row }) - 1
 }
 
-// settle makes the live rows of the shards be exactly the given reviews.
-func (s *shardSet) settle(ctx context.Context, corpus map[string]entry) ([]schemas.SealedShard, error) {
+// keep makes a review live. All other rows are dead.
+func (s *shardSet) keep(review *entry) {
+	if review.row != none {
+		s.marks[review.row] |= isLive
+		if review.Wording != (schemas.Hash{}) {
+			s.byWording.add(review.Wording[:], review)
+		}
+	} else if like, stored := s.versions[review.Version]; stored {
+		review.row = int64(like)
+		s.misnamed.add([]byte(strconv.Itoa(s.shardOf(review.row))), review)
+	} else {
+		s.missing = true
+	}
+}
+
+// settle returns the shards whose live rows are exactly the reviews that were kept.
+func (s *shardSet) settle(ctx context.Context) (sealed []schemas.SealedShard, err error) {
+	if s.missing {
+		return nil, errNotStored
+	}
 	if err := s.flush(); err != nil {
 		return nil, err
 	}
-	missing := maps.Clone(corpus)
-	for _, shard := range s.shards {
-		shard.Dead, shard.Copies = nil, nil
-		for row, key := range shard.keys {
-			if wanted, ok := missing[key.ID]; ok && wanted.Version == key.Version {
-				delete(missing, key.ID)
-			} else {
-				shard.Dead = append(shard.Dead, int32(row))
-			}
-		}
-	}
-	if err := s.relabel(ctx, missing); err != nil {
+	if err := s.misnamed.drain(ctx, func(reviews []entry) error { return s.rename(ctx, reviews) }); err != nil {
 		return nil, err
 	}
-	s.markCopies(corpus)
-	var sealed []schemas.SealedShard
+	if err := s.byWording.drain(ctx, s.markCopies); err != nil {
+		return nil, err
+	}
+	if err := s.flush(); err != nil {
+		return nil, err
+	}
 	for _, shard := range s.shards {
+		shard.Dead, shard.Copies = nil, nil
+		for row, marks := range s.marks[shard.first:][:shard.Rows] {
+			if marks&isLive == 0 {
+				shard.Dead = append(shard.Dead, int32(row))
+			} else if marks&isCopy != 0 {
+				shard.Copies = append(shard.Copies, int32(row))
+			}
+		}
 		if len(shard.Dead) < shard.Rows {
 			sealed = append(sealed, shard.SealedShard)
 		}
@@ -163,56 +196,35 @@ func (s *shardSet) settle(ctx context.Context, corpus map[string]entry) ([]schem
 	return sealed, nil
 }
 
-// relabel stores the reviews whose content lies in a shard only under another id.
-func (s *shardSet) relabel(ctx context.Context, missing map[string]entry) error {
-	type copyJob struct {
-		id   string
-		from place
+// rename stores some rows of one shard again, under the ids that they have now.
+func (s *shardSet) rename(ctx context.Context, reviews []entry) error {
+	from := s.shards[s.shardOf(reviews[0].row)]
+	rows, err := from.Reviews.Load(ctx, s.store)
+	if err != nil {
+		return err
 	}
-	var jobs []copyJob
-	for id, wanted := range missing {
-		from, stored := s.stored[wanted.Version]
-		if !stored {
-			return errNotStored
-		}
-		jobs = append(jobs, copyJob{id, from})
+	slices.SortFunc(reviews, compareIDs)
+	for _, review := range reviews {
+		s.keep(new(s.add(review.Key, rows[review.row-from.first])))
 	}
-	slices.SortFunc(jobs, func(a, b copyJob) int {
-		return cmp.Or(cmp.Compare(a.from.shard, b.from.shard), cmp.Compare(a.id, b.id))
-	})
-
-	var rows []schemas.ShardRow
-	for i, job := range jobs {
-		if i == 0 || job.from.shard != jobs[i-1].from.shard {
-			var err error
-			if rows, err = s.shards[job.from.shard].Reviews.Load(ctx, s.store); err != nil {
-				return err
-			}
-		}
-		key := *missing[job.id].Key
-		key.ID = job.id
-		if err := s.add(key, rows[job.from.row]); err != nil {
-			return err
-		}
-	}
-	return s.flush()
+	return s.failure()
 }
 
-// markCopies finds the text that one user posted more than once, as under each variant of an
-// item. The review with the least id stands for it in corpus totals.
-func (s *shardSet) markCopies(corpus map[string]entry) {
-	original := map[schemas.Hash]string{}
-	for id, review := range corpus {
-		if first, seen := original[review.Wording]; review.Wording != (schemas.Hash{}) && (!seen || id < first) {
-			original[review.Wording] = id
+// markCopies takes the reviews with a text that one user posted more than once, as under each variant
+// of an item. The one with the least id stands for it in corpus totals.
+func (s *shardSet) markCopies(reviews []entry) error {
+	original := slices.MinFunc(reviews, compareIDs).row
+	for _, review := range reviews {
+		if review.row != original {
+			s.marks[review.row] |= isCopy
 		}
 	}
-	for _, shard := range s.shards {
-		for row, key := range shard.keys {
-			_, dead := slices.BinarySearch(shard.Dead, int32(row))
-			if first, ok := original[key.Wording]; ok && !dead && first != key.ID {
-				shard.Copies = append(shard.Copies, int32(row))
-			}
-		}
-	}
+	return nil
+}
+
+func compareIDs(a, b entry) int { return strings.Compare(a.ID, b.ID) }
+
+func (s *shardSet) close() {
+	s.misnamed.Close()
+	s.byWording.Close()
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
 
@@ -17,48 +15,66 @@ const readerVersion = 1
 // strayRows is how many malformed rows never fail a file, however short it is.
 const strayRows = 3
 
-// source is an input file's rows, without their text.
+// source is an input file.
 type source struct {
 	schemas.Source
-	unchanged  bool // since the last run, which took it too
-	keys       []schemas.Key
-	rejects    []schemas.Reject // by the reader
-	superseded []schemas.Reject // by other rows, which may be in other files
+	unchanged bool // since the last run, which took it too
+
+	// What the next run needs, so as not to read the file again, is stored a part at a time.
+	keys    []schemas.Key
+	rejects []schemas.Reject
+	parts   []*schemas.SourcePart // filled in when the writes are done
 }
 
 // take reads a file, or recalls it if the last run read the same one.
-func (in *ingestion) take(ctx context.Context, file File) (_ *source, err error) {
+func (in *ingestion) take(ctx context.Context, file File) error {
 	src := &source{Source: schemas.Source{Name: file.Name}}
+	in.sources = append(in.sources, src)
 	if file.Stamp != "" {
 		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%d %q %+v", readerVersion, file.Stamp, in.options.Reader)))
 		for _, known := range in.previous.Sources {
 			if known.Name == src.Name && known.Fingerprint == src.Fingerprint {
 				in.log.Debug("unchanged", "file", file.Name)
-				return recall(ctx, in.store, known)
+				src.Source, src.unchanged = known, true
+				return in.recall(ctx, src)
 			}
 		}
 	}
 	content, err := file.Open(ctx)
 	if err != nil {
-		return nil, schemas.InputError{Err: err}
+		return schemas.InputError{Err: err}
 	}
 	defer func() { _ = content.Close() }() // only read
 	reader, err := reviews.Open(file.Name, content, in.options.Reader)
 	if err != nil {
-		return nil, schemas.InputError{Err: err}
+		return schemas.InputError{Err: err}
 	}
 	defer func() { _ = reader.Close() }()
 	in.log.Info(fmt.Sprintf("reading %s: %s", file.Name, reader.Layout()))
-	return src, in.read(ctx, reader, src)
+	return in.read(ctx, reader, src)
 }
 
-func recall(ctx context.Context, s store.Store, known schemas.Source) (*source, error) {
-	keys, err := known.Keys.Load(ctx, s)
-	if err != nil {
-		return nil, err
+// send admits a row of the file in hand.
+func (in *ingestion) send(key schemas.Key) { in.admit(&entry{key, int64(len(in.sources) - 1), none}) }
+
+func (in *ingestion) recall(ctx context.Context, src *source) error {
+	for _, part := range src.Parts {
+		keys, err := part.Keys.Load(ctx, in.store)
+		if err != nil {
+			return err
+		}
+		for _, key := range keys {
+			in.send(key)
+		}
+		rejects, err := part.Rejects.Load(ctx, in.store)
+		if err != nil {
+			return err
+		}
+		for _, reject := range rejects {
+			in.rejects.add(reject)
+		}
 	}
-	rejects, err := known.Rejects.Load(ctx, s)
-	return &source{Source: known, unchanged: true, keys: keys, rejects: rejects}, err
+	return nil
 }
 
 func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *source) error {
@@ -68,22 +84,28 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 		if err != nil {
 			return cmp.Or(ctx.Err(), error(schemas.InputError{Err: err}))
 		}
-		if src.Rows++; src.Rows%1024 == 0 && ctx.Err() != nil {
-			return ctx.Err()
+		if src.Rows++; src.Rows%1024 == 0 && in.failure() != nil {
+			return in.failure()
 		}
 		if reject := row.Reject; reject != nil {
 			src.rejects = append(src.rejects, schemas.Reject{File: src.Name, Line: reject.Line, Reason: reject.Reason, Excerpt: reject.Excerpt})
+			in.rejects.add(src.rejects[len(src.rejects)-1])
 			if reject.Malformed {
 				malformed, first = malformed+1, cmp.Or(first, reject)
 			}
-			continue
+		} else {
+			key := keyOf(row.Review)
+			src.keys = append(src.keys, key)
+			in.send(key)
+			if stored, fresh := in.shards.offer(key, row.Review); fresh {
+				in.admit(&stored)
+			}
 		}
-		key := keyOf(row.Review)
-		src.keys = append(src.keys, key)
-		if err := in.shards.offer(key, row.Review); err != nil {
-			return err
+		if src.Rows%partRows == 0 {
+			src.flush(in.writes)
 		}
 	}
+	src.flush(in.writes)
 	src.Format, src.Columns = reader.Layout().Format, reader.Layout().Columns
 
 	if share := 100 * float64(malformed) / float64(src.Rows); malformed > strayRows && share > in.options.MaxMalformed {
@@ -93,19 +115,13 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 	return nil
 }
 
-func (s *source) save(ctx context.Context, to store.Store) (err error) {
-	if s.unchanged {
-		return nil
-	}
-	if s.Keys, err = schemas.SaveRows(ctx, to, s.keys); err != nil {
+func (s *source) flush(w *writes) {
+	keys, rejects, part := s.keys, s.rejects, &schemas.SourcePart{}
+	s.keys, s.rejects, s.parts = make([]schemas.Key, 0, len(keys)), nil, append(s.parts, part)
+	w.start(func(ctx context.Context) (err error) {
+		if part.Keys, err = schemas.SaveRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
+			part.Rejects, err = schemas.SaveRows(ctx, w.store, rejects)
+		}
 		return err
-	}
-	s.Rejects, err = schemas.SaveRows(ctx, to, s.rejects)
-	return err
-}
-
-func (s *source) allRejects() []schemas.Reject {
-	all := slices.Concat(s.rejects, s.superseded)
-	slices.SortStableFunc(all, func(a, b schemas.Reject) int { return cmp.Compare(a.Line, b.Line) })
-	return all
+	})
 }

@@ -68,6 +68,11 @@ func CheckFormat(ctx context.Context, s store.Store) (ours bool, err error) {
 	return true, nil
 }
 
+// Stamp marks a store as of this format. Its owner calls it before writing, so that an older aspectmill will refuse the store.
+func Stamp(ctx context.Context, s store.Store) error {
+	return store.PutJSON(ctx, s, schemas.MarkerKey, schemas.Marker{Format: schemas.Format})
+}
+
 // Folder returns the key of a run's folder.
 func Folder(run string) string { return schemas.RunFolder + run + "/" }
 

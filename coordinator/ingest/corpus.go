@@ -1,0 +1,147 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"aspectmill/schemas"
+)
+
+// corpus accounts for every input row, and for how the reviews have changed since the last run.
+type corpus struct {
+	shards  *shardSet
+	sources []*source
+	deleted map[string]bool // the ids to delete; true once found
+
+	rejects table[schemas.Reject]
+	delta   table[schemas.DeltaRow]
+	counts  schemas.RowCounts
+	rated   int
+	latest  int64 // the time of the latest review
+	future  int64 // a time after this is a typo, which must not move the present
+
+	before   int                       // reviews in the last run
+	turnover map[schemas.Hash]turnover // by content
+}
+
+// turnover counts the reviews of one content that are no longer, or not yet, under the same id.
+type turnover struct {
+	left, came      int32
+	dropped, unseen int32 // of those: with ids that have gone unasked, and with new ids
+}
+
+func newCorpus(shards *shardSet, deleted []string) *corpus {
+	c := &corpus{
+		shards: shards, deleted: map[string]bool{}, turnover: map[schemas.Hash]turnover{},
+		latest: micros(time.Time{}), future: micros(time.Now().AddDate(0, 0, 1)),
+		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: shards.writes, order: func(a, b schemas.Reject) int {
+			return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
+		}},
+		delta: table[schemas.DeltaRow]{name: schemas.Delta, writes: shards.writes, order: func(a, b schemas.DeltaRow) int {
+			return strings.Compare(a.ReviewID, b.ReviewID)
+		}},
+	}
+	for _, id := range deleted {
+		c.deleted[id] = false
+	}
+	return c
+}
+
+// reject lists a row as not taken, if there is one and it was sent in this run.
+func (c *corpus) reject(row *entry, id, reason string) {
+	if row != nil && row.sent() {
+		c.rejects.add(schemas.Reject{File: c.sources[row.file].Name, Line: int(row.Line), Reason: reason, Excerpt: id})
+	}
+}
+
+func (c *corpus) where(row *entry) string {
+	return fmt.Sprintf("%s, line %d", c.sources[row.file].Name, row.Line)
+}
+
+// record takes what one id named in the last run, and names now. Either may be nil.
+func (c *corpus) record(before, now *entry) {
+	either := cmp.Or(now, before)
+	if either == nil {
+		return
+	}
+	_, asked := c.deleted[either.ID]
+	if asked && now != nil {
+		c.reject(now, now.ID, "listed in --delete")
+		c.deleted[now.ID], now = true, nil
+	}
+	note := func(change string, count *int) {
+		c.delta.add(schemas.DeltaRow{ReviewID: either.ID, Change: change})
+		*count++
+	}
+	switch {
+	case before == nil && now != nil:
+		note("added", &c.counts.Added)
+	case before != nil && now == nil:
+		note("removed", &c.counts.Removed)
+	case before != nil && before.Version != now.Version:
+		note("changed", &c.counts.Changed)
+	}
+	if before != nil {
+		c.before++
+	}
+	if c.shards.earlier > 0 && (before == nil || now == nil || before.Content != now.Content) {
+		c.turnOver(before, now, asked)
+	}
+	if now != nil {
+		c.keep(now)
+	}
+}
+
+func (c *corpus) turnOver(before, now *entry, asked bool) {
+	if before != nil {
+		t := c.turnover[before.Content]
+		if t.left++; now == nil && !asked {
+			t.dropped++
+		}
+		c.turnover[before.Content] = t
+	}
+	if now != nil {
+		t := c.turnover[now.Content]
+		if t.came++; before == nil {
+			t.unseen++
+		}
+		c.turnover[now.Content] = t
+	}
+}
+
+func (c *corpus) keep(review *entry) {
+	c.shards.keep(review)
+	c.counts.Reviews++
+	if review.Rated {
+		c.rated++
+	}
+	if review.Time < c.future {
+		c.latest = max(c.latest, review.Time)
+	}
+}
+
+// losses counts the last run's reviews that have gone, and those that have gone unasked. One that only has another id has not.
+func (c *corpus) losses() (gone, unasked int) {
+	for _, t := range c.turnover {
+		gone, unasked = gone+int(max(t.left-t.came, 0)), unasked+int(max(t.dropped-t.unseen, 0))
+	}
+	return gone, unasked
+}
+
+func (c *corpus) unknownDeletions() (unknown int) {
+	for _, found := range c.deleted {
+		if !found {
+			unknown++
+		}
+	}
+	return unknown
+}
+
+func (c *corpus) lastDay() time.Time {
+	if c.latest == micros(time.Time{}) {
+		return time.Time{}
+	}
+	return time.UnixMicro(c.latest).UTC().Truncate(24 * time.Hour)
+}

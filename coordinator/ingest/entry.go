@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"aspectmill/internal/spill"
+	"aspectmill/schemas"
+)
+
+// entry is a row without its text: one that was sent in a file, or one that a shard stores.
+type entry struct {
+	schemas.Key
+	file int64 // among the inputs; none for a stored row
+	row  int64 // where it is stored, counting through all shards; none if that is not known
+}
+
+const none = -1
+
+func (e *entry) sent() bool { return e.file != none }
+
+// compareOrigins puts stored rows first, and then the others as they were read.
+func compareOrigins(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.Line, b.Line), cmp.Compare(a.row, b.row))
+}
+
+// byOrigin cuts entries that are in that order.
+func byOrigin(entries []entry) (stored, sent []entry) {
+	n := 0
+	for n < len(entries) && !entries[n].sent() {
+		n++
+	}
+	return entries[:n], entries[n:]
+}
+
+// pile groups entries on disk. The zero value is empty.
+type pile struct {
+	spill.Groups
+	record []byte
+}
+
+func (p *pile) add(group []byte, e *entry) {
+	p.record = e.appendTo(p.record[:0])
+	p.Add(group, p.record)
+}
+
+// drain calls visit with each group, in order of origin. The slice is valid until visit returns.
+func (p *pile) drain(ctx context.Context, visit func([]entry) error) error {
+	var group []entry
+	return p.Drain(ctx, func(records [][]byte) error {
+		group = slices.Grow(group[:0], len(records))[:len(records)]
+		for i, record := range records {
+			group[i].read(record)
+		}
+		slices.SortStableFunc(group, compareOrigins)
+		return visit(group)
+	})
+}
+
+// fields lists all that an entry holds but its id.
+func (e *entry) fields() ([5]*schemas.Hash, [5]*int64, [2]*bool) {
+	return [...]*schemas.Hash{&e.Version, &e.Content, &e.Owner, &e.Repeat, &e.Wording},
+		[...]*int64{&e.Line, &e.Updated, &e.Time, &e.file, &e.row},
+		[...]*bool{&e.WeakID, &e.Rated}
+}
+
+func (e *entry) appendTo(record []byte) []byte {
+	hashes, numbers, flags := e.fields()
+	for _, hash := range hashes {
+		record = append(record, hash[:]...)
+	}
+	for _, number := range numbers {
+		record = binary.LittleEndian.AppendUint64(record, uint64(*number))
+	}
+	for _, flag := range flags {
+		if record = append(record, 0); *flag {
+			record[len(record)-1] = 1
+		}
+	}
+	return append(record, e.ID...)
+}
+
+func (e *entry) read(record []byte) {
+	hashes, numbers, flags := e.fields()
+	for _, hash := range hashes {
+		record = record[copy(hash[:], record):]
+	}
+	for _, number := range numbers {
+		*number, record = int64(binary.LittleEndian.Uint64(record)), record[8:]
+	}
+	for _, flag := range flags {
+		*flag, record = record[0] == 1, record[1:]
+	}
+	e.ID = string(record)
+}
