@@ -89,6 +89,14 @@ func TestExitCodes(t *testing.T) {
 	require.Equal(t, 3, aspectmill(t, "", "gc out").exit)
 }
 
+func TestABadKeepRunsIsRefusedBeforeTheRun(t *testing.T) {
+	inFolder(t, map[string]string{"shop.csv": shop})
+	refused := aspectmill(t, "", rulesRun+"shop.csv --gc --keep-runs 0")
+	require.Equal(t, 2, refused.exit)
+	require.Contains(t, refused.stderr, "--keep-runs")
+	require.NoDirExists(t, "out")
+}
+
 func TestFlagsOverruleVariablesWhichOverruleTheFile(t *testing.T) {
 	inFolder(t, map[string]string{
 		"shop.csv": "Said,Nr\nNice tone.,1\n",

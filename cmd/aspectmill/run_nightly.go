@@ -22,7 +22,7 @@ type nightly struct {
 	deleteFile         string
 	schedule, timezone string
 	dryRun, collect    bool
-	runsKept           int
+	gc                 gc.Options
 	metricsAt          string
 }
 
@@ -35,7 +35,7 @@ func (n *nightly) register(flags *pflag.FlagSet, config *coordinator.Config) {
 	flags.StringVar(&n.schedule, "schedule", "", "stay up and run at these times, given as for `cron`")
 	flags.StringVar(&n.timezone, "timezone", "Local", "`zone` of the schedule, such as Europe/Berlin")
 	flags.BoolVar(&n.collect, "gc", false, "run gc after each run that succeeds")
-	flags.IntVar(&n.runsKept, "keep-runs", defaultRunsKept, "runs that --gc keeps")
+	flags.IntVar(&n.gc.KeepRuns, "keep-runs", defaultRunsKept, "runs that --gc keeps")
 	addMetricsFlag(flags, &n.metricsAt)
 }
 
@@ -60,7 +60,7 @@ func (n *nightly) run(command *cobra.Command, configure func() (coordinator.Conf
 		if counters.RunEnded(err); err != nil || !n.collect {
 			return err
 		}
-		done, err := gc.Run(command.Context(), config.Out, gc.Options{KeepRuns: n.runsKept})
+		done, err := gc.Run(command.Context(), config.Out, n.gc)
 		if err == nil {
 			slog.Info("gc " + describeGC(done, false))
 		}
@@ -97,7 +97,7 @@ func (n *nightly) configured(command *cobra.Command, configure func() (coordinat
 	}
 	config.Ingest.Append = config.Ingest.Append || n.deleteFile != "" && len(config.Inputs) == 0
 	config.Stdin, config.Log = command.InOrStdin(), slog.Default()
-	return config, config.Validate()
+	return config, errors.Join(config.Validate(), n.gc.Validate())
 }
 
 func printForecast(command *cobra.Command, config coordinator.Config, asJSON bool) error {

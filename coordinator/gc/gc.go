@@ -28,6 +28,14 @@ type Options struct {
 	DryRun   bool
 }
 
+// Validate lets a caller that will collect later refuse the options now.
+func (o Options) Validate() error {
+	if o.KeepRuns < 1 {
+		return schemas.InputError{Err: errors.New("--keep-runs must be at least 1")}
+	}
+	return nil
+}
+
 // Report is what was done or, after a dry run, would be.
 type Report struct {
 	RunsKept    int `json:"runs_kept"`
@@ -44,8 +52,8 @@ type Report struct {
 
 // Run collects the garbage of the output at a location.
 func Run(ctx context.Context, location string, options Options) (report Report, err error) {
-	if options.KeepRuns < 1 {
-		return report, schemas.InputError{Err: errors.New("--keep-runs must be at least 1")}
+	if err := options.Validate(); err != nil {
+		return report, err
 	}
 	out, err := store.Open(location)
 	if err != nil {
