@@ -71,6 +71,7 @@ func TestExitCodes(t *testing.T) {
 		"export out nothing":                      {exit: 2, stderr: "item_aspects"},
 		"export elsewhere pairs":                  {exit: 2, stderr: "no finished run"},
 		"train tagger gold.jsonl --out no/t":      {exit: 2, stderr: "--out"},
+		"train tagger gold.jsonl --freeze 7":      {exit: 2, stderr: "freeze (7) is too many"},
 		"train tagger gold.jsonl --from out/lock": {exit: 2, stderr: "out/lock: read the tagger's file"},
 		"worker --role tpu":                       {exit: 2, stderr: "--role cpu|gpu"},
 	} {

@@ -27,6 +27,9 @@ type Recipe struct {
 	Seed   uint64
 }
 
+// MismatchError means that a recipe does not suit the models that it names. Only Train, which loads them, can tell.
+type MismatchError struct{ error }
+
 // Validate returns an error that names the first setting that cannot work.
 func (r Recipe) Validate() error {
 	pairs := 0

@@ -53,14 +53,14 @@ func (t *Training) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if depth := bert.Depth(t.weights); t.recipe.Freeze > depth {
-		return fmt.Errorf("freeze (%d) is too many: at %d, all are frozen", t.recipe.Freeze, depth)
+		return MismatchError{fmt.Errorf("freeze (%d) is too many: at %d, all are frozen", t.recipe.Freeze, depth)}
 	}
 	if t.recipe.Teacher != nil {
 		if t.teacher, err = Open(ctx, t.rt, Options{Weights: t.recipe.Teacher}); err != nil {
 			return fmt.Errorf("teacher: %w", err)
 		}
 		if !t.base.SameVocabulary(t.teacher.base.Tokenizer) {
-			return fmt.Errorf("the teacher's %s and the student's %s have different vocabularies", t.teacher.Base, t.base.Name)
+			return MismatchError{fmt.Errorf("the teacher's %s and the student's %s have different vocabularies", t.teacher.Base, t.base.Name)}
 		}
 		t.weights.AddLinear(random, hintLayer, t.base.Hidden, t.teacher.Hidden())
 	}
