@@ -136,6 +136,15 @@ func TestAppendDeleteAndStatus(t *testing.T) {
 	require.Regexp(t, `(?s)^run .*\n\S+ +\S+ +2 +0 +0 +1 .*\n\S+ +\S+ +3 +1 +0 +0 [^\n]*\n\n`, succeed(t, "", "status out"))
 }
 
+func TestAnEmptiedCorpusKeepsItsColumns(t *testing.T) {
+	inFolder(t, map[string]string{"shop.csv": "review_id,text,brand\na,The strap is soft.,Acme\n", "gone.txt": "a\n"})
+	succeed(t, "", rulesRun+"--keep brand shop.csv")
+	succeed(t, "", rulesRun+"--keep brand --delete gone.txt --gc")
+	for _, table := range []string{"reviews", "pairs"} {
+		require.Regexp(t, `^review_id,.*,brand\n$`, succeed(t, "", "export out "+table+" --format csv"))
+	}
+}
+
 func TestExtractNumbersLinesAndKeepsTheirOrder(t *testing.T) {
 	input := "\ufeff😍 The strap is soft.\r\n\n" + strings.Repeat("The clip is flimsy.\n", 300)
 	for _, extractor := range []string{"rules", "both"} {
