@@ -1,15 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator/results"
 	"aspectmill/internal/gold"
-	"aspectmill/internal/report"
 )
 
 func newEvalCategoriesCommand() *cobra.Command {
@@ -36,25 +31,25 @@ func newEvalCategoriesCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(command.OutOrStdout(), scores)
 			}
-			return printCategoryScores(command.OutOrStdout(), scores)
+			return printCategoryScores(command, scores)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
 	return command
 }
 
-func printCategoryScores(w io.Writer, scores results.CategoryEvaluation) error {
-	var page strings.Builder
+func printCategoryScores(command *cobra.Command, scores results.CategoryEvaluation) error {
+	var p page
 	all, outside := scores.All, scores.OutsideSample
-	fmt.Fprintf(&page, "%-16s %6s %9s %6s %6s\n", "category", "rows", "precision", "recall", "F1")
+	p.linef("%-16s %6s %9s %6s %6s", "category", "rows", "precision", "recall", "F1")
 	for _, c := range all.Categories {
-		fmt.Fprintf(&page, "%-16s %6d %9.1f %6.1f %6.1f\n", report.Printable(c.Category), c.Rows, c.Precision, c.Recall, c.F1)
+		p.linef("%-16s %6d %9.1f %6.1f %6.1f", c.Category, c.Rows, c.Precision, c.Recall, c.F1)
 	}
-	fmt.Fprintf(&page, "\nmacro F1 %.1f, weighted F1 %.1f on %d rows; %d got no category\n", all.MacroF1, all.WeightedF1, all.Rows, all.Unsorted)
+	p.line()
+	p.linef("macro F1 %.1f, weighted F1 %.1f on %d rows; %d got no category", all.MacroF1, all.WeightedF1, all.Rows, all.Unsorted)
 	const fewestRows = 30 // to be worth a figure
 	if fewestRows <= outside.Rows && outside.Rows < all.Rows {
-		fmt.Fprintf(&page, "macro F1 %.1f, weighted F1 %.1f on the %d rows outside the sample\n", outside.MacroF1, outside.WeightedF1, outside.Rows)
+		p.linef("macro F1 %.1f, weighted F1 %.1f on the %d rows outside the sample", outside.MacroF1, outside.WeightedF1, outside.Rows)
 	}
-	_, err := io.WriteString(w, page.String())
-	return err
+	return p.print(command)
 }

@@ -61,10 +61,9 @@ An INPUT is whatever "run" takes, or the output folder of a run.`,
 		config.Inputs, config.Out, config.Steps = reviewsOf(inputs), filepath.Join(work, "eval-ratings"), []string{coordinator.RatingsStep}
 		config.Ratings.ByTime, config.Ratings.Ablate, config.Ingest.AcceptLoss = split == "time", true, true
 
-		view := &progressView{w: command.ErrOrStderr()}
-		config.Stdin, config.Log, config.Watch = command.InOrStdin(), slog.Default(), view.show
-		outcome, err := coordinator.Run(command.Context(), config)
-		if view.clear(); err != nil {
+		config.Stdin, config.Log = command.InOrStdin(), slog.Default()
+		outcome, err := runWithProgress(command, config)
+		if err != nil {
 			return err
 		}
 		if asJSON {

@@ -6,9 +6,21 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
 
+	"aspectmill/coordinator"
 	"aspectmill/schemas"
 )
+
+func runWithProgress(command *cobra.Command, config coordinator.Config) (*coordinator.Outcome, error) {
+	view, also := &progressView{w: command.ErrOrStderr()}, config.Watch
+	defer view.clear()
+	config.Watch = func(progress schemas.Progress) {
+		view.show(progress)
+		also(progress)
+	}
+	return coordinator.Run(command.Context(), config)
+}
 
 // progressView shows a run's work: a bar for the oldest unfinished stage on a terminal, and a
 // log line now and then elsewhere.

@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -74,10 +72,4 @@ func execute(ctx context.Context, root *cobra.Command) error {
 		return badInput(fmt.Errorf("%w; see %s --help", err, command.CommandPath()))
 	}
 	return err
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

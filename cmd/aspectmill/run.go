@@ -2,11 +2,11 @@ package main
 
 import (
 	"errors"
+
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
 	"aspectmill/internal/report"
-	"aspectmill/schemas"
 )
 
 func newRunCommand() *cobra.Command {
@@ -51,15 +51,9 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	return command
 }
 
+// runOnce runs the job and prints its summary, or its manifest.
 func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) error {
-	view := &progressView{w: command.ErrOrStderr()}
-	also := config.Watch
-	config.Watch = func(progress schemas.Progress) {
-		view.show(progress)
-		also(progress)
-	}
-	outcome, err := coordinator.Run(command.Context(), config)
-	view.clear()
+	outcome, err := runWithProgress(command, config)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func newStatusCommand() *cobra.Command {
 }
 
 func (p *page) progress(state string, progress schemas.Progress) {
-	p.line(fmt.Sprintf("Run %s: %s", progress.Run, state))
+	p.linef("Run %s: %s", progress.Run, state)
 	if len(progress.Stages) == 0 {
 		p.line("stage: reading the input")
 	} else {
@@ -56,7 +56,7 @@ func (p *page) progress(state string, progress schemas.Progress) {
 		p.line(stage.Stage, stage.Tasks, stage.Reused, stage.Done, rate, left)
 	}
 	for _, worker := range slices.Sorted(maps.Keys(progress.Workers)) {
-		p.line(fmt.Sprintf("worker %s has done %d tasks", worker, progress.Workers[worker]))
+		p.linef("worker %s has done %d tasks", worker, progress.Workers[worker])
 	}
 	for _, failure := range progress.Failures {
 		p.line("failure: " + failure)
