@@ -31,7 +31,7 @@ type taggerTraining struct {
 
 func newTrainTaggerCommand() *cobra.Command {
 	var t taggerTraining
-	cmd := &cobra.Command{
+	command := &cobra.Command{
 		Use:   "tagger LABELLED.jsonl... --out FILE",
 		Short: "Fine-tune the tagger on labelled reviews, or train one from a pretrained BERT",
 		Long: `Fine-tune the shipped tagger on labelled reviews, and write weights for run --tagger.
@@ -43,11 +43,11 @@ Progress is saved in FILE.checkpoint: run the same command again to resume.
 docs/tagger.md has the commands that made the shipped weights.`,
 		Example: "  aspectmill train tagger ours.train.jsonl --dev ours.dev.jsonl --out ours.safetensors",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, labelled []string) error {
-			return t.run(cmd.Context(), labelled, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		RunE: func(command *cobra.Command, labelled []string) error {
+			return t.run(command.Context(), labelled, command.OutOrStdout(), command.ErrOrStderr())
 		},
 	}
-	flags := cmd.Flags()
+	flags := command.Flags()
 	flags.StringVar(&t.out, "out", "tagger.safetensors", "file to write the weights to")
 	flags.StringSliceVar(&t.dev, "dev", nil, "labelled files to score the result on")
 	flags.StringVar(&t.from, "from", "", "start from this tagger's file instead of the shipped tagger")
@@ -62,7 +62,7 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.Float64Var(&t.recipe.Keep, "keep", 1, "prune heads and neurons to this share of their cost")
 	flags.Uint64Var(&t.recipe.Seed, "seed", 1, "seed of the heads, the batches and dropout")
 	addDeviceFlag(flags, &t.device)
-	return cmd
+	return command
 }
 
 func (t *taggerTraining) run(ctx context.Context, labelled []string, stdout, stderr io.Writer) (err error) {
@@ -106,28 +106,11 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 		return nil, fmt.Errorf("--out: %w; make the folder first", err)
 	}
 	var heldOut [][]gold.Review
-	readSets := func(paths []string, sets *[][]gold.Review) {
-		for _, path := range paths {
-			set, readErr := gold.Read(path)
-			*sets, err = append(*sets, set), errors.Join(err, readErr)
-		}
-	}
-	readSets(labelled, &t.recipe.Labelled)
-	readSets(t.dev, &dev)
-	readSets(t.heldOut, &heldOut)
-	readWeights := func(path string) (weights []byte) {
-		if path != "" {
-			var readErr error
-			if weights, readErr = os.ReadFile(path); readErr == nil {
-				if _, readErr = tagger.Describe(weights); readErr != nil {
-					readErr = fmt.Errorf("%s: %w", path, readErr)
-				}
-			}
-			err = errors.Join(err, readErr)
-		}
-		return weights
-	}
-	if t.recipe.From, t.recipe.Teacher = readWeights(t.from), readWeights(t.teacher); err != nil {
+	err = errors.Join(
+		readSets(labelled, &t.recipe.Labelled), readSets(t.dev, &dev), readSets(t.heldOut, &heldOut),
+		readIfNamed(t.from, readWeights, &t.recipe.From), readIfNamed(t.teacher, readWeights, &t.recipe.Teacher),
+	)
+	if err != nil {
 		return nil, err
 	}
 
@@ -145,6 +128,29 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 		t.recipe.Unlabelled = append(t.recipe.Unlabelled, sample...)
 	}
 	return dev, t.recipe.Validate()
+}
+
+// readSets adds each labelled file to sets.
+func readSets(paths []string, sets *[][]gold.Review) error {
+	for _, path := range paths {
+		set, err := gold.Read(path)
+		if err != nil {
+			return err
+		}
+		*sets = append(*sets, set)
+	}
+	return nil
+}
+
+func readWeights(path string) ([]byte, error) {
+	weights, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tagger.Describe(weights); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return weights, nil
 }
 
 func sampleReviews(path string, words int, heldOut []string) (sample []string, err error) {
