@@ -6,7 +6,6 @@ import (
 	"io/fs"
 
 	"aspectmill/coordinator/results"
-	"aspectmill/internal/columnar"
 	"aspectmill/schemas"
 )
 
@@ -39,26 +38,13 @@ func (c *collector) markRuns(ctx context.Context, latest *results.Run) error {
 
 // sameRejects reports whether the excerpts in a run's rejects are all in the latest run's too.
 func sameRejects(ctx context.Context, run, latest *results.Run) (bool, error) {
-	kept := map[string]bool{"": true}
-	for _, r := range []*results.Run{latest, run} {
-		for n := range r.Tables[schemas.Rejects.Name()].Parts {
-			data, err := r.File(ctx, results.PartName(schemas.Rejects.Name(), n))
-			if errors.Is(err, fs.ErrNotExist) {
-				return false, nil
-			} else if err != nil {
-				return false, err
-			}
-			rejects, err := columnar.DecodeParquet[schemas.Reject](data)
-			if err != nil {
-				return false, err
-			}
-			for _, reject := range rejects {
-				if r != latest && !kept[reject.Excerpt] {
-					return false, nil
-				}
-				kept[reject.Excerpt] = true
-			}
-		}
+	kept, same := map[string]bool{"": true}, true
+	err := results.EachRow(ctx, latest, schemas.Rejects, func(reject schemas.Reject) { kept[reject.Excerpt] = true })
+	if err == nil {
+		err = results.EachRow(ctx, run, schemas.Rejects, func(reject schemas.Reject) { same = same && kept[reject.Excerpt] })
 	}
-	return true, nil
+	if errors.Is(err, fs.ErrNotExist) { // an earlier gc emptied the run
+		return false, nil
+	}
+	return same, err
 }

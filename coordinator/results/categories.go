@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 
-	"aspectmill/internal/columnar"
 	"aspectmill/internal/gold"
 	"aspectmill/internal/word2vec"
 	"aspectmill/schemas"
@@ -39,23 +38,16 @@ type CategoryEvaluation struct {
 // the category of its highest-scoring one.
 func (r *Run) EvaluateCategories(ctx context.Context, labelled map[string]string) (CategoryEvaluation, error) {
 	predicted, best, outside := map[string]string{}, map[string]float32{}, maps.Clone(labelled)
-	for n := range r.Tables[schemas.Categories.Name()].Parts {
-		file, err := r.File(ctx, PartName(schemas.Categories.Name(), n))
-		if err != nil {
-			return CategoryEvaluation{}, err
+	err := EachRow(ctx, r, schemas.Categories, func(s schemas.SentenceCategory) {
+		if score, seen := best[s.ReviewID]; labelled[s.ReviewID] != "" && (!seen || s.Score > score) {
+			predicted[s.ReviewID], best[s.ReviewID] = s.Category, s.Score
 		}
-		sentences, err := columnar.DecodeParquet[schemas.SentenceCategory](file)
-		if err != nil {
-			return CategoryEvaluation{}, err
+		if s.InSample {
+			delete(outside, s.ReviewID)
 		}
-		for _, s := range sentences {
-			if score, seen := best[s.ReviewID]; labelled[s.ReviewID] != "" && (!seen || s.Score > score) {
-				predicted[s.ReviewID], best[s.ReviewID] = s.Category, s.Score
-			}
-			if s.InSample {
-				delete(outside, s.ReviewID)
-			}
-		}
+	})
+	if err != nil {
+		return CategoryEvaluation{}, err
 	}
 	if len(predicted) == 0 {
 		return CategoryEvaluation{}, schemas.InputError{Err: errors.New("the run sorted none of the labelled reviews; run the categories step on the labelled file itself")}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -16,12 +15,8 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 
-	"aspectmill/internal/columnar"
 	"aspectmill/schemas"
 )
-
-// PartName returns the path, in a run's folder, of a table's n-th Parquet file.
-func PartName(table string, n int) string { return fmt.Sprintf("%s/part-%05d.parquet", table, n) }
 
 // Export writes a table as "jsonl" or "csv".
 func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) error {
@@ -44,29 +39,6 @@ func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) err
 		first = false
 	}
 	return out.Flush()
-}
-
-// records goes by the manifest's count of parts, so that a missing file is never a short table.
-func (r *Run) records(ctx context.Context, table string) iter.Seq2[arrow.Record, error] {
-	return func(yield func(arrow.Record, error) bool) {
-		rows := 0
-		for n := range r.Tables[table].Parts {
-			data, err := r.File(ctx, PartName(table, n))
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for record, err := range columnar.ParquetRecords(data, func(string) bool { return true }) {
-				if !yield(record, err) || err != nil {
-					return
-				}
-				rows += int(record.NumRows())
-			}
-		}
-		if rows != r.Tables[table].Rows {
-			yield(nil, fmt.Errorf("the files of %s hold %d rows, not %d; run the job again to mend them", table, rows, r.Tables[table].Rows))
-		}
-	}
 }
 
 func writeJSON(w *bufio.Writer, record arrow.Record, _ bool) error {
