@@ -1,37 +1,30 @@
 package gold
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 )
 
 // ReadCategories reads JSON lines of review_id and category, and returns the category of each id.
 func ReadCategories(path string) (map[string]string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	type row struct {
+		ID       id `json:"review_id"`
+		Category string
 	}
-	defer func() { _ = file.Close() }()
 	categories := map[string]string{}
-	for decoder := json.NewDecoder(file); ; {
-		var row struct {
-			ReviewID string `json:"review_id"`
-			Category string `json:"category"`
+	err := eachLine(path, func(r row) error {
+		if r.ID == "" || r.Category == "" || categories[string(r.ID)] != "" {
+			return errors.New("each row needs a review_id of its own and a category")
 		}
-		err := decoder.Decode(&row)
-		if errors.Is(err, io.EOF) && len(categories) > 0 {
-			return categories, nil
-		}
-		if _, repeated := categories[row.ReviewID]; err != nil || repeated || row.ReviewID == "" || row.Category == "" {
-			return nil, errors.Join(fmt.Errorf("%s, row %d: each row needs a review_id of its own and a category, as JSON strings", path, len(categories)+1), err)
-		}
-		categories[row.ReviewID] = row.Category
+		categories[string(r.ID)] = r.Category
+		return nil
+	})
+	if err == nil && len(categories) == 0 {
+		err = fmt.Errorf("%s has no rows", path)
 	}
+	return categories, err
 }
 
 // CategoryScores compares predicted categories with labelled ones. Figures are percentages.

@@ -75,3 +75,15 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestReadCategories(t *testing.T) {
+	const row = `{"review_id": 7, "category": "food"}` + "\n"
+	categories, err := gold.ReadCategories(file(t, row))
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"7": "food"}, categories)
+
+	for content, want := range map[string]string{"": "has no rows", row + row: ":2: each row needs"} {
+		_, err := gold.ReadCategories(file(t, content))
+		assert.ErrorContains(t, err, want)
+	}
+}
