@@ -94,7 +94,7 @@ func (m *Model) mergeSynonyms(opinions Table) {
 		}
 		var synonyms []string
 		for _, sense := range senses {
-			synonyms = append(synonyms, representatives[sense.Synset]...)
+			synonyms = append(synonyms, representatives[sense]...)
 		}
 		i := slices.IndexFunc(synonyms, func(other string) bool {
 			return asPublished || likeness(opinions[aspect], opinions[other]) >= alike
@@ -104,7 +104,7 @@ func (m *Model) mergeSynonyms(opinions Table) {
 			continue
 		}
 		for _, sense := range senses {
-			representatives[sense.Synset] = append(representatives[sense.Synset], aspect)
+			representatives[sense] = append(representatives[sense], aspect)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func bySynonyms(aspects []string) func(a, b string) int {
 	}
 	for _, aspect := range aspects {
 		for _, sense := range wordnet.Senses(aspect) {
-			for _, synonym := range sense.Synset.Words() {
+			for _, synonym := range sense.Words() {
 				if synonyms[synonym] != nil {
 					synonyms[aspect][synonym] = true
 				}

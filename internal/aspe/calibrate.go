@@ -32,7 +32,7 @@ func FitWeights(train, dev []Labelled) Weights {
 	w := Weights{Rules: fitRegression(rules)}
 	for _, review := range dev {
 		tagger = append(tagger, review.proposals(nil)...)
-		both = append(both, review.proposals(w.Candidates(review.Doc))...)
+		both = append(both, review.proposals(weighedCandidates(review.Doc, w.Rules))...)
 	}
 	w.Tagger, w.Both = fitRegression(tagger), fitRegression(both)
 	return w

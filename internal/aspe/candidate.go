@@ -41,14 +41,13 @@ type Candidate struct {
 }
 
 // Candidates applies the rules to a parsed text, and returns what they find in reading order.
-func Candidates(doc text.Doc) []Candidate { return shipped().Candidates(doc) }
+func Candidates(doc text.Doc) []Candidate { return weighedCandidates(doc, shipped().Rules) }
 
-// Candidates is the function of that name, with these weights.
-func (w Weights) Candidates(doc text.Doc) []Candidate {
+func weighedCandidates(doc text.Doc, weights regression) []Candidate {
 	var candidates []Candidate
 	for _, f := range findAll(doc) {
 		c := f.candidate(doc.Text)
-		c.Confidence = w.Rules.probability(f.features(c))
+		c.Confidence = weights.probability(f.features(c))
 		candidates = append(candidates, c)
 	}
 	slices.SortStableFunc(candidates, inReadingOrder)

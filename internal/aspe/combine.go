@@ -12,17 +12,12 @@ import (
 // Combine joins the rules' candidates and the tagger's pairs into one list, in reading order and
 // with no pair twice. Like Candidates, it depends on nothing but the text.
 func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Extractor) []Candidate {
-	return shipped().Combine(doc, candidates, tagged, extractor)
-}
-
-// Combine is the function of that name, with these weights.
-func (w Weights) Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Extractor) []Candidate {
-	weights := w.Both
+	weights := shipped().Both
 	switch extractor {
 	case Rules:
 		return candidates
 	case Tagger:
-		weights, candidates = w.Tagger, nil
+		weights, candidates = shipped().Tagger, nil
 	case Both, Paper:
 	}
 	var combined []Candidate

@@ -18,16 +18,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/internal/demo"
+	"aspectmill/internal/proctest"
 	"aspectmill/internal/report"
 )
 
 // startChromium returns a browser, or skips the test where there is none.
 func startChromium(t *testing.T) context.Context {
 	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("ASPECTMILL_TEST_ALL") != "1" {
-		t.Skip("chromium is not on PATH")
-	}
-	require.NoError(t, err)
+	proctest.Need(t, "Chromium", err)
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
@@ -106,10 +104,12 @@ func (p tab) press(selector, keys string) {
 
 const dialogIsOpen = `document.querySelector("dialog").open`
 
+func plainQuote(s string) report.Quote { return report.NewQuote(s, span(s, s)) }
+
 // everything is the demo's report, with a made-up figure in every other section.
 func everything() report.Data {
 	d := build(demoReviews(), "brand")
-	quotes := []report.Quote{report.Plain("The battery is weak.")}
+	quotes := []report.Quote{plainQuote("The battery is weak.")}
 	d.Changes = []report.Change{{ItemID: demo.FaultyItem, ItemName: d.Items[0].Name, Aspect: "battery", Period: "since 1 Jun 2026", Before: 0.03, After: 0.19, Quotes: quotes}}
 	d.Categories = []report.Category{{Name: "power", Sentences: 9, Examples: []report.Quote{{Parts: []report.Part{{Text: "battery", Attention: 0.9}}}}}}
 	d.Items[2].Categories = []report.ItemCategory{{Name: "power", Positive: 3, Negative: 1}}
@@ -177,7 +177,7 @@ func TestInChromium(t *testing.T) {
 			reviews[i].ItemID, reviews[i].ItemName, reviews[i].Kept[0] = markup, markup, markup
 		}
 		d := build(reviews, markup)
-		aspect(t, d.Corpus, "tone").Praise.Quotes[0] = report.Plain(markup)
+		aspect(t, d.Corpus, "tone").Praise.Quotes[0] = plainQuote(markup)
 		d.Input.Items = 5000
 		p := open(browser, t, d, 1280)
 		assert.Contains(t, p.text("#overview"), markup)

@@ -70,9 +70,6 @@ func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 	return q
 }
 
-// Plain returns a quote of a whole text, with nothing highlighted.
-func Plain(s string) Quote { return NewQuote(s, text.Span{End: int32(len(s))}) }
-
 // String returns the quote's words.
 func (q Quote) String() string {
 	var s strings.Builder

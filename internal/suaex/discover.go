@@ -95,7 +95,7 @@ func namesTheItem(noun string, usage Usage) bool {
 		return false
 	}
 	percent := 10
-	if senses := wordnet.Senses(noun); len(senses) > 0 && senses[0].Synset.Category() != "artifact" {
+	if senses := wordnet.Senses(noun); len(senses) > 0 && senses[0].Category() != "artifact" {
 		percent = 18
 	}
 	return 100*usage.AfterThis >= percent*usage.Count

@@ -77,7 +77,7 @@ func relatives(noun string) []string {
 	noun = wordnet.Lemma(noun, wordnet.Noun)
 	var words []string
 	for _, sense := range wordnet.Senses(noun) {
-		for _, synset := range slices.Concat([]wordnet.Synset{sense.Synset}, sense.Synset.Parts()) {
+		for _, synset := range slices.Concat([]wordnet.Synset{sense}, sense.Parts()) {
 			for _, word := range synset.Words() {
 				if word != noun && !slices.Contains(words, word) {
 					words = append(words, word)

@@ -23,12 +23,16 @@ func BenchmarkTrain(b *testing.B) {
 			corpus.Add(strings.Fields(line))
 		}
 	}
+	words := 0
+	for _, count := range corpus.counts {
+		words += int(count)
+	}
 	start := cpuSeconds(b)
 	for b.Loop() {
 		_, err := Train(b.Context(), corpus)
 		require.NoError(b, err)
 	}
-	b.ReportMetric(float64(b.N*Passes*corpus.Size())/(cpuSeconds(b)-start), "words/cpu-s")
+	b.ReportMetric(float64(b.N*Passes*words)/(cpuSeconds(b)-start), "words/cpu-s")
 }
 
 func cpuSeconds(b *testing.B) float64 {

@@ -13,7 +13,6 @@ type Corpus struct {
 	counts []int64
 	owners []int32 // the one document that uses each word, or shared
 	tokens []int32 // every sentence's word ids, each run closed by endOfSentence
-	size   int
 }
 
 const endOfSentence, shared = -1, -1
@@ -44,11 +43,7 @@ func (c *Corpus) addSentence(sentence []string, document int32) {
 		c.tokens = append(c.tokens, id)
 	}
 	c.tokens = append(c.tokens, endOfSentence)
-	c.size += len(sentence)
 }
-
-// Size is the number of words added.
-func (c *Corpus) Size() int { return c.size }
 
 // vocabulary lists the ids of the words seen at least minCount times, the most frequent first.
 // A word that only one document uses is left out: it may be a name, and the vectors outlive the document.

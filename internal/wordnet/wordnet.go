@@ -37,19 +37,12 @@ func Count(lemma string, pos POS) (int, bool) {
 	return count, err == nil
 }
 
-// Sense is one meaning of a noun.
-type Sense struct {
-	Synset Synset
-	Count  int // uses of the noun with this meaning in the sense-tagged corpus
-}
-
 // Senses returns the meanings of a noun, commonest first.
-func Senses(noun string) []Sense {
-	var senses []Sense
-	for _, item := range list(words.cell(noun, sensesColumn)) {
-		id, uses, _ := strings.Cut(item, ":")
-		count, _ := strconv.Atoi(uses) // 0 is left out
-		senses = append(senses, Sense{Synset(id), count})
+func Senses(noun string) []Synset {
+	var senses []Synset
+	for _, sense := range list(words.cell(noun, sensesColumn)) {
+		id, _, _ := strings.Cut(sense, ":") // its count follows
+		senses = append(senses, Synset(id))
 	}
 	return senses
 }

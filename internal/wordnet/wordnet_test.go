@@ -37,13 +37,12 @@ func TestHas(t *testing.T) {
 func TestSynsets(t *testing.T) {
 	price := Senses("price")
 	require.NotEmpty(t, price)
-	assert.Equal(t, 56, price[0].Count)
-	assert.Equal(t, []string{"monetary value", "price", "cost"}, price[0].Synset.Words())
+	assert.Equal(t, []string{"monetary value", "price", "cost"}, price[0].Words())
 
-	guitar := Senses("guitar")[0].Synset
+	guitar := Senses("guitar")[0]
 	assert.Equal(t, "artifact", guitar.Category())
 	assert.Equal(t, []string{"fingerboard"}, guitar.Parts()[0].Words())
-	assert.Equal(t, "time", Senses("week")[0].Synset.Category())
+	assert.Equal(t, "time", Senses("week")[0].Category())
 	assert.Empty(t, Senses("sturdy"))
 }
 

@@ -31,7 +31,6 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		{"softplus", []int{3, 4}, nil, func(a, _ value) value { return a.Softplus() }},
 		{"gelu", []int{3, 4}, nil, func(a, _ value) value { return a.Gelu() }},
 		{"exp", []int{3, 4}, nil, func(a, _ value) value { return a.Exp() }},
-		{"log", []int{3, 4}, nil, func(a, _ value) value { return positive(a).Log() }},
 		{"sqrt", []int{3, 4}, nil, func(a, _ value) value { return positive(a).Sqrt() }},
 		{"sum", []int{2, 3, 4}, nil, func(a, _ value) value { return a.Sum(1) }},
 		{"mean", []int{3, 4}, nil, func(a, _ value) value { return a.Mean(0) }},

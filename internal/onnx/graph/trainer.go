@@ -150,9 +150,6 @@ func scaleAndAdd(x []float32, a float32, y []float32, b float32, work []float32)
 	vek32.Add_Inplace(x, vek32.MulNumber_Into(work, y, b))
 }
 
-// Steps returns how many steps have been taken, those before a checkpoint included.
-func (t *Trainer) Steps() int { return t.steps }
-
 // Gradient returns a trained parameter's gradient in the last step, before clipping. The next step overwrites it.
 func (t *Trainer) Gradient(name string) onnx.Tensor { return t.outputs[gradientPrefix+name] }
 

@@ -69,7 +69,6 @@ func TestTrainingResumesExactlyAndDependsOnTheSeed(t *testing.T) {
 		require.Error(t, resumed.Restore(checkpoint[:100]))
 		require.NoError(t, resumed.Restore(checkpoint))
 		train(t, resumed, xor, 10)
-		require.Equal(t, 20, resumed.Steps())
 		require.Equal(t, same, slices.Equal(want["hidden.weight"].Floats, got["hidden.weight"].Floats))
 	}
 }

@@ -86,7 +86,7 @@ func (w *Word) lookUp(norm string) (lemmas [parts]string) {
 			w.Readings |= 16 << pos
 		}
 		if pos == wordnet.Noun {
-			w.Category = linear.Hash(wordnet.Senses(lemma)[0].Synset.Category())
+			w.Category = linear.Hash(wordnet.Senses(lemma)[0].Category())
 		}
 		counts[pos] = count + 1
 		total += counts[pos]
