@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"aspectmill/internal/text"
 	"aspectmill/internal/wordnet"
 )
 
@@ -17,13 +18,13 @@ type Aspect struct {
 
 var (
 	// vague nouns keep their pairs, but are never listed: nobody can act on "bad thing".
-	vague = setOf(`thing stuff time way lot bit day night week month year hour minute reason point part side end
+	vague = text.Set(`thing stuff time way lot bit day night week month year hour minute reason point part side end
 		idea news luck fact kind sort type amount number something anything nothing everything
 		someone anyone everyone problem issue complaint job review star other high low plus guy`)
 	// attributes mean little without their modifier: "battery life" is no kind of "life".
-	attributes = setOf(`quality life size speed time level pressure control length weight`)
+	attributes = text.Set(`quality life size speed time level pressure control length weight`)
 	// blanket terms can be said of anything, so they cannot show that two aspects are alike.
-	blanket = setOf(`good great nice excellent best better bad worst worse perfect amazing awesome fantastic wonderful
+	blanket = text.Set(`good great nice excellent best better bad worst worse perfect amazing awesome fantastic wonderful
 		terrible horrible awful fine decent ok okay love loved like liked recommend happy pleased outstanding superb`)
 )
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"aspectmill/internal/lexicon"
+	"aspectmill/internal/text"
 )
 
 //go:embed idioms.txt
@@ -37,7 +38,7 @@ var idioms = sync.OnceValue(func() map[string][]*idiom {
 		phrase := &idiom{name: name, grade: lexicon.Grade(grade)}
 		for field := range strings.FieldsSeq(pattern) {
 			words, optional := strings.CutSuffix(field, "?")
-			phrase.pattern = append(phrase.pattern, slot{setOf(strings.ReplaceAll(words, "|", " ")), optional})
+			phrase.pattern = append(phrase.pattern, slot{text.Set(strings.ReplaceAll(words, "|", " ")), optional})
 		}
 		for first := range phrase.pattern[0].words {
 			byFirstWord[first] = append(byFirstWord[first], phrase)

@@ -11,11 +11,11 @@ import (
 
 var defaultSeeds = func() map[string]Polarity {
 	seeds := map[string]Polarity{}
-	for w := range setOf(`good great excellent perfect nice love best amazing awesome wonderful fantastic
+	for w := range text.Set(`good great excellent perfect nice love best amazing awesome wonderful fantastic
 		beautiful easy happy comfortable solid friendly clean`) {
 		seeds[w] = Positive
 	}
-	for w := range setOf(`bad poor terrible awful horrible worst disappointed disappointing useless waste broken
+	for w := range text.Set(`bad poor terrible awful horrible worst disappointed disappointing useless waste broken
 		flimsy annoying uncomfortable dirty rude noisy slow`) {
 		seeds[w] = Negative
 	}

@@ -24,15 +24,15 @@ const (
 
 var (
 	// determinerLike adjectives pick a thing out and say nothing of it.
-	determinerLike = setOf(`other another same such own many much more most few fewer little less least several
+	determinerLike = text.Set(`other another same such own many much more most few fewer little less least several
 		first second third last next only whole entire total previous various certain able sure due likely`)
-	feelings = setOf(`happy happier unhappy pleased displeased satisfied dissatisfied unsatisfied glad thrilled
+	feelings = text.Set(`happy happier unhappy pleased displeased satisfied dissatisfied unsatisfied glad thrilled
 		impressed unimpressed disappointed delighted amazed ecstatic obsessed upset frustrated annoyed disgusted`)
 	// attitudes are verbs that judge their object.
-	attitudes = setOf(`love like adore enjoy recommend appreciate prefer hate dislike regret avoid`)
+	attitudes = text.Set(`love like adore enjoy recommend appreciate prefer hate dislike regret avoid`)
 	// deeds are nouns whose adjective describes the subject: "it does a great job".
-	deeds = setOf(`job`)
-	about = setOf(`with by about in at on`)
+	deeds = text.Set(`job`)
+	about = text.Set(`with by about in at on`)
 )
 
 // find applies the rules to each word of a sentence. An idiom takes its words for itself.
@@ -88,7 +88,7 @@ func construction(w *word) (Rule, []*word) {
 	return "", nil
 }
 
-var perfect = setOf("have")
+var perfect = text.Set("have")
 
 // isClause reports whether the word heads a clause of its own.
 func isClause(w *word) bool { return w.child(text.Nsubj, text.NsubjPass, text.Cop) != nil }

@@ -16,27 +16,27 @@ const (
 )
 
 var (
-	negators  = setOf(`not n't no never neither nor without hardly barely scarcely rarely seldom nothing none zero w/o`)
-	stressers = setOf(`very really extremely so super incredibly absolutely highly truly totally completely most
+	negators  = text.Set(`not n't no never neither nor without hardly barely scarcely rarely seldom nothing none zero w/o`)
+	stressers = text.Set(`very really extremely so super incredibly absolutely highly truly totally completely most
 		exceptionally especially particularly amazingly wonderfully unbelievably remarkably utterly thoroughly
 		insanely terribly definitely simply real perfectly`)
-	softeners   = setOf(`fairly pretty somewhat slightly reasonably relatively rather kinda bit little tad mostly generally`)
-	degreeWords = setOf(`pretty super real little way far damn top`)
+	softeners   = text.Set(`fairly pretty somewhat slightly reasonably relatively rather kinda bit little tad mostly generally`)
+	degreeWords = text.Set(`pretty super real little way far damn top`)
 	// measures are neither good nor bad until there is too much of them.
-	measures = setOf(`small big large long short thin thick heavy light tight loose wide narrow high low loud soft
+	measures = text.Set(`small big large long short thin thick heavy light tight loose wide narrow high low loud soft
 		hard firm stiff snug dark bright strong sweet hot warm cold far deep old`)
 	// praises cannot be overdone: "not too happy" is a complaint, but "not too bright" may be praise.
-	praises = setOf(`good great happy pleased impressed impressive cute nice friendly helpful clean comfortable well
+	praises = text.Set(`good great happy pleased impressed impressive cute nice friendly helpful clean comfortable well
 		sturdy durable accurate useful easy reliable cool`)
 	// raising verbs lend their negation to their clause: "I don't think it is sturdy".
-	raising = setOf(`think believe say find feel seem consider call`)
+	raising = text.Set(`think believe say find feel seem consider call`)
 	// linking words may stand between a negator and the opinion that it negates.
-	linking    = setOf(`be been a an the any that as too all at so very much really even exactly quite have get seem look`)
-	conditions = setOf(`if unless whether`)
+	linking    = text.Set(`be been a an the any that as too all at so very much really even exactly quite have get seem look`)
+	conditions = text.Set(`if unless whether`)
 	// seeking verbs take an object that the reviewer does not have yet.
-	seeking = setOf(`want need hope expect anticipate seek`)
-	able    = setOf(`can could`)
-	unmet   = setOf(`could should would 'd might`)
+	seeking = text.Set(`want need hope expect anticipate seek`)
+	able    = text.Set(`can could`)
+	unmet   = text.Set(`could should would 'd might`)
 )
 
 // stanceOf reads the negation and the degree of an opinion word.
@@ -122,7 +122,7 @@ func unsurpassed(w *word) bool {
 	return isComparative(w) || w.next.is("enough", "more") || w.has(enough, text.Advmod)
 }
 
-var never, enough = setOf(`never`), setOf(`enough more highly`)
+var never, enough = text.Set(`never`), text.Set(`enough more highly`)
 
 // wished is true of "could be louder", "I wish it were sturdy" and "needs a better strap".
 func wished(w *word) bool {

@@ -63,7 +63,7 @@ func (r *phraseReader) wordsIn(span text.Span) (first, last *word) {
 	return first, last
 }
 
-var preambles = setOf(`i we it they be do have will would can could a an the that as at all quite just even also still ca wo`)
+var preambles = text.Set(`i we it they be do have will would can could a an the that as at all quite just even also still ca wo`)
 
 // isPreamble is true of the words before "sturdy" in "is not very sturdy". Negated and Degree hold what they say.
 func isPreamble(w *word) bool {

@@ -12,13 +12,13 @@ import (
 )
 
 var (
-	itemPronouns     = setOf(`it they them this that these those one ones which both all everything itself mine`)
-	relativePronouns = setOf(`that which who`)
+	itemPronouns     = text.Set(`it they them this that these those one ones which both all everything itself mine`)
+	relativePronouns = text.Set(`that which who`)
 	// portions pass an opinion on to what they hold: "a great pair of shoes".
-	portions = setOf(`pair piece kind sort type lot bit couple bunch one some all most none rest`)
-	of       = setOf(`of`)
+	portions = text.Set(`pair piece kind sort type lot bit couple bunch one some all most none rest`)
+	of       = text.Set(`of`)
 	// judging verbs pass an opinion to their object: "I found the staff helpful".
-	judging = setOf(`find consider`)
+	judging = text.Set(`find consider`)
 )
 
 // verbAspects are the verbs that name an aspect, with that name.
@@ -113,8 +113,8 @@ func nominalTargets(noun *word) []*word {
 }
 
 var (
-	with  = setOf(`with`)
-	would = setOf(`would 'd`)
+	with  = text.Set(`with`)
+	would = text.Set(`would 'd`)
 )
 
 // things keeps the words that can be aspects, and turns pronouns for the item into nil.
@@ -156,7 +156,7 @@ func (f finding) aspect() (string, text.Span) {
 	return w.prev.Lemma + " " + w.Lemma, text.Span{Start: w.prev.Start, End: w.End}
 }
 
-var senses = setOf(`sounding looking smelling`)
+var senses = text.Set(`sounding looking smelling`)
 
 // modifiesNoun is true of the first word of "battery life", and of "sound quality" and "front desk"
 // when it is taken for an adjective, but not of "GREAT PRICE" taken for a name.

@@ -3,7 +3,6 @@ package aspe
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"aspectmill/internal/text"
 )
@@ -98,12 +97,4 @@ func (w *word) tag() text.Tag {
 }
 
 // set holds word forms or lemmas.
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for w := range strings.FieldsSeq(words) {
-		s[w] = true
-	}
-	return s
-}
+type set = map[string]bool

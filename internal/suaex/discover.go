@@ -9,6 +9,7 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
+	"aspectmill/internal/text"
 	"aspectmill/internal/wordnet"
 )
 
@@ -72,7 +73,7 @@ func (d Domain) nouns() []Aspect {
 }
 
 // vagueNouns take opinions in every domain and name no topic.
-var vagueNouns = setOf(`product item thing stuff one unit time day night week month year way lot bit part side point
+var vagueNouns = text.Set(`product item thing stuff one unit time day night week month year way lot bit part side point
 	experience job choice option idea reason problem issue review star purchase buy stay trip visit vacation place people
 	facility amenity everything something anything nothing`)
 

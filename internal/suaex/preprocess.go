@@ -12,20 +12,12 @@ import (
 )
 
 // stopWords are function words, as lemmas.
-var stopWords = setOf(`i me my myself we us our ours ourselves you your yours yourself he him his himself she her hers
+var stopWords = text.Set(`i me my myself we us our ours ourselves you your yours yourself he him his himself she her hers
 	herself it its itself they them their theirs themselves what which who whom this that these those be have do a an the
 	and but if or because as until while of at by for with about against between into through during before after above
 	below to from up down in out on off over under again further then once here there when where why how all any both each
 	few more most other some such no nor not only own same so than too very can will would could should just now
 	n't 's 're 've 'll 'd 'm`)
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 // maxWordBytes leaves out addresses and key-mashing.
 const maxWordBytes = 40

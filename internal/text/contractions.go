@@ -8,19 +8,10 @@ import (
 	"aspectmill/internal/wordnet"
 )
 
-// set makes a set of space-separated words.
-func set(words string) map[string]bool {
-	s := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
 var (
-	clitics = set("s re ve ll d m")
+	clitics = Set("s re ve ll d m")
 	// negatable holds what comes before "n't", with its apostrophe missing or misplaced or not.
-	negatable = set("is are was were do does did has have had ca could wo would sha should must might need ai")
+	negatable = Set("is are was were do does did has have had ca could wo would sha should must might need ai")
 	// fullForms spells out what "n't" leaves of an auxiliary.
 	fullForms = map[string]string{"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 	// unmarked gives the length of the first word in other contractions written with no apostrophe.
@@ -29,7 +20,7 @@ var (
 		"weve": 2, "hes": 2, "shes": 3, "thats": 4, "theres": 5, "whats": 4, "itll": 2,
 	}
 	// afterItIs holds words that follow "it's" and hardly ever the possessive "its".
-	afterItIs = set("a an the not no so too just also still really been got my in on like only all pretty way kind kinda")
+	afterItIs = Set("a an the not no so too just also still really been got my in on like only all pretty way kind kinda")
 )
 
 func isClitic(word []byte) bool { return len(word) <= 2 && clitics[strings.ToLower(string(word))] }

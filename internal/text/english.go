@@ -7,14 +7,14 @@ import (
 
 var (
 	// grammarWords are English words that WordNet leaves out, or has only in a rare sense.
-	grammarWords = set(`the and of to for from with this that these those it its i my me we our you your they their them he she
+	grammarWords = Set(`the and of to for from with this that these those it its i my me we our you your they their them he she
 		his her is are was were be been has have had does did not but or if when what which who how than because would could should
 		can n't there very at by about`)
 
-	loanWords = set("café décor entrée entrées fiancé fiancée crème brûlée naïve sauté jalapeño piña cliché résumé rosé façade")
+	loanWords = Set("café décor entrée entrées fiancé fiancée crème brûlée naïve sauté jalapeño piña cliché résumé rosé façade")
 
 	// foreignWords are common in reviews in other languages of the Latin alphabet, and rare in English ones.
-	foreignWords = set(`
+	foreignWords = Set(`
 		der das und ist nicht sehr ein eine einen ich wir mit für auf zu von auch aber gute gutes guter sich dem bei nur
 		kann alles einfach schnell zimmer lage schlecht leider keine kein immer sind wie
 		le la les des du de et est une un je nous pas très tres avec dans sur que qui ne bien bon bonne mais au ce il c'est j'ai trop merci

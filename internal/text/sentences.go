@@ -18,10 +18,10 @@ var punkt = sync.OnceValue(func() *sentences.Storage {
 	if err != nil {
 		panic(err) // the data is compiled in
 	}
-	for word := range set("ok ill wash wed ore gen col ala cos rep reps sw ms pa va ga") {
+	for word := range Set("ok ill wash wed ore gen col ala cos rep reps sw ms pa va ga") {
 		model.AbbrevTypes.Remove(word) // in a review these are words
 	}
-	for word := range set("etc approx appt apt avg blvd esp ex hr hrs incl lb lbs min mins misc mt oz rd ref sq yrs") {
+	for word := range Set("etc approx appt apt avg blvd esp ex hr hrs incl lb lbs min mins misc mt oz rd ref sq yrs") {
 		model.AbbrevTypes.Add(word)
 	}
 	return model
@@ -32,13 +32,13 @@ const seenInLowerCase = 0b1110000
 
 var (
 	// titles are the abbreviations that never end a sentence.
-	titles = set("mr mrs dr prof mt vs approx esp incl e.g. i.e.")
+	titles = Set("mr mrs dr prof mt vs approx esp incl e.g. i.e.")
 	// starters begin a sentence when they have a capital, even with no full stop before them.
-	starters = set("the this these it we they there my our if when however overall also but after")
+	starters = Set("the this these it we they there my our if when however overall also but after")
 	// continuations carry a sentence on after an ellipsis.
-	continuations = set("and but or because which though to for with")
+	continuations = Set("and but or because which though to for with")
 	// dangling words do not end one.
-	dangling = set(`a an the and but or & of to for from with in on at by as about than that because if when is are was were be
+	dangling = Set(`a an the and but or & of to for from with in on at by as about than that because if when is are was were be
 		's very so too just really quite not n't like called named`)
 )
 
