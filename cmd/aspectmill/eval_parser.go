@@ -10,7 +10,7 @@ import (
 func newEvalParserCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "parser TREEBANK",
-		Short:   "Score the tagger and the parser on a CoNLL-U file, with its tokens and predicted tags",
+		Short:   "Score the part-of-speech tagger and the parser on a CoNLL-U file, with its tokens and predicted tags",
 		Example: "  aspectmill eval parser en_ewt-ud-test.conllu.gz",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

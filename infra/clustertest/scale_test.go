@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var benchReviews = flag.Int("reviews", 16_384, "that BenchmarkTwoWorkers gives the tagger; the rules get eight times as many")
+var benchReviews = flag.Int("reviews", 65_536, "that BenchmarkTwoWorkers gives the tagger; the rules get twice as many")
 
 // onCore confines a command to one core.
 func onCore(core int, command *exec.Cmd) *exec.Cmd {
@@ -25,8 +25,8 @@ func onCore(core int, command *exec.Cmd) *exec.Cmd {
 // core has a worker of each role.
 func BenchmarkTwoWorkers(b *testing.B) {
 	for name, j := range map[string]job{
-		"rules":  demoJob(b, *benchReviews*8, byRules),
-		"tagger": demoJob(b, *benchReviews*4, "--steps pairs"),
+		"rules":  demoJob(b, *benchReviews*2, byRules),
+		"tagger": demoJob(b, *benchReviews, "--steps pairs"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			var seconds [2]float64

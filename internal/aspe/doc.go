@@ -10,5 +10,5 @@
 //	Model.Pairs  lines 11-13  the candidates whose opinion is a sentiment term
 //	Tally                     pairs summed for an item, a user or the corpus
 //
-// docs/pairs.md lists where and why it departs from the paper.
+// docs/pairs.md says where it departs from the paper.
 package aspe

@@ -27,7 +27,7 @@ func (t *Tally) offerSentences(r *Review) {
 }
 
 // AddCategory adds a category, with its terms the commonest first, and its examples from the tally.
-// shade gives the attention that the words of one of its sentences drew.
+// shade says how strongly to mark each word of one of its sentences.
 func (d *Data) AddCategory(c Category, t *Tally, shade func(sentence string) []Mark) {
 	if len(d.Categories) == maxCategories {
 		return

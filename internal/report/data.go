@@ -132,7 +132,7 @@ type Category struct {
 	Positive  int     `json:"positive"` // mentions
 	Negative  int     `json:"negative"`
 	Terms     []Count `json:"terms"`
-	Examples  []Quote `json:"examples"` // shaded by attention
+	Examples  []Quote `json:"examples"` // shaded by each word's similarity to it
 }
 
 // ItemCategory counts the mentions of an item on one topic.

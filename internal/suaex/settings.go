@@ -44,7 +44,7 @@ type Settings struct {
 	Attribution Attribution `json:"attribution"` // empty: Average for Paper, Attention for Best
 }
 
-// Validate names the first setting that has no meaning.
+// Validate names each setting that has no meaning.
 func (s Settings) Validate() error {
 	s = s.withDefaults()
 	return errors.Join(

@@ -15,7 +15,7 @@ import (
 // The inputs of the loss, for each window. Labels and a teacher fill the same ones, so that they can be blended.
 const (
 	wantOpinion  = "want/opinion"  // [pieces, opinionTags]
-	wantNoAspect = "want/unmarked" // [pieces, 1]: either outside or on the item, since the labels do not say
+	wantUnmarked = "want/unmarked" // [pieces, 1]: either outside or on the item, since the labels do not say
 	wantAspect   = "want/aspect"   // [pieces, aspectTags]
 	wantPolarity = "want/polarity" // [pieces, polarities], times the probability of an opinion
 	wantLink     = "want/link"     // [pieces, pieces], times wantLinked
@@ -38,7 +38,7 @@ func (l logits) loss() *graph.Value {
 	impossible := onnx.Zeros(opinionTags)
 	impossible.Floats[begins], impossible.Floats[inside] = -1e4, -1e4
 	guess := l.opinion.Add(g.Const(impossible)).Softmax().Detach()
-	opinion := crossEntropy(l.opinion, want(wantOpinion, opinionTags).Add(guess.Mul(want(wantNoAspect, 1))))
+	opinion := crossEntropy(l.opinion, want(wantOpinion, opinionTags).Add(guess.Mul(want(wantUnmarked, 1))))
 
 	aspect := crossEntropy(l.aspect, want(wantAspect, aspectTags))
 	polarity := crossEntropy(l.polarity, want(wantPolarity, len(polarities)))
@@ -57,7 +57,7 @@ func (l logits) hintLoss() *graph.Value {
 
 func emptyTargets(pieces int) onnx.Tensors {
 	return onnx.Tensors{
-		wantOpinion: onnx.Zeros(pieces, opinionTags), wantNoAspect: onnx.Zeros(pieces, 1),
+		wantOpinion: onnx.Zeros(pieces, opinionTags), wantUnmarked: onnx.Zeros(pieces, 1),
 		wantAspect: onnx.Zeros(pieces, aspectTags), wantPolarity: onnx.Zeros(pieces, len(polarities)),
 		wantLink: onnx.Zeros(pieces, pieces), wantLinked: onnx.Zeros(pieces, 1),
 	}
@@ -87,7 +87,7 @@ func labelledTargets(e example) onnx.Tensors {
 	for i := range e.window {
 		t[wantAspect].Row(i)[aspects[i]] = 1
 		if opinions[i] == outside && e.labels.skipsItem {
-			t[wantNoAspect].Floats[i] = 1
+			t[wantUnmarked].Floats[i] = 1
 		} else {
 			t[wantOpinion].Row(i)[opinions[i]] = 1
 		}

@@ -17,7 +17,7 @@ import (
 	"aspectmill/internal/wordnet"
 )
 
-// Models are the weights of the tagger and the parser.
+// Models are the weights of the part-of-speech tagger and the parser.
 type Models struct{ Tags, Arcs, Labels linear.Model }
 
 // The weights are used where they lie in the binary: there is nothing to load.

@@ -1,5 +1,5 @@
-// Package treebank reads Universal Dependencies treebanks, to train the tagger and the parser on
-// and to score them against.
+// Package treebank reads Universal Dependencies treebanks, to train the part-of-speech tagger and
+// the parser on, and to score them against.
 package treebank
 
 import (

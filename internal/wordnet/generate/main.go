@@ -1,4 +1,4 @@
-// Command gen derives package wordnet's tables from the WordNet 3.0 database files.
+// Command generate derives package wordnet's tables from the WordNet 3.0 database files.
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 
 func main() {
 	if len(os.Args) != 3 {
-		log.Fatal("usage: gen WORDNET_DIR OUT_DIR")
+		log.Fatal("usage: generate WORDNET_DIR OUT_DIR")
 	}
 	db, err := read(os.DirFS(os.Args[1]))
 	if err != nil {
