@@ -37,7 +37,7 @@ a user or an item that the run knows nothing of.`,
 			return errors.Join(p.Stream(command.Context(), args[1], file, options, command.OutOrStdout()), file.Close())
 		},
 	}
-	command.Flags().StringToStringVar(&options.Columns, "column", nil, "name the column for a role, as in user=Customer")
+	command.Flags().StringToStringVar(&options.Columns, "column", nil, "give a role its column: `role=name`, as in user=Customer")
 	command.Flags().StringVar(&options.Encoding, "encoding", "", "encoding of FILE, such as windows-1252 (default UTF-8)")
 	return command
 }
