@@ -73,6 +73,11 @@ func (c Config) Validate() error {
 	for _, step := range c.Steps {
 		require(slices.Contains(Steps, step), "there is no step %q; choose from %s", step, strings.Join(Steps, ", "))
 	}
+	kept := map[string]bool{}
+	for _, column := range c.Ingest.Reader.Keep {
+		require(!kept[strings.ToLower(column)], "--keep names %q twice", column)
+		kept[strings.ToLower(column)] = true
+	}
 	require(len(c.Inputs) > 0 || c.Ingest.Append, "name a file, a folder or an s3:// prefix to read, or - for standard input")
 	require(c.Out != "", "say where the results go, with --out DIR or --out s3://BUCKET/PREFIX")
 	require(c.Workers > 0 || c.NATS.URL != "", "--workers must be at least 1")

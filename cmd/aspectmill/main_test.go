@@ -68,6 +68,7 @@ func TestExitCodes(t *testing.T) {
 		rulesRun + "missing.csv":                  {exit: 2, stderr: "missing.csv"},
 		rulesRun + "stars.csv":                    {exit: 2, stderr: "--column"},
 		rulesRun + "short.csv":                    {exit: 4, stderr: "--accept-loss"},
+		rulesRun + "shop.csv --keep text,Text":    {exit: 2, stderr: `"Text" twice`},
 		"export out nothing":                      {exit: 2, stderr: "item_aspects"},
 		"export elsewhere pairs":                  {exit: 2, stderr: "no finished run"},
 		"train tagger gold.jsonl --out no/t":      {exit: 2, stderr: "--out"},
