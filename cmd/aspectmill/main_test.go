@@ -74,6 +74,7 @@ func TestExitCodes(t *testing.T) {
 		"train tagger gold.jsonl --out no/t":      {exit: 2, stderr: "--out"},
 		"train tagger gold.jsonl --freeze 7":      {exit: 2, stderr: "freeze (7) is too many"},
 		"train tagger gold.jsonl --from out/lock": {exit: 2, stderr: "out/lock: read the tagger's file"},
+		"setup --encoder ./no/such/bert":          {exit: 2, stderr: "neither a folder"},
 		"worker --role tpu":                       {exit: 2, stderr: "--role cpu|gpu"},
 	} {
 		got := aspectmill(t, "", line)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
+	"aspectmill/internal/hub"
 )
 
 func newRootCommand() *cobra.Command {
@@ -49,7 +50,8 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return command
 }
 
-// execute runs a command. Whatever fails before the command itself starts is a wrong call.
+// execute runs a command. Whatever fails before the command itself starts is a wrong call, and so is
+// naming a model that does not exist.
 func execute(ctx context.Context, root *cobra.Command) error {
 	var configFile string
 	var logging logFlags
@@ -70,6 +72,9 @@ func execute(ctx context.Context, root *cobra.Command) error {
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		return badInput(fmt.Errorf("%w; see %s --help", err, command.CommandPath()))
+	}
+	if is[hub.NameError](err) {
+		return badInput(err)
 	}
 	return err
 }

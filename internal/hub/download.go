@@ -56,6 +56,9 @@ func get(ctx context.Context, address, target string) error {
 
 	if status := response.StatusCode; status != http.StatusOK {
 		err := fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
+		if status == http.StatusNotFound {
+			err = NameError{err}
+		}
 		if status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
 			return backoff.Permanent(err)
 		}

@@ -53,6 +53,9 @@ const digestFile = "digest"
 
 var modelName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`)
 
+// NameError means that a name is no model's, whether as a folder or on the hub. No retry will mend it.
+type NameError struct{ error }
+
 // Fetch returns the model in the folder called name. If there is no such folder, name is a model on the hub,
 // which is downloaded into the user's cache on first use. An empty name means Default.
 func Fetch(ctx context.Context, name string) (Model, error) {
@@ -62,12 +65,12 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		digest, err := digestOf(name)
 		if err != nil {
-			return Model{}, fmt.Errorf("a model's folder needs %s: %w", strings.Join(Files, ", "), err)
+			return Model{}, NameError{fmt.Errorf("a model's folder needs %s: %w", strings.Join(Files, ", "), err)}
 		}
 		return Model{name, name, digest}, nil
 	}
 	if !modelName.MatchString(name) {
-		return Model{}, fmt.Errorf("%q is neither a folder nor a model's name, such as %s", name, Default)
+		return Model{}, NameError{fmt.Errorf("%q is neither a folder nor a model's name, such as %s", name, Default)}
 	}
 
 	dir, err := cache.Ensure(ctx, "models/"+strings.ReplaceAll(name, "/", "--"), func(dir string) error {

@@ -1,6 +1,7 @@
 package hub_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -68,5 +69,6 @@ func TestErrorsNameTheCause(t *testing.T) {
 	} {
 		_, err := hub.Fetch(t.Context(), name)
 		assert.ErrorContains(t, err, want)
+		assert.Equal(t, name != hub.Default, errors.As(err, new(hub.NameError)), name)
 	}
 }
