@@ -1,4 +1,4 @@
-"""Turn gzipped JSON Lines into LZ4 Arrow IPC with pyarrow, and print the CPU seconds that took.
+"""Turn gzipped JSON Lines into zstd Arrow IPC with pyarrow, and print the CPU seconds that took.
 
 Usage: python bench/ingest_pyarrow.py CORPUS.jsonl.gz OUT.arrow
 """
@@ -12,7 +12,7 @@ from pyarrow import ipc, json
 def main(corpus: str, out: str) -> None:
     start = time.process_time()
     table = json.read_json(corpus)
-    options = ipc.IpcWriteOptions(compression="lz4")
+    options = ipc.IpcWriteOptions(compression="zstd")
     with ipc.new_stream(out, table.schema, options=options) as writer:
         writer.write_table(table)
     print(time.process_time() - start)

@@ -17,7 +17,7 @@ type encoding struct {
 }
 
 // mine returns the shards with the chosen extractor's findings.
-func (r *run) mine(context.Context) ([]schemas.Shard, error) {
+func (r *run) mine() ([]schemas.Shard, error) {
 	if !r.Pairs.Extractor.NeedsTagger() {
 		return r.parsed()
 	}

@@ -18,7 +18,10 @@ func (r *run) gatherReport(ctx context.Context) (data report.Data, err error) {
 	if err != nil {
 		return data, err
 	}
-	groups := grouped(r, atLeastOne(sorted.shards))
+	groups := grouped(r, sorted.shards)
+	if len(groups) == 0 { // every review has been deleted
+		groups = append(groups, nil)
+	}
 	args := cpu.GatherArgs{
 		Categories: sorted.model,
 		Parts:      r.partsOf(schemas.Terms, schemas.Rejects, schemas.CategoryTerms, schemas.CategoryTotals),

@@ -36,7 +36,7 @@ func (r *run) pairs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	applied, err := each(ctx, r, cpu.Apply, grouped(r, atLeastOne(sorted.shards)), func(group []schemas.SortedShard) cpu.ApplyArgs {
+	applied, err := each(ctx, r, cpu.Apply, grouped(r, sorted.shards), func(group []schemas.SortedShard) cpu.ApplyArgs {
 		return cpu.ApplyArgs{Shards: group, Model: fitted.Model, Keep: r.corpus.Catalog.Keep, Partitions: r.partitions()}
 	})
 	if err != nil {

@@ -35,7 +35,7 @@ func (r *run) steps(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	r.plan = plan{
 		parsed:   once(ctx, r.parse),
-		mined:    once(ctx, r.mine),
+		mined:    sync.OnceValues(r.mine),
 		aspects:  once(ctx, r.fitAspects),
 		sorted:   once(ctx, r.sort),
 		encoders: once(ctx, r.storeEncoders),

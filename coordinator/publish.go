@@ -77,7 +77,7 @@ func (r *run) nameParts(ctx context.Context) error {
 	for _, table := range schemas.Tables {
 		all := r.partsOf(table)
 		if len(all) == 0 {
-			empty, err := table.SaveEmpty(ctx, r.Store)
+			empty, err := table.SaveEmpty(ctx, r.Store, r.corpus.Catalog.Keep)
 			if err != nil {
 				return err
 			}

@@ -2,13 +2,17 @@ package coordinator
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 
+	"aspectmill/coordinator/predictor"
+	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
+	"aspectmill/schemas"
 )
 
 // writeReport adds the facts of this run, which no task may depend on, and stores the page.
@@ -53,4 +57,46 @@ func (r *run) omissions(data *report.Data) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// reportRatings returns the report's section on ratings, or nil if the run predicts none.
+func (r *run) reportRatings(ctx context.Context) (*report.Ratings, error) {
+	figures := r.manifest.Ratings
+	if figures == nil {
+		return nil, nil
+	}
+	section := &report.Ratings{
+		HeldOut: figures.Test, Model: figures.APRE.MSE, Biases: figures.Biases.MSE, Mean: figures.Mean.MSE,
+		Gain: figures.APRE.Gain, Margin: figures.APRE.High - figures.APRE.Gain,
+	}
+	for _, epoch := range figures.Curve.Epochs {
+		section.Curve = append(section.Curve, report.Epoch{Train: epoch.Training, Validation: epoch.Validation})
+	}
+	served, err := schemas.Value[schemas.Served](r.files[schemas.ServedKey]).Load(ctx, r.Store)
+	if err != nil {
+		return nil, err
+	}
+	example, found, err := predictor.New(r.Store, served).Example(ctx)
+	if found {
+		section.Example = workedExample(example)
+	}
+	return section, err
+}
+
+func workedExample(e serve.Explanation) *report.Explanation {
+	first := func(quotes []string) []report.Quote {
+		if len(quotes) == 0 {
+			return nil
+		}
+		return []report.Quote{{Parts: []report.Part{{Text: quotes[0]}}}}
+	}
+	example := &report.Explanation{
+		ItemName: cmp.Or(e.ItemName, e.Item), Rating: e.Rating, Base: e.Base, UserBias: e.UserBias, ItemBias: e.ItemBias, Implicit: e.Implicit + e.Rest(),
+	}
+	for _, reason := range e.Reasons() {
+		example.Aspects = append(example.Aspects, report.Contribution{
+			Aspect: reason.Aspect, Stars: reason.Contribution, UserQuotes: first(reason.UserQuotes), ItemQuotes: first(reason.ItemQuotes),
+		})
+	}
+	return example
 }

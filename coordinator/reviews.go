@@ -26,7 +26,7 @@ func (r *run) listReviews(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lists, err := each(ctx, r, cpu.List, atLeastOne(shards), func(shard schemas.Shard) cpu.ListArgs {
+	lists, err := each(ctx, r, cpu.List, shards, func(shard schemas.Shard) cpu.ListArgs {
 		return cpu.ListArgs{Shard: shard, Keep: r.corpus.Catalog.Keep}
 	})
 	for _, list := range lists {
@@ -34,13 +34,4 @@ func (r *run) listReviews(ctx context.Context) error {
 		r.record(func(m *schemas.Manifest) { m.Rows.NotEnglish += list.NotEnglish })
 	}
 	return err
-}
-
-// atLeastOne gives an emptied corpus a shard with no rows, so that its tables still have the --keep columns
-// and its report is still made.
-func atLeastOne[Shard any](shards []Shard) []Shard {
-	if len(shards) == 0 {
-		return make([]Shard, 1)
-	}
-	return shards
 }

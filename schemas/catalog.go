@@ -58,8 +58,8 @@ type SealedShard struct {
 	Keys    Rows[Key]      `json:"keys"` // row for row
 	Rows    int            `json:"rows"`
 	Bytes   int            `json:"bytes"` // of text
-	Dead    []int32        `json:"dead,omitempty"`
-	Copies  []int32        `json:"copies,omitempty"`
+	Dead    RowSet         `json:"dead,omitempty"`
+	Copies  RowSet         `json:"copies,omitempty"`
 }
 
 // Full reports whether the shard has reached its size. Long reviews make shorter shards.

@@ -45,7 +45,7 @@ type Distilled struct {
 	Ratings Rows[ratings.Rating] // zero where a review lacks stars or an item
 	Remarks Rows[apre.Remarks]
 	Vectors Rows[apre.Vectors] `json:",omitempty"`
-	Dead    []int32            `json:",omitempty"`
+	Dead    RowSet             `json:",omitempty"`
 }
 
 // ModelFolder is where a run publishes APRE's graphs, and ServedKey is the Served in it.

@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"context"
+	"strings"
 
 	"aspectmill/internal/columnar"
 	"aspectmill/internal/store"
@@ -70,6 +71,21 @@ func (t Table[T]) Save(ctx context.Context, s store.Store, rows []T, extra ...co
 	return Part{string(t), blob, len(rows)}, err
 }
 
+// Kept returns the user's --keep columns, if the table is one that has them. One whose name is taken gets a prefix.
+func (t Table[T]) Kept(names []string, valuesOf func(row int) []string) []columnar.Column {
+	if t.Name() != Reviews.Name() && t.Name() != Pairs.Name() {
+		return nil
+	}
+	columns := make([]columnar.Column, len(names))
+	for i, name := range names {
+		if columnar.Schema[T]().HasField(strings.ToLower(name)) {
+			name = "kept_" + name
+		}
+		columns[i] = columnar.Column{Name: name, Value: func(row int) string { return valuesOf(row)[i] }}
+	}
+	return columns
+}
+
 // Each calls visit with the rows of each of the parts that belong to the table.
 func (t Table[T]) Each(ctx context.Context, s store.Store, parts []Part, visit func([]T) error) error {
 	for _, part := range parts {
@@ -95,13 +111,13 @@ func (t Table[T]) Each(ctx context.Context, s store.Store, parts []Part, visit f
 type AnyTable interface {
 	Name() string
 	// SaveEmpty stores a part with the table's columns and no rows.
-	SaveEmpty(ctx context.Context, s store.Store) (Part, error)
+	SaveEmpty(ctx context.Context, s store.Store, keep []string) (Part, error)
 }
 
 // Name implements AnyTable.
 func (t Table[T]) Name() string { return string(t) }
 
 // SaveEmpty implements AnyTable.
-func (t Table[T]) SaveEmpty(ctx context.Context, s store.Store) (Part, error) {
-	return t.Save(ctx, s, nil)
+func (t Table[T]) SaveEmpty(ctx context.Context, s store.Store, keep []string) (Part, error) {
+	return t.Save(ctx, s, nil, t.Kept(keep, nil)...)
 }

@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"slices"
 	"time"
 
 	"aspectmill/internal/aspe"
@@ -55,6 +56,15 @@ type Shard struct {
 	Reviews  Rows[ShardRow] `json:"reviews"`
 	Parses   Rows[Parse]    `json:"parses,omitempty"`
 	Findings Rows[Findings] `json:"findings,omitempty"` // the rules', or the rules' and the tagger's combined
-	Dead     []int32        `json:"dead,omitempty"`     // ascending row numbers
-	Copies   []int32        `json:"copies,omitempty"`   // live rows that corpus totals leave out
+	Dead     RowSet         `json:"dead,omitempty"`
+	Copies   RowSet         `json:"copies,omitempty"` // live rows that corpus totals leave out
+}
+
+// RowSet is some of a shard's row numbers, ascending.
+type RowSet []int32
+
+// Has reports whether a row is among them.
+func (s RowSet) Has(row int) bool {
+	_, found := slices.BinarySearch(s, int32(row))
+	return found
 }

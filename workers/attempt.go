@@ -56,7 +56,7 @@ func (w *Worker) attempt(ctx context.Context, message schemas.Message, deliverie
 	if err != nil {
 		return task, nil, err
 	}
-	job := &Job{Store: out, Digest: task.Digest(), Log: w.Log, device: w.Device, cache: &w.cache}
+	job := &Job{Store: out, Digest: task.Digest(), device: w.Device, cache: &w.cache}
 	if result, err := Committed(ctx, out, job.Digest); result != nil || err != nil {
 		return task, result, err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"path/filepath"
 	"sync"
 
@@ -22,7 +21,6 @@ import (
 type Job struct {
 	Store  store.Store // the run's output
 	Digest schemas.Digest
-	Log    *slog.Logger
 
 	device       onnx.Device
 	cache        *sync.Map // of *cached, by name

@@ -2,11 +2,11 @@ package workers
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
 
@@ -28,16 +28,18 @@ func Rating(review schemas.Review) (ratings.Rating, bool) {
 // Table reads the ratings of the whole corpus.
 func (j *Job) Table(ctx context.Context, shards []schemas.Distilled, rules ratings.Rules) (*ratings.Table, error) {
 	var all []ratings.Rating
-	for _, shard := range shards {
-		rows, err := shard.Ratings.Load(ctx, j.Store)
-		if err != nil {
-			return nil, err
-		}
+	load := func(ctx context.Context, shard schemas.Distilled) ([]ratings.Rating, error) {
+		return shard.Ratings.Load(ctx, j.Store)
+	}
+	err := store.ReadAhead(ctx, shards, load, func(shard schemas.Distilled, rows []ratings.Rating) {
 		for i, rating := range rows {
-			if rating.ReviewID != "" && alive(shard, i) {
+			if rating.ReviewID != "" && !shard.Dead.Has(i) {
 				all = append(all, rating)
 			}
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return ratings.NewTable(all, rules), nil
 }
@@ -57,14 +59,9 @@ func (j *Job) Evidence(ctx context.Context, shard schemas.Distilled) ([]apre.Evi
 	}
 	evidence := make([]apre.Evidence, 0, len(rows))
 	for i, remarks := range rows {
-		if remarks.Item != "" && alive(shard, i) {
+		if remarks.Item != "" && !shard.Dead.Has(i) {
 			evidence = append(evidence, remarks.Evidence(vectors[i]))
 		}
 	}
 	return evidence, ctx.Err()
-}
-
-func alive(shard schemas.Distilled, row int) bool {
-	_, dead := slices.BinarySearch(shard.Dead, int32(row))
-	return !dead
 }

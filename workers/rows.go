@@ -1,7 +1,6 @@
 package workers
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -70,15 +69,14 @@ func (j *Job) join(ctx context.Context, shard schemas.Shard, parses []schemas.Pa
 	}
 	live := make([]int, 0, len(reviews))
 	for i := range reviews {
-		if _, dead := slices.BinarySearch(shard.Dead, int32(i)); !dead {
+		if !shard.Dead.Has(i) {
 			live = append(live, i)
 		}
 	}
 	slices.SortFunc(live, func(a, b int) int { return strings.Compare(reviews[a].ReviewID, reviews[b].ReviewID) })
 	rows := make([]Row, 0, len(live))
 	for _, i := range live {
-		row := Row{ShardRow: reviews[i], Index: i}
-		_, row.Copy = slices.BinarySearch(shard.Copies, int32(i))
+		row := Row{ShardRow: reviews[i], Index: i, Copy: shard.Copies.Has(i)}
 		if len(parses) > 0 {
 			row.Parse = parses[i]
 		}
@@ -98,40 +96,3 @@ func Hash(id string) uint64 {
 
 // Partition returns which of n partitions an item or a user belongs to.
 func Partition(id string, n int) int { return int(Hash(id) % uint64(n)) }
-
-// Sample takes a value from the live rows whose ids have the lowest hashes, until their sizes
-// reach the budget, and returns them in hash order. A size of 0 leaves a row out. The sample does
-// not depend on how the corpus is sharded, and it changes little when the corpus does.
-func Sample[T any](ctx context.Context, job *Job, shards []schemas.Shard, budget int, take func(*Row) (value T, size int)) ([]T, error) {
-	type drawn struct {
-		hash  uint64
-		size  int
-		value T
-	}
-	var sample []drawn
-	cutoff := ^uint64(0)
-	for _, shard := range shards {
-		rows, err := job.Live(ctx, shard)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			if hash := Hash(row.ReviewID); hash <= cutoff {
-				if value, size := take(&row); size > 0 {
-					sample = append(sample, drawn{hash, size, value})
-				}
-			}
-		}
-		slices.SortFunc(sample, func(a, b drawn) int { return cmp.Compare(a.hash, b.hash) })
-		for i, total := 0, 0; i < len(sample); i++ {
-			if total += sample[i].size; total >= budget {
-				sample, cutoff = slices.Delete(sample, i+1, len(sample)), sample[i].hash
-			}
-		}
-	}
-	values := make([]T, len(sample))
-	for i, d := range sample {
-		values[i] = d.value
-	}
-	return values, nil
-}

@@ -11,9 +11,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/cputime"
 	"aspectmill/internal/reviews"
 	"aspectmill/internal/store"
 	"aspectmill/schemas"
@@ -86,15 +86,9 @@ func (b *bench) spacy() float64 {
 // ingest is timed in this process, since no command stops after it.
 func (b *bench) ingest() float64 {
 	ctx, quiet, out := context.Background(), slog.New(slog.DiscardHandler), must(store.Open(b.path("shards")))
-	files, start := must(ingest.Find(ctx, []string{b.corpus}, nil, quiet)), cpuSeconds()
+	files, start := must(ingest.Find(ctx, []string{b.corpus}, nil, quiet)), cputime.Seconds()
 	must(ingest.Run(ctx, out, quiet, schemas.Catalog{}, files, ingest.DefaultOptions()))
-	return float64(b.reviews) / (cpuSeconds() - start)
-}
-
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+	return float64(b.reviews) / (cputime.Seconds() - start)
 }
 
 func (b *bench) pyarrow() float64 {

@@ -13,12 +13,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"aspectmill/internal/bert"
+	"aspectmill/internal/cputime"
 	"aspectmill/internal/onnx"
 	"aspectmill/internal/tagger"
 	"aspectmill/internal/text"
@@ -57,11 +57,11 @@ func run(ctx context.Context, device onnx.Device, reviews, workload string) erro
 		err = encode(ctx, model, docs, perCall)
 	}
 
-	cpu, clock := cpuSeconds(), time.Now()
+	cpu, clock := cputime.Seconds(), time.Now()
 	if err := errors.Join(err, encode(ctx, model, docs, perCall)); err != nil {
 		return err
 	}
-	fmt.Println(cpuSeconds()-cpu, time.Since(clock).Seconds())
+	fmt.Println(cputime.Seconds()-cpu, time.Since(clock).Seconds())
 	return describe(workload, model, docs)
 }
 
@@ -93,10 +93,4 @@ func describe(path string, model *tagger.Tagger, docs []text.Doc) error {
 		return err
 	}
 	return os.WriteFile(path, file, 0o600)
-}
-
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a wrong argument
-	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }

@@ -12,9 +12,11 @@ import (
 	"syscall"
 
 	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/hub"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
 	"aspectmill/internal/store"
+	"aspectmill/internal/tagger"
 	"aspectmill/schemas"
 )
 
@@ -44,7 +46,7 @@ func exitCode(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case is[schemas.InputError](err), is[*reviews.Error](err):
+	case is[schemas.InputError](err), is[*reviews.Error](err), is[hub.NameError](err), is[tagger.MismatchError](err):
 		return 2
 	case errors.Is(err, store.ErrLocked):
 		return 3

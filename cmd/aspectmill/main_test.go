@@ -147,6 +147,12 @@ func TestAnEmptiedCorpusKeepsItsColumns(t *testing.T) {
 	}
 }
 
+func TestATableOfAStepLeftOutHasTheKeptColumns(t *testing.T) {
+	inFolder(t, map[string]string{"shop.csv": "text,brand\nThe strap is soft.,Acme\n"})
+	succeed(t, "", "run shop.csv --out out --keep brand --steps categories --category-method paper --categories strap,clip")
+	require.Regexp(t, `^review_id,.*,brand\n$`, succeed(t, "", "export out pairs --format csv"))
+}
+
 func TestExtractNumbersLinesAndKeepsTheirOrder(t *testing.T) {
 	input := "\ufeff😍 The strap is soft.\r\n\n" + strings.Repeat("The clip is flimsy.\n", 300)
 	for _, extractor := range []string{"rules", "both"} {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
-	"aspectmill/internal/hub"
 )
 
 func newRootCommand() *cobra.Command {
@@ -72,9 +71,6 @@ func execute(ctx context.Context, root *cobra.Command) error {
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		return badInput(fmt.Errorf("%w; see %s --help", err, command.CommandPath()))
-	}
-	if is[hub.NameError](err) {
-		return badInput(err)
 	}
 	return err
 }

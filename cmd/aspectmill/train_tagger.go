@@ -75,9 +75,7 @@ func (t *taggerTraining) run(ctx context.Context, labelled []string, stdout, std
 		return err
 	}
 	training, err := tagger.Train(ctx, rt, t.recipe)
-	if is[tagger.MismatchError](err) {
-		return badInput(err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, training.Close()) }()

@@ -27,7 +27,7 @@ func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[store.Blo
 	for _, shard := range group {
 		var live []int32
 		for row := range int32(shard.Rows) {
-			if _, dead := slices.BinarySearch(shard.Dead, row); !dead {
+			if !shard.Dead.Has(int(row)) {
 				live = append(live, row)
 			}
 		}

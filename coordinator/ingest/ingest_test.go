@@ -232,7 +232,7 @@ func TestOneUsersTextUnderSeveralItemsHasOneOriginal(t *testing.T) {
 	n := newNights(t)
 	const text = "The same long opinion under every colour of the case"
 	n.take(csvFile("a", "review_id,user_id,item_id,text", "b,ann,red,"+text, "a,ann,blue,"+text, "c,bob,red,"+text, "d,ann,amp,Good", "e,ann,cable,Good"))
-	require.Equal(t, []int32{0}, n.last.Catalog.Shards[0].Copies)
+	require.Equal(t, schemas.RowSet{0}, n.last.Catalog.Shards[0].Copies)
 	require.Empty(t, n.last.Catalog.Shards[1].Copies)
 }
 

@@ -60,12 +60,10 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 // recall calls admit with each row of the last run's shards.
 func (s *shardSet) recall(ctx context.Context, admit func(*entry)) error {
 	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) { return old.Keys.Load(ctx, s.store) }
-	return store.Gather(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
-		var e entry
+	return store.ReadAhead(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
 		for i, key := range keys {
-			e = entry{key, none, old.first + int64(i)}
-			rival, seen := s.versions[key.Version]
-			if !seen || s.marks[e.row] > s.marks[rival] || s.marks[e.row] == s.marks[rival] && e.row < int64(rival) {
+			e := entry{key, none, old.first + int64(i)}
+			if s.marks[e.row]&wasLive != 0 || !s.hadLive(key.Version) {
 				s.versions[key.Version] = int32(e.row)
 			}
 			admit(&e)

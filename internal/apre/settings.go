@@ -31,7 +31,7 @@ var (
 	DefaultSettings      = Settings{Hidden: 16, Aspects: 64, History: 30, Targets: 200_000, Epochs: 30, Rate: 0.003, Decay: 0.1, Dropout: 0.2}
 )
 
-// Validate names the first setting that cannot work.
+// Validate names the settings that cannot work.
 func (s TokenSettings) Validate() error {
 	return errors.Join(within("width", s.Width, 1, 1024), within("kernel", s.Kernel, 1, 32), within("tokens", s.Sample, 1000, 1<<30))
 }

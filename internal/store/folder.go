@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -46,7 +47,9 @@ func (f folder) path(key string) string { return filepath.Join(f.root, filepath.
 
 func (f folder) Get(_ context.Context, key string) ([]byte, error) { return os.ReadFile(f.path(key)) }
 
-func (f folder) Open(_ context.Context, key string) (File, error) { return os.Open(f.path(key)) }
+func (f folder) Open(_ context.Context, key string) (io.ReadCloser, error) {
+	return os.Open(f.path(key))
+}
 
 func (f folder) Put(_ context.Context, key string, data []byte) error {
 	return f.write(key, data, os.Rename)
@@ -141,7 +144,7 @@ func (f folder) List(_ context.Context, under string) iter.Seq2[Object, error] {
 				return err
 			}
 			key, err := filepath.Rel(f.root, path)
-			if err == nil && !yield(Object{Key: key, Size: info.Size(), Modified: info.ModTime()}, nil) {
+			if err == nil && !yield(Object{Key: key, Size: info.Size()}, nil) {
 				return filepath.SkipAll
 			}
 			return err

@@ -162,7 +162,7 @@ func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, erro
 					return struct{}{}, info.Err
 				}
 				options.StartAfter = info.Key
-				if stopped = !yield(Object{strings.TrimPrefix(info.Key, b.prefix), info.Size, info.LastModified, info.ETag}, nil); stopped {
+				if stopped = !yield(Object{strings.TrimPrefix(info.Key, b.prefix), info.Size, info.ETag}, nil); stopped {
 					break
 				}
 			}

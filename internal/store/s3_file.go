@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/minio/minio-go/v7"
 )
@@ -13,7 +12,7 @@ import (
 // the hours already spent on a large input.
 const blockSize = 8 << 20
 
-func (b *bucket) Open(ctx context.Context, key string) (File, error) {
+func (b *bucket) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	info, err := retry(ctx, b, key, func() (minio.ObjectInfo, error) {
 		return b.client.StatObject(ctx, b.name, b.prefix+key, minio.StatObjectOptions{})
 	})
@@ -29,35 +28,28 @@ func (b *bucket) Open(ctx context.Context, key string) (File, error) {
 		}
 		return block, err
 	}
-	return sectionFile{io.NewSectionReader(&blocks{fetch: fetch}, 0, info.Size)}, nil
+	return io.NopCloser(&blocks{fetch: fetch, size: info.Size}), nil
 }
 
-type sectionFile struct{ *io.SectionReader }
-
-func (sectionFile) Close() error { return nil }
-
-// blocks reads through the block fetched last. Its caller keeps within the object.
+// blocks reads an object a block at a time.
 type blocks struct {
-	fetch func(start int64) ([]byte, error)
-
-	mu    sync.Mutex
-	start int64
-	block []byte
+	fetch         func(start int64) ([]byte, error)
+	fetched, size int64
+	unread        []byte
 }
 
-func (b *blocks) ReadAt(p []byte, offset int64) (n int, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for n < len(p) {
-		at := offset + int64(n)
-		if start := at - at%blockSize; b.block == nil || start != b.start {
-			block, err := b.fetch(start)
-			if err != nil {
-				return n, err
-			}
-			b.start, b.block = start, block
+func (b *blocks) Read(p []byte) (int, error) {
+	if len(b.unread) == 0 {
+		if b.fetched == b.size {
+			return 0, io.EOF
 		}
-		n += copy(p[n:], b.block[at-b.start:])
+		block, err := b.fetch(b.fetched)
+		if err != nil {
+			return 0, err
+		}
+		b.unread, b.fetched = block, b.fetched+int64(len(block))
 	}
+	n := copy(p, b.unread)
+	b.unread = b.unread[n:]
 	return n, nil
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"strings"
-	"time"
 )
 
 // Store is a flat set of objects with slash-separated keys. Every write is atomic, and durable
@@ -17,7 +16,7 @@ type Store interface {
 	URL() string
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Open reads an object too large to hold in memory.
-	Open(ctx context.Context, key string) (File, error)
+	Open(ctx context.Context, key string) (io.ReadCloser, error)
 	Put(ctx context.Context, key string, data []byte) error
 	// Create is Put, but fails with fs.ErrExist if the key is taken. It may also fail so after its
 	// own write, if the reply was lost.
@@ -40,18 +39,11 @@ type Store interface {
 	Lock(ctx context.Context) (held context.Context, unlock func(), err error)
 }
 
-// File is an open object.
-type File interface {
-	io.ReadSeekCloser
-	io.ReaderAt
-}
-
 // Object describes one key.
 type Object struct {
-	Key      string
-	Size     int64
-	Modified time.Time
-	ETag     string // empty in a folder
+	Key  string
+	Size int64
+	ETag string // empty in a folder
 }
 
 // ErrLocked means that another process holds the store.

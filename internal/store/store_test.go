@@ -173,7 +173,6 @@ func listsOneFolder(t *testing.T, s store.Store) {
 	assert.Len(t, keys(t, s, ""), 3)
 	for object := range s.List(t.Context(), "a/") {
 		assert.EqualValues(t, 4, object.Size)
-		assert.NotZero(t, object.Modified)
 		break
 	}
 }
@@ -196,13 +195,6 @@ func readsLargeObjects(t *testing.T, s store.Store) {
 	whole, err := io.ReadAll(file)
 	require.NoError(t, err)
 	assert.True(t, bytes.Equal(data, whole))
-	part := make([]byte, 100)
-	_, err = file.ReadAt(part, 8<<20-50)
-	require.NoError(t, err)
-	assert.Equal(t, data[8<<20-50:][:100], part)
-	n, err := file.ReadAt(part, int64(len(data))-10)
-	assert.Equal(t, io.EOF, err)
-	assert.Equal(t, data[len(data)-10:], part[:n])
 }
 
 func oddNames(t *testing.T, s store.Store) {

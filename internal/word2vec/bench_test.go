@@ -3,9 +3,9 @@
 package word2vec
 
 import (
+	"aspectmill/internal/cputime"
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,16 +27,10 @@ func BenchmarkTrain(b *testing.B) {
 	for _, count := range corpus.counts {
 		words += int(count)
 	}
-	start := cpuSeconds(b)
+	start := cputime.Seconds()
 	for b.Loop() {
 		_, err := Train(b.Context(), corpus)
 		require.NoError(b, err)
 	}
-	b.ReportMetric(float64(b.N*Passes*words)/(cpuSeconds(b)-start), "words/cpu-s")
-}
-
-func cpuSeconds(b *testing.B) float64 {
-	var usage syscall.Rusage
-	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+	b.ReportMetric(float64(b.N*Passes*words)/(cputime.Seconds()-start), "words/cpu-s")
 }

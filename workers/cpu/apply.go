@@ -89,7 +89,7 @@ func applyToShard(ctx context.Context, job *workers.Job, shard schemas.SortedSha
 			hear(row, voice)
 		}
 	}
-	return schemas.Pairs.Save(ctx, job.Store, pairs, keptColumns[schemas.Pair](keep, func(i int) []string { return kept[i] })...)
+	return schemas.Pairs.Save(ctx, job.Store, pairs, schemas.Pairs.Kept(keep, func(i int) []string { return kept[i] })...)
 }
 
 // PairRows returns the pairs of one field of a review as rows of the table.

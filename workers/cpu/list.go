@@ -2,9 +2,7 @@ package cpu
 
 import (
 	"context"
-	"strings"
 
-	"aspectmill/internal/columnar"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -37,19 +35,7 @@ func list(ctx context.Context, job *workers.Job, args ListArgs) (result ListResu
 			result.NotEnglish++
 		}
 	}
-	kept := keptColumns[schemas.ReviewRow](args.Keep, func(i int) []string { return rows[i].Kept })
+	kept := schemas.Reviews.Kept(args.Keep, func(i int) []string { return rows[i].Kept })
 	result.Reviews, err = schemas.Reviews.Save(ctx, job.Store, table, kept...)
 	return result, err
-}
-
-// keptColumns returns the user's --keep columns for a table of T. One whose name is taken gets a prefix.
-func keptColumns[T any](names []string, valuesOf func(row int) []string) []columnar.Column {
-	columns := make([]columnar.Column, len(names))
-	for i, name := range names {
-		if columnar.Schema[T]().HasField(strings.ToLower(name)) {
-			name = "kept_" + name
-		}
-		columns[i] = columnar.Column{Name: name, Value: func(row int) string { return valuesOf(row)[i] }}
-	}
-	return columns
 }

@@ -53,7 +53,7 @@ func total(ctx context.Context, job *workers.Job, args TotalArgs) (schemas.Part,
 
 // SummariseArgs is the input of Summarise.
 type SummariseArgs struct {
-	Items, Users []schemas.Rows[schemas.Voice] // the partition's share of each shard
+	Items, Users []schemas.Rows[schemas.Voice] // the partition's share of each group of shards
 	Corpus       schemas.Value[schemas.Totals]
 }
 

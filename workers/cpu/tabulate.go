@@ -176,7 +176,7 @@ func rankTerms(category string, counts map[string]schemas.TermCount) []schemas.C
 
 // ItemCategoriesArgs is the input of SummariseCategories.
 type ItemCategoriesArgs struct {
-	Items  []schemas.Rows[schemas.Voice] // the partition's share of each shard
+	Items  []schemas.Rows[schemas.Voice] // the partition's share of each group of shards
 	Corpus schemas.Value[schemas.CategoryCounts]
 }
 

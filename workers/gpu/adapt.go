@@ -78,16 +78,15 @@ func adapt(ctx context.Context, job *workers.Job, args AdaptArgs) (result AdaptR
 
 func splitShards(ctx context.Context, job *workers.Job, shards []schemas.Shard, rules ratings.Rules) (*ratings.Table, error) {
 	var all []ratings.Rating
-	for _, shard := range shards {
-		rows, err := job.Live(ctx, shard)
-		if err != nil {
-			return nil, err
-		}
+	err := store.ReadAhead(ctx, shards, job.Live, func(_ schemas.Shard, rows []workers.Row) {
 		for _, row := range rows {
 			if rating, ok := workers.Rating(row.Review); ok {
 				all = append(all, rating)
 			}
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return ratings.NewTable(all, rules), nil
 }

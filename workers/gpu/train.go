@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"slices"
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
@@ -56,19 +57,16 @@ func (args TrainArgs) load(ctx context.Context, job *workers.Job) (apre.Training
 		return training, err
 	}
 	training.Sample = apre.NewSample(table, args.Settings)
-	for _, shard := range args.Shards {
-		if shard.Vectors == "" {
-			continue
-		}
-		evidence, err := job.Evidence(ctx, shard)
-		if err != nil {
-			return training, err
-		}
+	withVectors := slices.DeleteFunc(slices.Clone(args.Shards), func(shard schemas.Distilled) bool { return shard.Vectors == "" })
+	err = store.ReadAhead(ctx, withVectors, job.Evidence, func(_ schemas.Distilled, evidence []apre.Evidence) {
 		for _, e := range evidence {
 			if wanted := training.Sample.Reviews[e.ReviewID]; wanted != nil {
 				*wanted = e.Review
 			}
 		}
+	})
+	if err != nil {
+		return training, err
 	}
 	training.Runtime, err = job.Runtime(ctx)
 	return training, err
