@@ -18,24 +18,30 @@ type Sample struct {
 	// Reviews has a blank entry, by review id, for each review that the sample needs. The caller fills them in.
 	Reviews map[string]*Review
 
-	histories [2][][]*ratings.Row // by side and owner: training rows only
-	biases    *bias.Blend         // fitted on training rows only
+	histories [2][]history // by side and owner
+	biases    *bias.Blend  // fitted on training rows only
 	residuals map[*ratings.Row]float32
 }
 
-// NewSample takes the rows with the lowest hashes, until it has enough targets or their owners' histories fill the budget.
+// history is some of an owner's training rows and, once a target needs them, their reviews.
+type history struct {
+	rows    []*ratings.Row
+	reviews []*Review
+}
+
+// NewSample draws targets until it has enough, or their owners' histories fill the budget.
 func NewSample(table *ratings.Table, settings Settings) *Sample {
-	s := &Sample{Table: table, Reviews: map[string]*Review{}}
+	s, known := &Sample{Table: table, Reviews: map[string]*Review{}}, table.Known(ratings.Training)
 	for _, side := range ratings.Sides {
-		s.histories[side] = make([][]*ratings.Row, len(table.IDs[side]))
-		for _, row := range table.Known(ratings.Training) {
-			if history := &s.histories[side][row.Owner[side]]; len(*history) < 4*settings.History && !table.Anonymous(row, side) {
-				*history = append(*history, row)
+		s.histories[side] = make([]history, len(table.IDs[side]))
+		for _, row := range known {
+			if h := s.history(row, side); len(h.rows) < 4*settings.History && !table.Anonymous(row, side) {
+				h.rows = append(h.rows, row)
 			}
 		}
 	}
 	// Training rows are chosen first and held-out ones get their own room, so that the former do not depend on the latter.
-	s.Training = s.take(table.Known(ratings.Training), settings.Targets, reviewBudget*8/10)
+	s.Training = s.take(known, settings.Targets, reviewBudget*8/10)
 	s.Validation = s.take(table.Targets(ratings.Validation), settings.Targets/8, reviewBudget*9/10)
 	s.Test = s.take(table.Targets(ratings.Test), settings.Targets/8, reviewBudget)
 
@@ -48,68 +54,52 @@ func NewSample(table *ratings.Table, settings Settings) *Sample {
 	return s
 }
 
+func (s *Sample) history(row *ratings.Row, side ratings.Side) *history {
+	return &s.histories[side][row.Owner[side]]
+}
+
+// take returns a fair sample of the rows, in the table's order.
 func (s *Sample) take(rows []*ratings.Row, most, budget int) []*ratings.Row {
-	for i, row := range rows {
-		if i == most || len(s.Reviews) >= budget {
-			return rows[:i]
+	taken := map[*ratings.Row]bool{}
+	for _, row := range s.inBlocks(rows) {
+		if len(taken) == most || len(s.Reviews) >= budget {
+			break
 		}
+		taken[row] = true
 		for _, side := range ratings.Sides {
-			for _, past := range s.histories[side][row.Owner[side]] {
-				if s.Reviews[past.ReviewID] == nil {
-					s.Reviews[past.ReviewID] = &Review{}
+			h := s.history(row, side)
+			for _, past := range h.rows[len(h.reviews):] {
+				review := s.Reviews[past.ReviewID]
+				if review == nil {
+					review = &Review{}
+					s.Reviews[past.ReviewID] = review
 				}
+				h.reviews = append(h.reviews, review)
 			}
 		}
 	}
-	return rows
+	return slices.Clone(slices.DeleteFunc(rows, func(row *ratings.Row) bool { return !taken[row] }))
 }
 
-// batch is some ratings to predict, and the reviews to predict them from.
-type batch struct {
-	targets   []*ratings.Row
-	owner     [2][]int64     // by side and target: an index into histories
-	histories [2][][]*Review // by side
+// inBlocks shuffles rows by blocks of one item's. Every row is as likely to come early, but a block shares a history.
+// Drawn one by one from a million items, a few thousand targets would fill the budget.
+func (s *Sample) inBlocks(rows []*ratings.Row) []*ratings.Row {
+	const blockRows = 32
+	blocks := s.byItem(rows, func(*ratings.Row) int { return blockRows })
+	shuffle(blocks, rand.New(rand.NewPCG(3, 3)))
+	return slices.Concat(blocks...)
 }
 
-// trainingBatch hides from every profile the reviews that would give one of the targets away,
-// and draws at most history of each owner's others.
-func (s *Sample) trainingBatch(targets []*ratings.Row, history int, random *rand.Rand) batch {
-	hidden := map[ratings.Tie]bool{}
-	for _, row := range targets {
-		for _, tie := range s.Table.Ties(row) {
-			hidden[tie] = true
+// byItem cuts rows into groups of one item each, none larger than its limit. They are in order of their first rows.
+func (s *Sample) byItem(rows []*ratings.Row, limit func(*ratings.Row) int) (groups [][]*ratings.Row) {
+	open := make([]int, len(s.Table.IDs[ratings.Item])) // by item: its last group, from 1
+	for _, row := range rows {
+		last := &open[row.Owner[ratings.Item]]
+		if *last == 0 || len(groups[*last-1]) >= limit(row) {
+			groups = append(groups, nil)
+			*last = len(groups)
 		}
+		groups[*last-1] = append(groups[*last-1], row)
 	}
-	return s.batch(targets, func(rows []*ratings.Row) []*ratings.Row {
-		rows = slices.Clone(rows)
-		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-		return slices.DeleteFunc(rows[:min(len(rows), history)], func(row *ratings.Row) bool {
-			ties := s.Table.Ties(row)
-			return hidden[ties[0]] || hidden[ties[1]]
-		})
-	})
-}
-
-// heldOutBatch uses whole histories: nothing in them is tied to a held-out row.
-func (s *Sample) heldOutBatch(targets []*ratings.Row) batch {
-	return s.batch(targets, func(rows []*ratings.Row) []*ratings.Row { return rows })
-}
-
-func (s *Sample) batch(targets []*ratings.Row, choose func([]*ratings.Row) []*ratings.Row) batch {
-	b := batch{targets: targets}
-	for _, side := range ratings.Sides {
-		index := map[int32]int64{}
-		for _, row := range targets {
-			owner := row.Owner[side]
-			if _, ok := index[owner]; !ok {
-				var reviews []*Review
-				for _, past := range choose(s.histories[side][owner]) {
-					reviews = append(reviews, s.Reviews[past.ReviewID])
-				}
-				index[owner], b.histories[side] = int64(len(b.histories[side])), append(b.histories[side], reviews)
-			}
-			b.owner[side] = append(b.owner[side], index[owner])
-		}
-	}
-	return b
+	return groups
 }

@@ -86,12 +86,8 @@ func (t Training) train(ctx context.Context, network Network, from source, chann
 
 	network.Weights, network.Curve, err = course[[]*ratings.Row]{
 		trainer: trainer, weights: network.Weights, epochs: t.Epochs, patience: 3, checkpoints: t.Checkpoints,
-		batches: func(random *rand.Rand) [][]*ratings.Row {
-			rows := slices.Clone(t.Sample.Training)
-			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-			return slices.Collect(slices.Chunk(rows, size))
-		},
-		feed: func(targets []*ratings.Row, random *rand.Rand) onnx.Tensors { return t.feed(from, targets, random) },
+		batches: func(random *rand.Rand) [][]*ratings.Row { return t.Sample.epoch(size, random) },
+		feed:    func(targets []*ratings.Row, random *rand.Rand) onnx.Tensors { return t.feed(from, targets, random) },
 		validate: func() (float64, error) {
 			outputs, err := t.outputs(network, from, t.Sample.Validation)
 			return baseline.MSE(t.Sample.Table.Scale, t.Sample.Validation, t.predictor(outputs, channels)), err

@@ -3,12 +3,13 @@
 package word2vec
 
 import (
-	"aspectmill/internal/cputime"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/cputime"
 )
 
 // BenchmarkTrain trains on the text file that WORD2VEC_TEXT names, a sentence a line, or on generated text.

@@ -17,9 +17,9 @@ import (
 // The stages that score APRE on held-out ratings.
 var (
 	// Evaluate scores a trained network beside the mean and tuned biases, and writes the predictions table.
-	Evaluate = workers.Stage[EvaluateArgs, EvaluateResult]{Name: "evaluate", Role: workers.GPU, Version: 1, Run: evaluate}
+	Evaluate = workers.Stage[EvaluateArgs, EvaluateResult]{Name: "evaluate", Role: workers.GPU, Version: 2, Run: evaluate}
 	// EndToEnd trains every layer together, as the paper does, and scores that.
-	EndToEnd = workers.Stage[EndToEndArgs, baseline.Score]{Name: "end-to-end", Role: workers.GPU, Version: 1, Models: shippedTagger, Run: endToEnd}
+	EndToEnd = workers.Stage[EndToEndArgs, baseline.Score]{Name: "end-to-end", Role: workers.GPU, Version: 2, Models: shippedTagger, Run: endToEnd}
 )
 
 // EvaluateArgs is the input of Evaluate.

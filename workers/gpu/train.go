@@ -12,7 +12,7 @@ import (
 )
 
 // Train fits APRE's towers and heads on a sample of the training ratings.
-var Train = workers.Stage[TrainArgs, TrainResult]{Name: "train", Role: workers.GPU, Version: 1, Run: train}
+var Train = workers.Stage[TrainArgs, TrainResult]{Name: "train", Role: workers.GPU, Version: 2, Run: train}
 
 // TrainArgs is the input of Train.
 type TrainArgs struct {

@@ -12,22 +12,17 @@ var anonymousNames = []string{
 }
 
 // findPlaceholders marks the ids that cannot be one person. It looks at ids only, never at stars or text.
-func (t *Table) findPlaceholders(listed []string) {
+func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	users := t.IDs[User]
-	reviews, items := make([]int, len(users)), make([]int, len(users))
-	seen := map[[2]int32]bool{}
-	for _, row := range t.Rows {
-		reviews[row.Owner[User]]++
-		if !seen[row.Owner] {
-			seen[row.Owner] = true
-			items[row.Owner[User]]++
-		}
+	reviews := make([]int, len(users))
+	for user, rows := range byUser {
+		reviews[user] = len(rows)
 	}
 	t.Placeholder = make([]bool, len(users))
 	sorted := slices.Sorted(slices.Values(reviews))
 	for user, id := range users {
 		n := reviews[user]
-		repeatsItems := n >= 50 && n >= 2*items[user]
+		repeatsItems := n >= 50 && n >= 2*len(itemsOf(byUser[user]))
 		dwarfsOthers := n >= 500 && n >= len(t.Rows)/20 && n >= 20*sorted[(len(sorted)-1)/2]
 		named := slices.Contains(listed, id) || slices.Contains(anonymousNames, strings.ToLower(strings.TrimSpace(id)))
 		t.Placeholder[user] = repeatsItems || dwarfsOthers || named

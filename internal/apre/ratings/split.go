@@ -84,46 +84,51 @@ type Tie struct {
 func (t *Table) Ties(row *Row) [2]Tie {
 	pair := Tie{user: row.Owner[User], item: row.Owner[Item]}
 	wording := Tie{user: row.Owner[User], item: -1, text: row.Text}
-	if t.stock[row.Text] {
+	if row.stock {
 		wording.time = row.Time
 	}
-	if t.Anonymous(row, User) || t.stock[row.Text] && row.Time == 0 {
+	if t.Anonymous(row, User) || row.stock && row.Time == 0 {
 		return [2]Tie{pair, pair}
 	}
 	return [2]Tie{pair, wording}
 }
 
 // findStockPhrases marks the texts that several users wrote.
-func (t *Table) findStockPhrases() {
+func (t *Table) findStockPhrases(byUser [][]*Row) {
 	const several = 4
-	t.stock = map[uint64]bool{}
-	writers, seen := map[uint64]int32{}, map[Tie]bool{}
-	for _, row := range t.Rows {
-		if wording := (Tie{user: row.Owner[User], text: row.Text}); !seen[wording] {
-			seen[wording] = true
-			if writers[row.Text]++; writers[row.Text] == several {
-				t.stock[row.Text] = true
-			}
+	writers := map[uint64]int32{}
+	for _, rows := range byUser {
+		texts := make([]uint64, len(rows))
+		for i, row := range rows {
+			texts[i] = row.Text
 		}
+		slices.Sort(texts)
+		for _, text := range slices.Compact(texts) {
+			writers[text]++
+		}
+	}
+	for i := range t.Rows {
+		t.Rows[i].stock = writers[t.Rows[i].Text] >= several
 	}
 }
 
-func (t *Table) split(byTime bool) {
+func (t *Table) split(byUser [][]*Row, byTime bool) {
 	foldOf := func(row *Row) Folds { return 1 << (pairHash(row) % allFolds) }
 	if byTime && len(t.Rows) > 0 {
 		foldOf = t.foldByTime()
 	}
-	tied := map[Tie]Folds{}
-	for i := range t.Rows {
-		row := &t.Rows[i]
-		row.Fold = foldOf(row)
-		for _, tie := range t.Ties(row) {
-			tied[tie] |= row.Fold
+	for _, rows := range byUser {
+		tied := map[Tie]Folds{}
+		for _, row := range rows {
+			row.Fold = foldOf(row)
+			for _, tie := range t.Ties(row) {
+				tied[tie] |= row.Fold
+			}
 		}
-	}
-	for i := range t.Rows {
-		for _, tie := range t.Ties(&t.Rows[i]) {
-			t.Rows[i].Hidden |= tied[tie]
+		for _, row := range rows {
+			for _, tie := range t.Ties(row) {
+				row.Hidden |= tied[tie]
+			}
 		}
 	}
 }

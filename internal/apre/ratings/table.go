@@ -34,6 +34,8 @@ type Row struct {
 	Fold   Folds    // the one fold in which the row is a target
 	Hidden Folds    // the folds whose targets must not see the row
 	Weight float32  // below 1 where a user rated an item many times, since such ratings move together
+
+	stock bool // several users wrote its text
 }
 
 // Side is the user's or the item's half of a rating.
@@ -64,8 +66,6 @@ type Table struct {
 	IDs         [2][]string // by Side
 	Placeholder []bool      // by user: the id stands for "anonymous"
 	Scale       Scale
-
-	stock map[uint64]bool // by Text
 }
 
 // Scale is the range of the stars.
@@ -81,11 +81,9 @@ type Rules struct {
 	PaperFilter  bool     `json:"paper_filter,omitempty"` // keep reviews of five words or more, by users and of items with five or more of them
 }
 
-// NewTable indexes and splits the ratings. It reorders them in place.
+// NewTable indexes and splits the ratings.
 func NewTable(all []Rating, rules Rules) *Table {
-	slices.SortFunc(all, func(a, b Rating) int {
-		return cmp.Or(cmp.Compare(xxhash.Sum64String(a.ReviewID), xxhash.Sum64String(b.ReviewID)), cmp.Compare(a.ReviewID, b.ReviewID))
-	})
+	all = sortByHash(all)
 	if rules.PaperFilter {
 		all = paperFilter(all)
 	}
@@ -104,11 +102,53 @@ func NewTable(all []Rating, rules Rules) *Table {
 			row.Owner[side] = index[side][id]
 		}
 	}
-	t.findPlaceholders(rules.Placeholders)
-	t.findStockPhrases()
-	t.weigh()
-	t.split(rules.ByTime)
+	byUser := t.byUser()
+	t.findPlaceholders(byUser, rules.Placeholders)
+	t.findStockPhrases(byUser)
+	weigh(byUser)
+	t.split(byUser, rules.ByTime)
 	return t
+}
+
+func sortByHash(all []Rating) []Rating {
+	type place struct {
+		hash  uint64
+		index int
+	}
+	places := make([]place, len(all))
+	for i := range all {
+		places[i] = place{xxhash.Sum64String(all[i].ReviewID), i}
+	}
+	slices.SortFunc(places, func(a, b place) int {
+		if a.hash != b.hash {
+			return cmp.Compare(a.hash, b.hash)
+		}
+		return strings.Compare(all[a.index].ReviewID, all[b.index].ReviewID)
+	})
+	sorted := make([]Rating, len(all))
+	for i, p := range places {
+		sorted[i] = all[p.index]
+	}
+	return sorted
+}
+
+// byUser returns each user's rows. Only these can repeat or copy each other, so no search need span the table.
+func (t *Table) byUser() [][]*Row {
+	rows := make([][]*Row, len(t.IDs[User]))
+	for i := range t.Rows {
+		user := t.Rows[i].Owner[User]
+		rows[user] = append(rows[user], &t.Rows[i])
+	}
+	return rows
+}
+
+// itemsOf counts the rows of each item.
+func itemsOf(rows []*Row) map[int32]int {
+	counts := map[int32]int{}
+	for _, row := range rows {
+		counts[row.Owner[Item]]++
+	}
+	return counts
 }
 
 // Anonymous reports whether the row's owner on that side is a placeholder user.
@@ -119,13 +159,12 @@ func (t *Table) Anonymous(row *Row, side Side) bool {
 // repeatCorrelation is how alike two ratings under one user and item are taken to be, beyond the biases.
 const repeatCorrelation = 0.1
 
-func (t *Table) weigh() {
-	repeats := map[[2]int32]float32{}
-	for _, row := range t.Rows {
-		repeats[row.Owner]++
-	}
-	for i := range t.Rows {
-		t.Rows[i].Weight = 1 / (1 + repeatCorrelation*(repeats[t.Rows[i].Owner]-1))
+func weigh(byUser [][]*Row) {
+	for _, rows := range byUser {
+		repeats := itemsOf(rows)
+		for _, row := range rows {
+			row.Weight = 1 / (1 + repeatCorrelation*float32(repeats[row.Owner[Item]]-1))
+		}
 	}
 }
 
