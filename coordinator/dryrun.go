@@ -58,7 +58,7 @@ func (r *run) forecast() *Forecast {
 	forecast, inputs := &Forecast{Rows: r.corpus.Counts}, r.Ledger.Inputs()
 	waiting := false
 	for _, cost := range r.Progress().Stages {
-		if _, planned := inputs[cost.Stage]; !planned {
+		if _, planned := inputs[cost.Stage]; !planned || cost.Tasks == 0 {
 			continue
 		}
 		stage := StageForecast{Stage: cost.Stage, Tasks: cost.Tasks, ToDo: cost.Tasks - cost.Reused}

@@ -11,6 +11,7 @@ import (
 	"aspectmill/coordinator/gc"
 	"aspectmill/coordinator/predictor"
 	"aspectmill/coordinator/results"
+	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
 
@@ -29,6 +30,11 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 			require.Len(t, j.lines(table), size.Rows, table)
 		}
 		reviews := rowsOf(j, schemas.Reviews)
+		state, err := stored.LoadState(t.Context())
+		require.NoError(t, err)
+		keys, err := state.Catalog.Sources[0].Parts[0].Keys.Load(t.Context(), stored.Store)
+		require.NoError(t, err)
+		require.Len(t, keys, len(reviews), "an unchanged file is known by these alone")
 		served, err := predictor.Open(t.Context(), j.Out)
 		require.NoError(t, err)
 		explanation, err := served.Explain(t.Context(), reviews[0].UserID, reviews[0].ItemID)
@@ -39,6 +45,9 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		j.Settings, j.Inputs = DefaultConfig().Settings, nil
 		j.Ingest.Append, j.Ingest.Delete = true, []string{reviews[0].ReviewID} // so the reviews must come from the store
 		require.Equal(t, Steps, j.run().Steps)
+		var marker schemas.Marker
+		require.NoError(t, store.GetJSON(t.Context(), stored.Store, schemas.MarkerKey, &marker))
+		require.Equal(t, schemas.Format, marker.Format, "an older aspectmill must now refuse the store")
 		require.Equal(t, 1, j.gc(gc.Options{KeepRuns: 1}).DeadRows)
 		require.Equal(t, reviews[1:], rowsOf(j, schemas.Reviews))
 	}

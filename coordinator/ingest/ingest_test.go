@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
+	oldrand "math/rand"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/quick"
 
 	"github.com/stretchr/testify/require"
 
@@ -166,6 +169,17 @@ func TestAnAppendedRowMayRepeatAStoredReview(t *testing.T) {
 	require.Equal(t, want, n.take(csvFile("b", "id,"+header, "1,ann,amp,2024-01-01,Loud,5")), "only her row number has changed")
 }
 
+func TestARejectedRowIsNoReviewEvenIfItsIDFallsFree(t *testing.T) {
+	const header = "review_id,user_id,item_id,date,text,rating"
+	n := newNights(t)
+	n.options.Append = true
+	for id := range n.take(csvFile("a", header, ",ann,amp,2024-02-01,Loud,5")) {
+		texts := n.take(csvFile("b", header, id+",ann,amp,2024-01-01,Stale,5", ",ann,amp,2024-02-01,Loud,2"))
+		require.Equal(t, []string{"Loud"}, slices.Collect(maps.Values(texts)))
+		require.Equal(t, 1, n.last.Counts.Rejected)
+	}
+}
+
 func TestTheLastDeletionCanBeSentTwice(t *testing.T) {
 	n := newNights(t)
 	n.options.Append, n.options.Delete = true, []string{"r0"}
@@ -218,6 +232,27 @@ func TestAnUnchangedFileIsNotOpened(t *testing.T) {
 	file.Open = nil
 	require.Equal(t, want, n.take(file))
 	require.Len(t, rowsOf(n, schemas.Rejects), 1)
+}
+
+func TestAFileOfSeveralPartsIsRecalledWhole(t *testing.T) {
+	n := newNights(t)
+	n.options.ShardRows = 20_000
+	file := csvFile("a", slices.Concat([]string{"review_id,text", "empty,"}, numbered(partRows + 10)[1:], []string{"r0,text 0", "blank,"})...)
+	want := n.take(file)
+	require.Len(t, want, partRows+10)
+	require.Len(t, rowsOf(n, schemas.Delta), partRows+10)
+	require.Len(t, n.last.Catalog.Sources[0].Parts, 2)
+	file.Open = nil
+	require.Equal(t, want, n.take(file))
+	require.Len(t, rowsOf(n, schemas.Rejects), 3)
+}
+
+func TestAnEntryComesBackFromItsPile(t *testing.T) {
+	require.NoError(t, quick.Check(func(key schemas.Key, file, row int64) bool {
+		var back entry
+		back.read((&entry{key, file, row}).appendTo(nil))
+		return back == entry{key, file, row}
+	}, &quick.Config{Rand: oldrand.New(oldrand.NewSource(1))}))
 }
 
 func TestAnUnchangedFileIsReadAgainForARowThatNoShardHolds(t *testing.T) {

@@ -23,6 +23,8 @@ spec:
             - name: coordinator
               image: aspectmill-cpu
               args: [run, $(INPUT), --gc]
+              env:
+                - {name: GOMEMLIMIT, value: 7GiB}
               envFrom:
                 - configMapRef: {name: aspectmill}
                 - secretRef: {name: aspectmill}

@@ -16,6 +16,8 @@ spec:
         - name: worker
           image: aspectmill-cpu
           args: [worker, --role, cpu, --workers, "4"]
+          env:
+            - {name: GOMEMLIMIT, value: 7GiB} # so that Go collects before the limit kills it
           envFrom:
             - configMapRef: {name: aspectmill}
             - secretRef: {name: aspectmill}
@@ -55,6 +57,8 @@ spec:
         - name: worker
           image: aspectmill-cuda
           args: [worker, --role, gpu, --workers, "4", --device, cuda]
+          env:
+            - {name: GOMEMLIMIT, value: 12GiB} # the rest is for ONNX Runtime
           envFrom:
             - configMapRef: {name: aspectmill}
             - secretRef: {name: aspectmill}

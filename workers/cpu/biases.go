@@ -10,7 +10,7 @@ import (
 )
 
 // Biases fits the served biases, on every rating.
-var Biases = workers.Stage[BiasesArgs, BiasesResult]{Name: "biases", Role: workers.CPU, Version: 1, Run: fitBiases}
+var Biases = workers.Stage[BiasesArgs, BiasesResult]{Name: "biases", Role: workers.CPU, Version: 2, Run: fitBiases}
 
 // BiasesArgs is the input of Biases.
 type BiasesArgs struct {

@@ -37,7 +37,7 @@ type views struct {
 }
 
 func fitViews(table *ratings.Table, rows []*ratings.Row, penalties Penalties) *views {
-	v := &views{table: table}
+	v, d := &views{table: table}, newDesign(table, rows)
 	for _, side := range ratings.Sides {
 		v.busy[side], v.usual[side] = countReviews(table, rows, side)
 	}
@@ -50,8 +50,9 @@ func fitViews(table *ratings.Table, rows []*ratings.Row, penalties Penalties) *v
 	}
 	textStars := func(row *ratings.Row) float64 { return float64(row.TextStars) }
 	light := Penalties{penalties[ratings.User] / 3, penalties[ratings.Item] / 3}
-	for i, value := range []signal{stars, fullMarks, textStars} {
-		v.fits[2*i], v.fits[2*i+1] = fitPlain(table, rows, value, penalties), fitPlain(table, rows, value, light)
+	for i, signal := range []func(*ratings.Row) float64{stars, fullMarks, textStars} {
+		values := d.values(signal)
+		v.fits[2*i], v.fits[2*i+1] = d.fit(values, penalties), d.fit(values, light)
 	}
 	return v
 }

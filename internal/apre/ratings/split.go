@@ -117,10 +117,12 @@ func (t *Table) split(byUser [][]*Row, byTime bool) {
 	if byTime && len(t.Rows) > 0 {
 		foldOf = t.foldByTime()
 	}
+	for i := range t.Rows {
+		t.Rows[i].Fold = foldOf(&t.Rows[i])
+	}
 	for _, rows := range byUser {
 		tied := map[Tie]Folds{}
 		for _, row := range rows {
-			row.Fold = foldOf(row)
 			for _, tie := range t.Ties(row) {
 				tied[tie] |= row.Fold
 			}
