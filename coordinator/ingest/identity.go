@@ -71,7 +71,7 @@ func (x *identity) settle(ctx context.Context) error {
 	return nil
 }
 
-func (x *identity) close() {
+func (x *identity) closePiles() {
 	for _, p := range []*pile{&x.byRepeat, &x.byID, &x.byContent, &x.twins} {
 		p.Close()
 	}

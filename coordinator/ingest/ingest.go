@@ -90,7 +90,7 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	shards := newShardSet(in.writes, previous.Shards, options.ShardRows)
 	defer shards.close()
 	in.corpus, in.appending = newCorpus(shards, options.Delete), options.Append
-	defer in.identity.close()
+	defer in.closePiles()
 
 	if err := shards.recall(ctx, in.admit); err != nil {
 		return Result{}, err

@@ -61,7 +61,7 @@ func (n *nights) take(files ...File) map[string]string {
 		require.NoError(n.t, err)
 		for i, row := range rows {
 			if !slices.Contains(shard.Dead, int32(i)) {
-				require.NotContains(n.t, texts, row.ReviewID)
+				require.Empty(n.t, texts[row.ReviewID], row.ReviewID)
 				texts[row.ReviewID] = row.Text
 			}
 		}

@@ -32,7 +32,7 @@ func TestGroupsComeBackWholeAndInOrder(t *testing.T) {
 
 	require.NoError(t, groups.Drain(t.Context(), func(records [][]byte) error {
 		key, _, _ := strings.Cut(string(records[0]), " ")
-		require.NotContains(t, got, key)
+		require.Empty(t, got[key])
 		for _, record := range records {
 			got[key] = append(got[key], string(record))
 		}
