@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
 
 	"aspectmill/coordinator/ingest"
 	"aspectmill/internal/cputime"
@@ -71,9 +73,20 @@ func (b *bench) peer(script string, args ...string) float64 {
 func job(flags ...string) func(*bench) float64 {
 	return func(b *bench) float64 {
 		out := must(os.MkdirTemp(b.dir, "out"))
-		_, seconds := run(exec.Command(b.binary, append([]string{"run", b.corpus, "--out", out, "--device", "cpu"}, flags...)...))
+		command, start := exec.Command(b.binary, append([]string{"run", b.corpus, "--out", out, "--device", "cpu"}, flags...)...), time.Now()
+		_, seconds := run(command)
+		log.Printf("run %s: %.0f CPU-seconds, wall time %.2f of that, a peak of %d MB, and %d MB stored",
+			flags, seconds, time.Since(start).Seconds()/seconds, command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, blobBytes(out)>>20)
 		return float64(b.reviews) / seconds
 	}
+}
+
+// blobBytes is nearly all of a store, since a run's files are links to its blobs.
+func blobBytes(out string) (size int64) {
+	for object, err := range must(store.Open(out)).List(context.Background(), store.BlobFolder) {
+		size += must(object, err).Size
+	}
+	return size
 }
 
 func (b *bench) spacy() float64 {
