@@ -46,9 +46,6 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 		return nil, err
 	}
 	defer unlock()
-	if err := results.Stamp(ctx, out); err != nil {
-		return nil, err
-	}
 
 	var damaged []store.Blob
 	for {

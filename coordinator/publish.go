@@ -65,6 +65,9 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 	if ctx.Err() != nil { // the lock may be another's by now
 		return nil, ctx.Err()
 	}
+	if err := results.Stamp(ctx, r.Store); err != nil {
+		return nil, err
+	}
 	if err := r.Store.SetLatest(ctx, folder); err != nil {
 		return nil, err
 	}

@@ -67,9 +67,6 @@ func Run(ctx context.Context, location string, options Options) (report Report, 
 			return report, err
 		}
 		defer unlock()
-		if err := results.Stamp(ctx, out); err != nil {
-			return report, err
-		}
 	}
 	latest, err := results.Latest(ctx, out)
 	if err != nil {
@@ -123,6 +120,9 @@ func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
 	}
 	blob, err := store.PutBlob(ctx, c.store, encoded)
 	if err != nil {
+		return err
+	}
+	if err := results.Stamp(ctx, c.store); err != nil {
 		return err
 	}
 	return store.PutJSON(ctx, c.store, schemas.CompactedKey, schemas.Compacted{Run: latest.Run, State: blob})

@@ -2,10 +2,12 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"aspectmill/internal/spill"
 	"aspectmill/schemas"
 )
 
@@ -22,24 +24,28 @@ type corpus struct {
 	latest  int64 // the time of the latest review
 	future  int64 // a time after this is a typo, which must not move the present
 
-	before   int                       // reviews in the last run
-	turnover map[schemas.Hash]turnover // by content
+	turnover spill.Groups // a move for each review that is no longer, or not yet, under the same id; by content
+	// Of the last run's reviews: all, those that have gone, and those that have gone unasked. One that only has another id has not.
+	before, gone, lost int
 }
 
-// turnover counts the reviews of one content that are no longer, or not yet, under the same id.
-type turnover struct {
-	left, came      int32
-	dropped, unseen int32 // of those: with ids that have gone unasked, and with new ids
-}
+// The moves.
+const (
+	left    byte = iota
+	dropped      // left, and its id has gone unasked
+	came
+	arrived // came, under a new id
+	moves
+)
 
-func newCorpus(shards *shardSet, deleted []string) *corpus {
+func newCorpus(shards *shardSet, w *writes, deleted []string) *corpus {
 	c := &corpus{
-		shards: shards, deleted: map[string]bool{}, turnover: map[schemas.Hash]turnover{},
+		shards: shards, deleted: map[string]bool{},
 		latest: micros(time.Time{}), future: micros(time.Now().AddDate(0, 0, 1)),
-		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: shards.writes, order: func(a, b schemas.Reject) int {
+		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: w, order: func(a, b schemas.Reject) int {
 			return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 		}},
-		delta: table[schemas.DeltaRow]{name: schemas.Delta, writes: shards.writes, order: func(a, b schemas.DeltaRow) int {
+		delta: table[schemas.DeltaRow]{name: schemas.Delta, writes: w, order: func(a, b schemas.DeltaRow) int {
 			return strings.Compare(a.ReviewID, b.ReviewID)
 		}},
 	}
@@ -95,24 +101,22 @@ func (c *corpus) record(before, now *entry) {
 }
 
 func (c *corpus) turnOver(before, now *entry, asked bool) {
-	if before != nil {
-		t := c.turnover[before.Content]
-		if t.left++; now == nil && !asked {
-			t.dropped++
-		}
-		c.turnover[before.Content] = t
+	switch {
+	case before != nil && now == nil && !asked:
+		c.turnover.Add(before.Content[:], []byte{dropped})
+	case before != nil:
+		c.turnover.Add(before.Content[:], []byte{left})
 	}
-	if now != nil {
-		t := c.turnover[now.Content]
-		if t.came++; before == nil {
-			t.unseen++
-		}
-		c.turnover[now.Content] = t
+	switch {
+	case now != nil && before == nil:
+		c.turnover.Add(now.Content[:], []byte{arrived})
+	case now != nil:
+		c.turnover.Add(now.Content[:], []byte{came})
 	}
 }
 
 func (c *corpus) keep(review *entry) {
-	c.shards.keep(review)
+	c.shards.markLive(review)
 	c.counts.Reviews++
 	if review.Rated {
 		c.rated++
@@ -122,12 +126,16 @@ func (c *corpus) keep(review *entry) {
 	}
 }
 
-// losses counts the last run's reviews that have gone, and those that have gone unasked. One that only has another id has not.
-func (c *corpus) losses() (gone, unasked int) {
-	for _, t := range c.turnover {
-		gone, unasked = gone+int(max(t.left-t.came, 0)), unasked+int(max(t.dropped-t.unseen, 0))
-	}
-	return gone, unasked
+func (c *corpus) countLosses(ctx context.Context) error {
+	return c.turnover.Drain(ctx, func(records [][]byte) error {
+		var n [moves]int
+		for _, move := range records {
+			n[move[0]]++
+		}
+		c.gone += max(n[left]+n[dropped]-n[came]-n[arrived], 0)
+		c.lost += max(n[dropped]-n[arrived], 0)
+		return nil
+	})
 }
 
 func (c *corpus) unknownDeletions() (unknown int) {

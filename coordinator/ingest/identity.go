@@ -18,7 +18,8 @@ import (
 // Each rule compares only rows that share something. So rows pass through up to four piles, and no
 // more than a group of them need be in memory.
 type identity struct {
-	*corpus
+	corpus    *corpus
+	shards    *shardSet
 	appending bool
 
 	byRepeat  pile // sent rows with no sure id
@@ -31,7 +32,7 @@ type identity struct {
 func (x *identity) admit(row *entry) {
 	switch {
 	case row.sent() && x.resent(row) && !x.shards.hadLive(row.Version):
-		x.reject(row, row.ID, overtaken)
+		x.corpus.reject(row, row.ID, overtaken)
 	case row.sent() && row.Repeat != schemas.Hash{} && (row.ID == "" || row.WeakID):
 		x.byRepeat.add(row.Repeat[:], row)
 	default:
@@ -42,7 +43,9 @@ func (x *identity) admit(row *entry) {
 // A file that is left in a folder of additions must not undo each deletion the night after.
 const overtaken = "sent before, and since replaced or deleted"
 
-func (x *identity) resent(row *entry) bool { return x.appending && x.sources[row.file].unchanged }
+func (x *identity) resent(row *entry) bool {
+	return x.appending && x.corpus.sources[row.file].unchanged
+}
 
 // await puts a row with those that may claim the same id.
 func (x *identity) await(row *entry) {
@@ -71,7 +74,7 @@ func (x *identity) settle(ctx context.Context) error {
 	return nil
 }
 
-func (x *identity) closePiles() {
+func (x *identity) close() {
 	for _, p := range []*pile{&x.byRepeat, &x.byID, &x.byContent, &x.twins} {
 		p.Close()
 	}
@@ -86,7 +89,7 @@ func (x *identity) keepLatest(rows []entry, reason string) (latest *entry) {
 	}
 	for i := range rows {
 		if &rows[i] != latest {
-			x.reject(&rows[i], rows[i].ID, "duplicate: "+reason+" "+x.where(latest))
+			x.corpus.reject(&rows[i], rows[i].ID, "duplicate: "+reason+" "+x.corpus.where(latest))
 		}
 	}
 	return latest
@@ -103,7 +106,7 @@ func (x *identity) name(rows []entry) {
 	sent = slices.DeleteFunc(sent, func(row entry) bool {
 		gone := carried == nil && !row.WeakID && x.resent(&row)
 		if gone {
-			x.reject(&row, id, overtaken)
+			x.corpus.reject(&row, id, overtaken)
 		}
 		return gone
 	})
@@ -152,7 +155,15 @@ func (x *identity) number(rows []entry) {
 			taken[row.ID] = true
 		}
 	}
-	slices.SortStableFunc(unnamed, func(a, b *entry) int { return compareVersions(&a.Key, &b.Key) })
+	slices.SortStableFunc(unnamed, func(a, b *entry) int {
+		switch {
+		case x.resent(a) == x.resent(b):
+			return compareVersions(&a.Key, &b.Key)
+		case x.resent(a): // it has had its number
+			return -1
+		}
+		return 1
+	})
 	n := 0
 	for _, row := range unnamed {
 		for row.ID == "" || taken[row.ID] {
@@ -175,8 +186,12 @@ func (x *identity) number(rows []entry) {
 // unless it is sent again, with times that do not say that the new row is older.
 func (x *identity) replace(stored []entry, sent *entry) {
 	before, now := x.shards.liveAmong(stored), sent
+	if before == nil && sent != nil && x.resent(sent) {
+		x.corpus.reject(sent, sent.ID, overtaken)
+		return
+	}
 	if x.appending && before != nil && (sent == nil || compareTimes(&sent.Key, &before.Key) < 0) {
-		x.reject(sent, before.ID, "duplicate: the corpus has a later version of its id")
+		x.corpus.reject(sent, before.ID, "duplicate: the corpus has a later version of its id")
 		now = before
 	}
 	if now != nil && now.sent() {
@@ -187,7 +202,7 @@ func (x *identity) replace(stored []entry, sent *entry) {
 	if x.appending && now != nil && (before == nil || before == now) && mayRepeat(&now.Key) {
 		x.twins.add(now.Repeat[:], now)
 	} else {
-		x.record(before, now)
+		x.corpus.record(before, now)
 	}
 }
 
@@ -202,15 +217,15 @@ func (x *identity) mergeTwins(rows []entry) {
 	for i := range max(len(stored), len(sent)) {
 		switch {
 		case i >= len(sent):
-			x.record(&stored[i], &stored[i])
+			x.corpus.record(&stored[i], &stored[i])
 		case i >= len(stored):
-			x.record(nil, &sent[i])
+			x.corpus.record(nil, &sent[i])
 		case sent[i].Version != stored[i].Version && compareTimes(&sent[i].Key, &stored[i].Key) >= 0:
-			x.record(&stored[i], nil)
-			x.record(nil, &sent[i])
+			x.corpus.record(&stored[i], nil)
+			x.corpus.record(nil, &sent[i])
 		default:
-			x.reject(&sent[i], stored[i].ID, "duplicate: repeats a review in the corpus")
-			x.record(&stored[i], &stored[i])
+			x.corpus.reject(&sent[i], stored[i].ID, "duplicate: repeats a review in the corpus")
+			x.corpus.record(&stored[i], &stored[i])
 		}
 	}
 }

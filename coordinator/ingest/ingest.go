@@ -7,6 +7,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,23 +77,31 @@ func Run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	return result, err
 }
 
+// ingestion is one pass over the inputs. Rows go to identity, which tells the corpus what each id names, which tells the shards what is live.
 type ingestion struct {
-	*writes
-	identity
 	log      *slog.Logger
 	options  Options
 	previous schemas.Catalog
+
+	identity *identity
+	corpus   *corpus
+	shards   *shardSet
+	writes   *writes
 }
 
 func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.Catalog, files []File, options Options) (Result, error) {
-	in := &ingestion{writes: newWrites(ctx, s), log: log, options: options, previous: previous}
-	defer in.abandon()
-	shards := newShardSet(in.writes, previous.Shards, options.ShardRows)
-	defer shards.close()
-	in.corpus, in.appending = newCorpus(shards, options.Delete), options.Append
-	defer in.closePiles()
+	in := &ingestion{log: log, options: options, previous: previous, writes: newWrites(ctx, s)}
+	in.shards = newShardSet(in.writes, previous.Shards, options.ShardRows)
+	in.corpus = newCorpus(in.shards, in.writes, options.Delete)
+	in.identity = &identity{corpus: in.corpus, shards: in.shards, appending: options.Append}
+	defer func() {
+		in.writes.abandon()
+		in.shards.close()
+		in.corpus.turnover.Close()
+		in.identity.close()
+	}()
 
-	if err := shards.recall(ctx, in.admit); err != nil {
+	if err := in.shards.readKeys(ctx, in.identity.admit); err != nil {
 		return Result{}, err
 	}
 	for _, file := range files {
@@ -100,7 +109,10 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 			return Result{}, err
 		}
 	}
-	if err := in.settle(ctx); err != nil {
+	if err := in.identity.settle(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := in.corpus.countLosses(ctx); err != nil {
 		return Result{}, err
 	}
 	if err := in.check(); err != nil {
@@ -109,21 +121,26 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	return in.finish(ctx)
 }
 
+// failure says why there is no point in reading on, or is nil.
+func (in *ingestion) failure() error {
+	return cmp.Or(in.writes.failure(), in.identity.byRepeat.Err(), in.identity.byID.Err(), in.identity.byContent.Err())
+}
+
 // check stops a run whose corpus is not what the user can have meant.
 func (in *ingestion) check() error {
-	if unknown := in.unknownDeletions(); unknown > 0 {
+	if unknown := in.corpus.unknownDeletions(); unknown > 0 {
 		in.log.Warn("some ids to delete are not in the corpus", "ids", unknown)
 	}
-	if _, lost := in.losses(); !in.options.Append && !in.options.AcceptLoss && float64(lost) > maxLoss*float64(in.before) {
-		return LossError{lost, in.before}
+	if lost := in.corpus.lost; !in.options.Append && !in.options.AcceptLoss && float64(lost) > maxLoss*float64(in.corpus.before) {
+		return LossError{lost, in.corpus.before}
 	}
 	switch first := in.previous.ShardRows == 0; {
-	case !first || in.counts.Reviews > 0:
+	case !first || in.corpus.counts.Reviews > 0:
 		return nil
-	case len(in.sources) == 0:
+	case len(in.corpus.sources) == 0:
 		return schemas.InputError{Err: errors.New("the output has no reviews to add to or delete from; check --out, or name an input")}
-	case in.rejects.rows > 0:
-		reject := in.rejects.first
+	case in.corpus.rejects.rows > 0:
+		reject := in.corpus.rejects.first
 		return schemas.InputError{Err: fmt.Errorf("no row of the input is a review; %s, line %d: %s", reject.File, reject.Line, reject.Reason)}
 	default:
 		return schemas.InputError{Err: errors.New("the input has no rows: check the export that made it")}
@@ -132,26 +149,25 @@ func (in *ingestion) check() error {
 
 // finish stores what is still held, and describes the corpus.
 func (in *ingestion) finish(ctx context.Context) (Result, error) {
-	in.rejects.flush()
-	in.delta.flush()
-	shards, err := in.shards.settle(ctx) // which waits for all writes
+	in.corpus.rejects.flush()
+	in.corpus.delta.flush()
+	shards, err := in.shards.catalog(ctx) // which waits for all writes
 	if err != nil {
 		return Result{}, err
 	}
-	gone, _ := in.losses()
 	result := Result{
 		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Keep: in.options.Reader.Keep},
-		Counts:  in.counts, Rated: in.rated, LastDay: in.lastDay(), Replaced: 2*gone > in.before,
+		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.lastDay(), Replaced: 2*in.corpus.gone > in.corpus.before,
 	}
-	for _, src := range in.sources {
+	for _, src := range in.corpus.sources {
 		for _, part := range src.parts {
 			src.Parts = append(src.Parts, *part)
 		}
 		result.Catalog.Sources = append(result.Catalog.Sources, src.Source)
 		result.Counts.Read += src.Rows
 	}
-	result.Counts.Rejected, result.Counts.Taken = in.rejects.rows, result.Counts.Read-in.rejects.rows
-	for _, part := range slices.Concat(in.rejects.parts, in.delta.parts) {
+	result.Counts.Rejected, result.Counts.Taken = in.corpus.rejects.rows, result.Counts.Read-in.corpus.rejects.rows
+	for _, part := range slices.Concat(in.corpus.rejects.parts, in.corpus.delta.parts) {
 		result.Parts = append(result.Parts, *part)
 	}
 	return result, nil

@@ -155,6 +155,39 @@ func TestAFileLeftAmongTheAdditionsUndoesNoDeletion(t *testing.T) {
 	require.Len(t, rowsOf(n, schemas.Rejects), 2)
 }
 
+func TestAFileLeftAmongTheAdditionsAddsNothing(t *testing.T) {
+	n := newNights(t)
+	n.options.Append = true
+	monday := csvFile("b", "text", "Great app", "Great app")
+	n.options.Delete = slices.Sorted(maps.Keys(n.take(monday)))[:1]
+	want := n.take(monday)
+	n.options.Delete = nil
+	require.Len(t, want, 1)
+	require.Equal(t, want, n.take(monday), "one of two equal rows was deleted")
+
+	n = newNights(t)
+	n.options.Append = true
+	monday = csvFile("b", "id,text", "1,one")
+	n.take(monday)
+	require.ElementsMatch(t, []string{"one", "two"}, slices.Collect(maps.Values(n.take(csvFile("a", "id,text", "1,two"), monday))), "its row number came into doubt")
+}
+
+func TestOnlyOurOwnIDsAreGroupedByTheirStem(t *testing.T) {
+	for id, ours := range map[string]bool{contentID(hashOf("a"), 7): true, "trustpilot_review_en-1": false, "trustpilot-review-en-1": false, "0a1b-1": false} {
+		_, numbered := stemOf(id)
+		require.Equal(t, ours, numbered, id)
+	}
+}
+
+func TestAnUnwritableTemporaryFolderStopsTheReading(t *testing.T) {
+	n := newNights(t)
+	n.options.ShardRows = 20_000
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	input := strings.NewReader("review_id,text\n" + strings.Repeat("x,Great app\n", 500_000))
+	require.ErrorContains(t, n.try(File{Name: "a.csv", Open: func(context.Context) (io.ReadCloser, error) { return io.NopCloser(input), nil }}), "TMPDIR")
+	require.Positive(t, input.Len())
+}
+
 func TestAnAppendedRowMayRepeatAStoredReview(t *testing.T) {
 	const header = "user_id,item_id,date,text,rating"
 	n := newNights(t)

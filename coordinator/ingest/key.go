@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"aspectmill/internal/reviews"
@@ -70,10 +71,8 @@ func contentStem(content schemas.Hash) string { return hex.EncodeToString(conten
 
 // stemOf returns the stem of an id that contentID may have made.
 func stemOf(id string) (stem string, ok bool) {
-	if len(id) > stemLength && id[stemLength] == '-' {
-		return id[:stemLength], true
-	}
-	return "", false
+	stem, _, ok = strings.Cut(id, "-")
+	return stem, ok && len(stem) == stemLength && strings.Trim(stem, "0123456789abcdef") == ""
 }
 
 func compareTimes(a, b *schemas.Key) int {

@@ -29,7 +29,7 @@ const (
 // shardSet is the shards of the last run, followed by those of this one. Rows are numbered through all of them.
 // Its marks and versions are all that ingest holds in memory for every row.
 type shardSet struct {
-	*writes
+	writes   *writes
 	maxRows  int
 	shards   []*shard
 	earlier  int // how many are from the last run
@@ -57,9 +57,11 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 	return s
 }
 
-// recall calls admit with each row of the last run's shards.
-func (s *shardSet) recall(ctx context.Context, admit func(*entry)) error {
-	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) { return old.Keys.Load(ctx, s.store) }
+// readKeys calls admit with each row of the last run's shards.
+func (s *shardSet) readKeys(ctx context.Context, admit func(*entry)) error {
+	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) {
+		return old.Keys.Load(ctx, s.writes.store)
+	}
 	return store.ReadAhead(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
 		for i, key := range keys {
 			e := entry{key, none, old.first + int64(i)}
@@ -128,9 +130,9 @@ func (s *shardSet) seal() {
 		return
 	}
 	open := s.shards[len(s.shards)-1]
-	s.start(func(ctx context.Context) (err error) {
-		if open.Reviews, err = schemas.SaveRows(ctx, s.store, rows); err == nil {
-			open.Keys, err = schemas.SaveRows(ctx, s.store, keys)
+	s.writes.start(func(ctx context.Context) (err error) {
+		if open.Reviews, err = schemas.SaveRows(ctx, s.writes.store, rows); err == nil {
+			open.Keys, err = schemas.SaveRows(ctx, s.writes.store, keys)
 		}
 		return err
 	})
@@ -138,7 +140,7 @@ func (s *shardSet) seal() {
 
 func (s *shardSet) flush() error {
 	s.seal()
-	return s.wait()
+	return s.writes.wait()
 }
 
 // shardOf returns the index of the shard that holds a row.
@@ -146,8 +148,8 @@ func (s *shardSet) shardOf(row int64) int {
 	return sort.Search(len(s.shards), func(i int) bool { return s.shards[i].first > row }) - 1
 }
 
-// keep makes a review live. All other rows are dead.
-func (s *shardSet) keep(review *entry) {
+// markLive makes a review live. All other rows are dead.
+func (s *shardSet) markLive(review *entry) {
 	if review.row != none {
 		s.marks[review.row] |= isLive
 		if review.Wording != (schemas.Hash{}) {
@@ -161,8 +163,8 @@ func (s *shardSet) keep(review *entry) {
 	}
 }
 
-// settle returns the shards whose live rows are exactly the reviews that were kept.
-func (s *shardSet) settle(ctx context.Context) (sealed []schemas.SealedShard, err error) {
+// catalog returns the shards whose live rows are exactly those marked so.
+func (s *shardSet) catalog(ctx context.Context) (sealed []schemas.SealedShard, err error) {
 	if s.missing {
 		return nil, errNotStored
 	}
@@ -197,15 +199,15 @@ func (s *shardSet) settle(ctx context.Context) (sealed []schemas.SealedShard, er
 // rename stores some rows of one shard again, under the ids that they have now.
 func (s *shardSet) rename(ctx context.Context, reviews []entry) error {
 	from := s.shards[s.shardOf(reviews[0].row)]
-	rows, err := from.Reviews.Load(ctx, s.store)
+	rows, err := from.Reviews.Load(ctx, s.writes.store)
 	if err != nil {
 		return err
 	}
 	slices.SortFunc(reviews, compareIDs)
 	for _, review := range reviews {
-		s.keep(new(s.add(review.Key, rows[review.row-from.first])))
+		s.markLive(new(s.add(review.Key, rows[review.row-from.first])))
 	}
-	return s.failure()
+	return s.writes.failure()
 }
 
 // markCopies takes the reviews with a text that one user posted more than once, as under each variant

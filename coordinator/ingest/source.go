@@ -29,7 +29,7 @@ type source struct {
 // take reads a file, or recalls it if the last run read the same one.
 func (in *ingestion) take(ctx context.Context, file File) error {
 	src := &source{Source: schemas.Source{Name: file.Name}}
-	in.sources = append(in.sources, src)
+	in.corpus.sources = append(in.corpus.sources, src)
 	if file.Stamp != "" {
 		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%d %q %+v", readerVersion, file.Stamp, in.options.Reader)))
 		for _, known := range in.previous.Sources {
@@ -55,23 +55,28 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 }
 
 // send admits a row of the file in hand.
-func (in *ingestion) send(key schemas.Key) { in.admit(&entry{key, int64(len(in.sources) - 1), none}) }
+func (in *ingestion) send(key schemas.Key) {
+	in.identity.admit(&entry{key, int64(len(in.corpus.sources) - 1), none})
+}
 
 func (in *ingestion) recall(ctx context.Context, src *source) error {
 	for _, part := range src.Parts {
-		keys, err := part.Keys.Load(ctx, in.store)
+		if err := in.failure(); err != nil {
+			return err
+		}
+		keys, err := part.Keys.Load(ctx, in.writes.store)
 		if err != nil {
 			return err
 		}
 		for _, key := range keys {
 			in.send(key)
 		}
-		rejects, err := part.Rejects.Load(ctx, in.store)
+		rejects, err := part.Rejects.Load(ctx, in.writes.store)
 		if err != nil {
 			return err
 		}
 		for _, reject := range rejects {
-			in.rejects.add(reject)
+			in.corpus.rejects.add(reject)
 		}
 	}
 	return nil
@@ -89,7 +94,7 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 		}
 		if reject := row.Reject; reject != nil {
 			src.rejects = append(src.rejects, schemas.Reject{File: src.Name, Line: reject.Line, Reason: reject.Reason, Excerpt: reject.Excerpt})
-			in.rejects.add(src.rejects[len(src.rejects)-1])
+			in.corpus.rejects.add(src.rejects[len(src.rejects)-1])
 			if reject.Malformed {
 				malformed, first = malformed+1, cmp.Or(first, reject)
 			}
@@ -98,14 +103,15 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 			src.keys = append(src.keys, key)
 			in.send(key)
 			if stored, fresh := in.shards.offer(key, row.Review); fresh {
-				in.admit(&stored)
+				in.identity.admit(&stored)
 			}
 		}
 		if src.Rows%partRows == 0 {
-			src.flush(in.writes)
+			src.savePart(in.writes)
+			src.keys = make([]schemas.Key, 0, partRows)
 		}
 	}
-	src.flush(in.writes)
+	src.savePart(in.writes)
 	src.Format, src.Columns = reader.Layout().Format, reader.Layout().Columns
 
 	if share := 100 * float64(malformed) / float64(src.Rows); malformed > strayRows && share > in.options.MaxMalformed {
@@ -115,9 +121,9 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 	return nil
 }
 
-func (s *source) flush(w *writes) {
+func (s *source) savePart(w *writes) {
 	keys, rejects, part := s.keys, s.rejects, &schemas.SourcePart{}
-	s.keys, s.rejects, s.parts = make([]schemas.Key, 0, len(keys)), nil, append(s.parts, part)
+	s.keys, s.rejects, s.parts = nil, nil, append(s.parts, part)
 	w.start(func(ctx context.Context) (err error) {
 		if part.Keys, err = schemas.SaveRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
 			part.Rejects, err = schemas.SaveRows(ctx, w.store, rejects)

@@ -68,7 +68,7 @@ func CheckFormat(ctx context.Context, s store.Store) (ours bool, err error) {
 	return true, nil
 }
 
-// Stamp marks a store as of this format. Its owner calls it before writing, so that an older aspectmill will refuse the store.
+// Stamp marks a store as of this format. Its owner calls it before pointing at a new state, which an older aspectmill must not read.
 func Stamp(ctx context.Context, s store.Store) error {
 	return store.PutJSON(ctx, s, schemas.MarkerKey, schemas.Marker{Format: schemas.Format})
 }

@@ -75,7 +75,7 @@ func (t Training) newJudge() judge {
 }
 
 func (j judge) score(name string, predict baseline.Predictor) baseline.Score {
-	return baseline.Compare(name, j.Sample.Table.Scale, j.Sample.Test, predict, j.biases.Predict)
+	return baseline.Compare(name, j.Sample.Table.Scale, j.Sample.Test, j.Sample.testUnit, predict, j.biases.Predict)
 }
 
 func (j judge) network(name string, network Network, from source) (baseline.Score, error) {

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/bias"
 	"aspectmill/internal/apre/ratings"
 )
@@ -21,6 +22,7 @@ type Sample struct {
 	histories [2][]history // by side and owner
 	biases    *bias.Blend  // fitted on training rows only
 	residuals map[*ratings.Row]float32
+	testUnit  baseline.Unit
 }
 
 // history is some of an owner's training rows and, once a target needs them, their reviews.
@@ -41,9 +43,9 @@ func NewSample(table *ratings.Table, settings Settings) *Sample {
 		}
 	}
 	// Training rows are chosen first and held-out ones get their own room, so that the former do not depend on the latter.
-	s.Training = s.take(known, settings.Targets, reviewBudget*8/10)
-	s.Validation = s.take(table.Targets(ratings.Validation), settings.Targets/8, reviewBudget*9/10)
-	s.Test = s.take(table.Targets(ratings.Test), settings.Targets/8, reviewBudget)
+	s.Training, _ = s.take(known, settings.Targets, reviewBudget*8/10)
+	s.Validation, _ = s.take(table.Targets(ratings.Validation), settings.Targets/8, reviewBudget*9/10)
+	s.Test, s.testUnit = s.take(table.Targets(ratings.Test), settings.Targets/8, reviewBudget)
 
 	var misses []float64
 	s.biases, misses = bias.FitBlend(table, ratings.Training, s.Training)
@@ -58,36 +60,35 @@ func (s *Sample) history(row *ratings.Row, side ratings.Side) *history {
 	return &s.histories[side][row.Owner[side]]
 }
 
-// take returns a fair sample of the rows, in the table's order.
-func (s *Sample) take(rows []*ratings.Row, most, budget int) []*ratings.Row {
-	taken := map[*ratings.Row]bool{}
-	for _, row := range s.inBlocks(rows) {
-		if len(taken) == most || len(s.Reviews) >= budget {
-			break
-		}
-		taken[row] = true
-		for _, side := range ratings.Sides {
-			h := s.history(row, side)
-			for _, past := range h.rows[len(h.reviews):] {
-				review := s.Reviews[past.ReviewID]
-				if review == nil {
-					review = &Review{}
-					s.Reviews[past.ReviewID] = review
-				}
-				h.reviews = append(h.reviews, review)
+// take returns a fair sample of the rows, in the table's order. It draws blocks of one item's rows, which share a history:
+// drawn one by one from a million items, a few thousand targets would fill the budget.
+func (s *Sample) take(rows []*ratings.Row, most, budget int) ([]*ratings.Row, baseline.Unit) {
+	const blockRows = 32
+	blocks, taken := s.byItem(rows, func(*ratings.Row) int { return blockRows }), map[*ratings.Row]int32{} // with its block, from 1
+	shuffle(blocks, rand.New(rand.NewPCG(3, 3)))
+	for b, block := range blocks {
+		for _, row := range block {
+			if len(taken) == most || len(s.Reviews) >= budget {
+				rows = slices.Clone(slices.DeleteFunc(rows, func(row *ratings.Row) bool { return taken[row] == 0 }))
+				return rows, func(row *ratings.Row) [2]int32 { return [2]int32{taken[row]} }
 			}
+			taken[row] = int32(b + 1)
+			s.need(s.history(row, ratings.User))
+			s.need(s.history(row, ratings.Item))
 		}
 	}
-	return slices.Clone(slices.DeleteFunc(rows, func(row *ratings.Row) bool { return !taken[row] }))
+	return rows, baseline.ByPair
 }
 
-// inBlocks shuffles rows by blocks of one item's. Every row is as likely to come early, but a block shares a history.
-// Drawn one by one from a million items, a few thousand targets would fill the budget.
-func (s *Sample) inBlocks(rows []*ratings.Row) []*ratings.Row {
-	const blockRows = 32
-	blocks := s.byItem(rows, func(*ratings.Row) int { return blockRows })
-	shuffle(blocks, rand.New(rand.NewPCG(3, 3)))
-	return slices.Concat(blocks...)
+func (s *Sample) need(h *history) {
+	for _, past := range h.rows[len(h.reviews):] {
+		review := s.Reviews[past.ReviewID]
+		if review == nil {
+			review = &Review{}
+			s.Reviews[past.ReviewID] = review
+		}
+		h.reviews = append(h.reviews, review)
+	}
 }
 
 // byItem cuts rows into groups of one item each, none larger than its limit. They are in order of their first rows.

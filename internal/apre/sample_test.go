@@ -32,6 +32,12 @@ func TestASampleOfManyItemsNeedsFewReviewsAndIsFair(t *testing.T) {
 	assert.Less(t, len(sample.Reviews), 20_000, "targets drawn one by one would need over 60,000")
 	others := slices.DeleteFunc(slices.Clone(sample.Training), func(row *ratings.Row) bool { return row.Item == "0" })
 	assert.InDelta(t, 0.75, float64(len(others))/3000, 0.1)
+
+	units := map[[2]int32]bool{}
+	for _, row := range sample.Test {
+		units[sample.testUnit(row)] = true
+	}
+	assert.Less(t, len(units), len(sample.Test)/5, "an interval must count blocks, not rows")
 }
 
 func TestAnEpochHasEveryTargetOnceAndKeepsOnlyBusyItemsTogether(t *testing.T) {

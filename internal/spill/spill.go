@@ -37,7 +37,7 @@ type bucket struct {
 
 type extent struct{ offset, length int64 }
 
-// Add copies a record into its group. If that fails, Drain says so.
+// Add copies a record into its group. If that fails, Err and Drain say so.
 func (g *Groups) Add(key, record []byte) {
 	b := &g.buckets[xxhash.Sum64(key)%buckets]
 	if len(b.held)+len(key)+len(record)+2*binary.MaxVarintLen32 > heldBytes {
@@ -47,6 +47,14 @@ func (g *Groups) Add(key, record []byte) {
 		b.held = b.held[:0]
 	}
 	b.held = appendField(appendField(b.held, key), record)
+}
+
+// Err returns why some records were lost, or nil.
+func (g *Groups) Err() error {
+	if g.err == nil {
+		return nil
+	}
+	return fmt.Errorf("use a temporary file (TMPDIR says where): %w", g.err)
 }
 
 func (g *Groups) write(b *bucket) (err error) {
@@ -75,7 +83,7 @@ func (g *Groups) Drain(ctx context.Context, visit func(records [][]byte) error) 
 			data, g.err = g.read(data[:0], &g.buckets[i])
 		}
 		if g.err != nil {
-			return fmt.Errorf("use a temporary file (TMPDIR says where): %w", g.err)
+			return g.Err()
 		}
 		sorted = sortRecords(sorted[:0], data)
 		for n, r := range sorted {

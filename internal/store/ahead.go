@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // readsAhead hides most of an object store's delay, and keeps few objects in memory.
 const readsAhead = 3
@@ -10,8 +13,9 @@ func ReadAhead[Source, T any](ctx context.Context, sources []Source, load func(c
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	type result struct {
-		loaded T
-		err    error
+		loaded   T
+		err      error
+		panicked any
 	}
 	var started []chan result
 	for i, source := range sources {
@@ -19,15 +23,22 @@ func ReadAhead[Source, T any](ctx context.Context, sources []Source, load func(c
 			next, done := sources[len(started)], make(chan result, 1)
 			started = append(started, done)
 			go func() {
-				loaded, err := load(ctx, next)
-				done <- result{loaded, err}
+				var r result
+				defer func() {
+					r.panicked = recover()
+					done <- r
+				}()
+				r.loaded, r.err = load(ctx, next)
 			}()
 		}
 		r := <-started[i]
-		if r.err != nil {
-			return r.err
+		if r.panicked != nil {
+			panic(r.panicked) // here a worker can catch it, and fail only the task
+		}
+		if err := cmp.Or(r.err, ctx.Err()); err != nil {
+			return err
 		}
 		use(source, r.loaded)
 	}
-	return ctx.Err()
+	return nil
 }

@@ -30,3 +30,12 @@ func TestReadAheadKeepsOrderAndStopsAtAnError(t *testing.T) {
 	require.ErrorIs(t, err, fs.ErrNotExist)
 	require.Equal(t, []int{0, 1, 4, 9, 16, 25}, got)
 }
+
+func TestReadAheadHeedsItsContextAndPanicsInItsCaller(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	load := func(_ context.Context, n int) (int, error) { return 6 / n, nil }
+	used := 0
+	require.ErrorIs(t, store.ReadAhead(ctx, []int{1, 2, 3}, load, func(int, int) { used++; cancel() }), context.Canceled)
+	require.Equal(t, 1, used)
+	require.Panics(t, func() { _ = store.ReadAhead(t.Context(), []int{0}, load, func(int, int) {}) })
+}

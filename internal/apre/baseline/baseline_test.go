@@ -25,7 +25,7 @@ func checkers() *ratings.Table {
 func TestFactorisationFindsWhatBiasesCannot(t *testing.T) {
 	table := checkers()
 	biases := bias.FitPlain(table, table.Known(ratings.Training), bias.Penalties{8, 8})
-	score := Compare("", table.Scale, table.Targets(ratings.Test), Factorise(table, biases), biases.Predict)
+	score := Compare("", table.Scale, table.Targets(ratings.Test), ByPair, Factorise(table, biases), biases.Predict)
 	assert.Greater(t, score.Low, 0.9)
 }
 
@@ -40,7 +40,7 @@ func TestIntervalCoversNoGainNineteenTimesInTwenty(t *testing.T) {
 	}
 	covered := 0
 	for range 400 {
-		if score := Compare("", table.Scale, table.Targets(ratings.Test), guesser(), guesser()); score.Low < 0 && score.High > 0 {
+		if score := Compare("", table.Scale, table.Targets(ratings.Test), ByPair, guesser(), guesser()); score.Low < 0 && score.High > 0 {
 			covered++
 		}
 	}

@@ -30,9 +30,14 @@ type Score struct {
 	High float64 `json:"gain_high"`
 }
 
-// Compare scores a predictor against a reference. The interval is paired, and takes the rows of one user and
-// item as one observation, since they are held out together.
-func Compare(name string, scale ratings.Scale, rows []*ratings.Row, predict, reference Predictor) Score {
+// Unit names the rows that were drawn together, and so are one observation.
+type Unit func(*ratings.Row) [2]int32
+
+// ByPair is the Unit of the split, which holds out the rows of one user and item together.
+func ByPair(row *ratings.Row) [2]int32 { return row.Owner }
+
+// Compare scores a predictor against a reference, with a paired interval.
+func Compare(name string, scale ratings.Scale, rows []*ratings.Row, unit Unit, predict, reference Predictor) Score {
 	score, theirs := Score{Name: name, MSE: MSE(scale, rows, predict)}, MSE(scale, rows, reference)
 	if theirs == 0 {
 		return score
@@ -40,12 +45,12 @@ func Compare(name string, scale ratings.Scale, rows []*ratings.Row, predict, ref
 	ratio := score.MSE / theirs
 	surprise := map[[2]int32]float64{}
 	for _, row := range rows {
-		surprise[row.Owner] += squaredError(scale, row, predict) - ratio*squaredError(scale, row, reference)
+		surprise[unit(row)] += squaredError(scale, row, predict) - ratio*squaredError(scale, row, reference)
 	}
 	variance := 0.0
 	for _, row := range rows { // in row order, so that the sum is the same every time
-		variance += surprise[row.Owner] * surprise[row.Owner]
-		delete(surprise, row.Owner)
+		variance += surprise[unit(row)] * surprise[unit(row)]
+		delete(surprise, unit(row))
 	}
 	margin := 1.96 * math.Sqrt(variance) / float64(len(rows)) / theirs
 	score.Gain, score.Low, score.High = 1-ratio, 1-ratio-margin, 1-ratio+margin
