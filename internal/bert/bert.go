@@ -52,8 +52,7 @@ func (m *Model) Forward(g *graph.Graph, dropout float32) *graph.Value {
 	x := embeddings.Flatten().LayerNorm(embeddingsNorm, m.Epsilon).Dropout(dropout) // [windows * pieces, hidden]
 	for layer := range Depth(g.Weights()) {
 		name := LayerPrefix(layer)
-		projected := x.Linear(name + project).Unflatten(embeddings) // [windows, pieces, 3 * heads * head size]
-		attended := projected.SelfAttention(m.headSize()).Flatten().Linear(name + combine)
+		attended := x.Attend(name+project, embeddings, m.headSize()).Linear(name + combine)
 		x = x.Add(attended.Dropout(dropout)).LayerNorm(name+attentionNorm, m.Epsilon)
 
 		transformed := x.Linear(name + expand).Gelu().Linear(name + contract)

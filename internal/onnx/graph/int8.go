@@ -23,12 +23,29 @@ const (
 // in sixteen bits, and saturate: 2 * 255 * 63 still fits.
 const weightLimit = 63
 
+// int8Input returns v as the bytes that a layer multiplies, and the byte that stands for zero.
+func (v *Value) int8Input(name string) (bytes, zero *Value) {
+	g := v.graph
+	zero = g.Param(name + inputZeroSuffix)
+	return v.Mul(g.Param(name+inputScaleSuffix)).apply("QuantizeLinear", v.shape, nil, g.Scalar(1), zero).as(onnx.Uint8), zero
+}
+
 func (v *Value) int8Linear(name string) *Value {
 	g := v.graph
-	weight, zero := g.Param(name+weightSuffix), g.Param(name+inputZeroSuffix)
-	bytes := v.Mul(g.Param(name+inputScaleSuffix)).apply("QuantizeLinear", v.shape, nil, g.Scalar(1), zero).as(onnx.Uint8)
+	weight := g.Param(name + weightSuffix)
+	bytes, zero := v.int8Input(name)
 	return bytes.apply(runtimeDomain+".MatMulIntegerToFloat", v.shapeWith(-1, weight.Dim(1)), nil,
 		weight, g.Scalar(1), g.Param(name+weightScaleSuffix), zero, nil, g.Param(name+biasSuffix)).as(onnx.Float32)
+}
+
+// int8Attention is Attend in one operator, which writes each head's queries, keys and values where it will read them.
+func (v *Value) int8Attention(name string, like *Value, size int) *Value {
+	g := v.graph
+	weight := g.Param(name + weightSuffix)
+	bytes, zero := v.int8Input(name)
+	width := weight.Dim(1) / 3
+	return bytes.Unflatten(like).apply(runtimeDomain+".QAttention", like.shapeWith(-1, width), attrs{"num_heads": width / size},
+		weight, g.Param(name+biasSuffix), g.Scalar(1), g.Param(name+weightScaleSuffix), nil, zero).as(onnx.Float32).Flatten()
 }
 
 // Range is the least and the greatest value seen in each input channel of a Linear layer.

@@ -57,6 +57,15 @@ func (v *Value) LayerNorm(name string, epsilon float32) *Value {
 	})
 }
 
+// Attend is SelfAttention on what a Linear layer makes of v. It takes and returns flat rows, [batch * length, width],
+// and like is any [batch, length, width].
+func (v *Value) Attend(name string, like *Value, size int) *Value {
+	if v.graph.Param(name+weightSuffix).typ == onnx.Int8 {
+		return v.int8Attention(name, like, size)
+	}
+	return v.Linear(name).Unflatten(like).SelfAttention(size).Flatten()
+}
+
 // SelfAttention is scaled dot-product attention in heads of the given size (Vaswani et al. 2017). The last axis of
 // v, [batch, length, 3 * width], holds queries, keys and values. The result is [batch, length, width].
 func (v *Value) SelfAttention(size int) *Value {
