@@ -14,7 +14,7 @@ import (
 )
 
 // Adapt trains APRE's token layers on a sample of the training reviews. It needs no parses, so it runs beside Parse.
-var Adapt = workers.Stage[AdaptArgs, AdaptResult]{Name: "adapt", Role: workers.GPU, Version: 1, Models: shippedTagger, Run: adapt}
+var Adapt = workers.Stage[AdaptArgs, AdaptResult]{Name: "adapt", Role: workers.GPU, Version: 2, Models: shippedTagger, Run: adapt}
 
 // AdaptArgs is the input of Adapt.
 type AdaptArgs struct {

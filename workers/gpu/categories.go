@@ -14,9 +14,9 @@ import (
 // The stages of the default category method, which need sentence vectors.
 var (
 	// Choose finds or widens categories.
-	Choose = workers.Stage[cpu.ChooseArgs, []suaex.Category]{Name: "choose", Role: workers.GPU, Version: 1, Run: choose}
+	Choose = workers.Stage[cpu.ChooseArgs, []suaex.Category]{Name: "choose", Role: workers.GPU, Version: 2, Run: choose}
 	// Teach trains the classifier on the survey's examples, and distils it into the category table.
-	Teach = workers.Stage[cpu.TableArgs, cpu.TableResult]{Name: "teach", Role: workers.GPU, Version: 1, Run: teach}
+	Teach = workers.Stage[cpu.TableArgs, cpu.TableResult]{Name: "teach", Role: workers.GPU, Version: 2, Run: teach}
 )
 
 func choose(ctx context.Context, job *workers.Job, args cpu.ChooseArgs) (categories []suaex.Category, err error) {

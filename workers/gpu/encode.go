@@ -12,7 +12,7 @@ import (
 )
 
 // Encode makes one pass of BERT over a shard. It gives the tagger's pairs, merged with the rules', and APRE's vectors.
-var Encode = workers.Stage[EncodeArgs, EncodeResult]{Name: "encode", Role: workers.GPU, Version: 1, Models: encodeModels, RowForRow: true, Run: encode}
+var Encode = workers.Stage[EncodeArgs, EncodeResult]{Name: "encode", Role: workers.GPU, Version: 2, Models: encodeModels, RowForRow: true, Run: encode}
 
 func encodeModels() string { return shippedTagger() + aspe.Digest() }
 
