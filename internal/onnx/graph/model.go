@@ -12,7 +12,7 @@ import (
 const (
 	irVersion = 9
 	opset     = 20
-	// runtimeDomain holds ONNX Runtime's own fused operators. Only int8 layers and SelfAttention use them.
+	// runtimeDomain holds ONNX Runtime's own fused operators. Only int8 layers and attention use them.
 	runtimeDomain = "com.microsoft"
 )
 
