@@ -7,12 +7,14 @@ import sys
 import time
 from pathlib import Path
 
-import spacy
-
 BATCH = 32  # the fastest of 8, 32 and 128
 
 
 def main(path: Path) -> None:
+    # spaCy loads PyTorch if it can, which would more than double its start.
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    import spacy
+
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     reviews = path.read_text(encoding="utf-8").splitlines()
     start = time.process_time()
