@@ -49,8 +49,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return command
 }
 
-// execute runs a command. Whatever fails before the command itself starts is a wrong call, and so is
-// naming a model that does not exist.
+// execute runs a command. Whatever fails before the command itself starts is a wrong call.
 func execute(ctx context.Context, root *cobra.Command) error {
 	var configFile string
 	var logging logFlags

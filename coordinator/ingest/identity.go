@@ -95,7 +95,7 @@ func (x *identity) keepLatest(rows []entry, reason string) (latest *entry) {
 	return latest
 }
 
-// name finds which of the rows that were sent under one id has it.
+// name finds which of the rows that were sent under one id may claim it.
 func (x *identity) name(rows []entry) {
 	id := rows[0].ID
 	stored, sent := byOrigin(rows)
@@ -119,18 +119,12 @@ func (x *identity) name(rows []entry) {
 			return row.WeakID
 		})
 	}
-	latest := x.keepLatest(sent, "another version of its id is at")
-
-	stem, numbered := stemOf(id)
-	if !numbered {
-		x.replace(stored, latest)
-		return
-	}
-	for i := range stored {
-		x.byContent.add([]byte(stem), &stored[i])
-	}
-	if latest != nil {
-		x.byContent.add([]byte(stem), latest)
+	if stem, numbered := stemOf(id); numbered {
+		for _, row := range slices.Concat(stored, sent) {
+			x.byContent.add([]byte(stem), &row)
+		}
+	} else {
+		x.replace(stored, sent)
 	}
 }
 
@@ -175,16 +169,16 @@ func (x *identity) number(rows []entry) {
 	slices.SortStableFunc(rows, compareIDs)
 	for start, end := 0, 1; end <= len(rows); end++ {
 		if end == len(rows) || rows[end].ID != rows[start].ID {
-			stored, sent := byOrigin(rows[start:end])
-			x.replace(stored, x.keepLatest(sent, "another version of its id is at"))
+			x.replace(byOrigin(rows[start:end]))
 			start = end
 		}
 	}
 }
 
-// replace sets what was sent under an id, if anything, against what is stored under it. With --append, a review stays
+// replace sets the latest row sent under an id, if any, against what is stored under it. With --append, a review stays
 // unless it is sent again, with times that do not say that the new row is older.
-func (x *identity) replace(stored []entry, sent *entry) {
+func (x *identity) replace(stored, claims []entry) {
+	sent := x.keepLatest(claims, "another version of its id is at")
 	before, now := x.shards.liveAmong(stored), sent
 	if before == nil && sent != nil && x.resent(sent) {
 		x.corpus.reject(sent, sent.ID, overtaken)

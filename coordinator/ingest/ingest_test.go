@@ -61,7 +61,8 @@ func (n *nights) take(files ...File) map[string]string {
 		require.NoError(n.t, err)
 		for i, row := range rows {
 			if !slices.Contains(shard.Dead, int32(i)) {
-				require.Empty(n.t, texts[row.ReviewID], row.ReviewID)
+				_, twice := texts[row.ReviewID]
+				require.False(n.t, twice, row.ReviewID)
 				texts[row.ReviewID] = row.Text
 			}
 		}
@@ -97,6 +98,16 @@ func TestTheLatestVersionOfAnIDWins(t *testing.T) {
 		{File: "a.csv", Line: 2, Reason: "duplicate: another version of its id is at a.csv, line 3", Excerpt: "x"},
 		{File: "a.csv", Line: 5, Reason: "duplicate: another version of its id is at a.csv, line 4", Excerpt: "y"},
 	}, rowsOf(n, schemas.Rejects))
+}
+
+func TestAnIDOfOursThatIsSentBackHasVersionsLikeAnyOther(t *testing.T) {
+	n := newNights(t)
+	for id := range n.take(csvFile("a", "text", "Loud")) {
+		require.Equal(t, map[string]string{id: "new"}, n.take(csvFile("a", "review_id,date,text", id+",2024-02-01,new", id+",2024-01-01,old")))
+		require.Equal(t, []schemas.Reject{
+			{File: "a.csv", Line: 3, Reason: "duplicate: another version of its id is at a.csv, line 2", Excerpt: id},
+		}, rowsOf(n, schemas.Rejects))
+	}
 }
 
 func TestRepeatsNeedUserItemTimeAndText(t *testing.T) {

@@ -36,15 +36,18 @@ func (p *Plain) Predict(row *ratings.Row) float64 {
 // Tune picks the penalties by cross-validation over the given folds, a side at a time.
 func Tune(table *ratings.Table, folds ratings.Folds) Penalties {
 	const enough = 50_000 // targets to judge by
-	var known []*design
-	var values [][]float32
-	var targets [][]*ratings.Row
+	type trial struct {
+		known   *design
+		stars   []float32
+		targets []*ratings.Row
+	}
+	var trials []trial
 	judged := 0
 	for fold := range folds.Each() {
 		if judged < enough {
 			inFold := slices.DeleteFunc(table.Known(folds), func(row *ratings.Row) bool { return row.Fold != fold })
-			d := newDesign(table, table.Known(folds&^fold))
-			known, values, targets, judged = append(known, d), append(values, d.values(stars)), append(targets, inFold), judged+len(inFold)
+			known := newDesign(table, table.Known(folds&^fold))
+			trials, judged = append(trials, trial{known, known.values(stars), inFold}), judged+len(inFold)
 		}
 	}
 	best, least := Penalties{8, 8}, math.Inf(1)
@@ -52,9 +55,9 @@ func Tune(table *ratings.Table, folds ratings.Folds) Penalties {
 		for _, penalty := range []float64{1, 2, 4, 8, 16, 32} {
 			candidate, loss := best, 0.0
 			candidate[side] = penalty
-			for k := range known {
-				plain := known[k].fit(values[k], candidate)
-				for _, row := range targets[k] {
+			for _, t := range trials {
+				plain := t.known.fit(t.stars, candidate)
+				for _, row := range t.targets {
 					miss := plain.Predict(row) - stars(row)
 					loss += float64(row.Weight) * miss * miss
 				}
