@@ -23,7 +23,7 @@ tasks:
       - for: [bash, zsh, fish]
         cmd: '{{.DIR}}/aspectmill completion {{.ITEM}} > {{.DIR}}/completions/aspectmill.{{.ITEM}}'
       - cp -R README.md CHANGELOG.md LICENSE NOTICE docs {{.DIR}}
-      - cp internal/wordnet/tables/LICENSE {{.DIR}}/licences/wordnet
+      - cp internal/nlp/wordnet/tables/LICENSE {{.DIR}}/licences/wordnet
       - cp internal/report/page/chartjs/LICENSE.md {{.DIR}}/licences/chartjs
       - |
         go list -deps -f '{{`{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`}}' ./cmd/aspectmill | sort -u | while read -r module dir; do
@@ -69,7 +69,7 @@ tasks:
 
   bench-cluster:
     desc: Measure how the work scales over real and simulated workers
-    cmds: ["go test ./coordinator/dispatch ./infra/clustertest -p 1 -timeout 0 -run '^$' -bench . -benchtime 1x"]
+    cmds: ["go test ./workers/dispatch ./infra/clustertest -p 1 -timeout 0 -run '^$' -bench . -benchtime 1x"]
 
   infra:
     desc: Check infra/ with hadolint, shellcheck, docker-compose, kustomize and kubernetes-validate

@@ -1,4 +1,4 @@
-"""Time gensim's CBOW with aspectmill's settings: the peer of BenchmarkTrain in internal/word2vec.
+"""Time gensim's CBOW with aspectmill's settings: the peer of BenchmarkTrain in internal/nlp/word2vec.
 
 Usage: python bench/word2vec_gensim.py TEXT_FILE, a sentence a line.
 """

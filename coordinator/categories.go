@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/hub"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/hub"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers/cpu"

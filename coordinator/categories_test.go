@@ -9,10 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/demo"
+	"aspectmill/internal/nlp/word2vec"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/word2vec"
+	"aspectmill/internal/testbed/demo"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

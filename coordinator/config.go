@@ -11,8 +11,8 @@ import (
 
 	"aspectmill/coordinator/ingest"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/queue"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/queue"
 	"aspectmill/schemas"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/apre"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers/gpu"
 )

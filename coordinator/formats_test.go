@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
-	"aspectmill/coordinator/predictor"
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
+	"aspectmill/results/predictor"
 	"aspectmill/schemas"
 )
 

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"slices"
 
-	"aspectmill/coordinator/dispatch"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
-	"aspectmill/internal/store"
 	"aspectmill/schemas"
 	"aspectmill/workers/cpu"
+	"aspectmill/workers/dispatch"
 )
 
 // gatherReport has workers boil the finished steps down to what the report shows.

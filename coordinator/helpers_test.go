@@ -12,9 +12,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/coordinator/results"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/demo"
+	"aspectmill/internal/testbed/demo"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

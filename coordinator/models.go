@@ -10,8 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"aspectmill/internal/hub"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/hub"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

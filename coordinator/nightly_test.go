@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/columnar"
-	"aspectmill/internal/demo"
+	"aspectmill/internal/platform/columnar"
 	"aspectmill/internal/suaex"
+	"aspectmill/internal/testbed/demo"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

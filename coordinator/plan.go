@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/coordinator/dispatch"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"
+	"aspectmill/workers/dispatch"
 	"aspectmill/workers/gpu"
 )
 

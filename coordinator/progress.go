@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

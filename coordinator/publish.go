@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/coordinator/results"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
-	"aspectmill/internal/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/coordinator/dispatch"
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"
+	"aspectmill/workers/dispatch"
 	"aspectmill/workers/gpu"
 )
 

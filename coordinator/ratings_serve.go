@@ -3,12 +3,12 @@ package coordinator
 import (
 	"context"
 
-	"aspectmill/coordinator/dispatch"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers/cpu"
+	"aspectmill/workers/dispatch"
 	"aspectmill/workers/gpu"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
-	"aspectmill/coordinator/predictor"
 	"aspectmill/internal/apre/planted"
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/reviews"
+	"aspectmill/results/predictor"
 	"aspectmill/schemas"
 )
 

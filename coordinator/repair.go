@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

@@ -8,10 +8,10 @@ import (
 	"path"
 	"path/filepath"
 
-	"aspectmill/coordinator/predictor"
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
+	"aspectmill/results/predictor"
 	"aspectmill/schemas"
 )
 

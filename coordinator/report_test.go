@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/demo"
 	"aspectmill/internal/report"
 	"aspectmill/internal/suaex"
+	"aspectmill/internal/testbed/demo"
 	"aspectmill/schemas"
 )
 

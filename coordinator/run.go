@@ -6,13 +6,13 @@ import (
 	"sync"
 	"time"
 
-	"aspectmill/coordinator/dispatch"
 	"aspectmill/coordinator/ingest"
-	"aspectmill/coordinator/results"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/queue"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/queue"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/workers/dispatch"
 )
 
 // run is one pass from input to published results.

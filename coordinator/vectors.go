@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/nlp/word2vec"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/word2vec"
 	"aspectmill/schemas"
 	"aspectmill/workers/cpu"
 )

@@ -1,8 +1,8 @@
 package schemas
 
 import (
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/text"
 )
 
 // The tables of the categories step. docs/categories.md gives their keys and meanings.

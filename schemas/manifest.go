@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 )
 
 // Manifest is run.json: what a run read, how, what it made and at what cost. It holds no review

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"aspectmill/internal/columnar"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/columnar"
+	"aspectmill/internal/platform/store"
 )
 
 // Rows names a blob that holds a []T as Arrow IPC.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 )
 
 // Format is the version of the store's layout and of the messages on the queue. docs/store.md

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Review is a checked and identified input row. An absent value is the zero value.

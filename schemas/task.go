@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 )
 
 // Task is one call of a stage. Its result depends on nothing else.

@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"aspectmill/internal/queue"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/queue"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"sync"
 
-	"aspectmill/internal/cache"
-	"aspectmill/internal/hub"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/cache"
+	"aspectmill/internal/neural/hub"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

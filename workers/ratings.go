@@ -6,7 +6,7 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 	"aspectmill/schemas"
 )
 

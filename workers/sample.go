@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/queue"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/queue"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"aspectmill/coordinator/ingest"
-	"aspectmill/internal/cputime"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
+	"aspectmill/internal/testbed/cputime"
 	"aspectmill/schemas"
 )
 
@@ -119,7 +119,7 @@ func (b *bench) torch() float64 {
 }
 
 func (b *bench) word2vec() float64 {
-	command := exec.Command("go", "test", "-run=^$", "-bench=^BenchmarkTrain$", "-benchtime=1x", "./internal/word2vec")
+	command := exec.Command("go", "test", "-run=^$", "-bench=^BenchmarkTrain$", "-benchtime=1x", "./internal/nlp/word2vec")
 	command.Env = append(os.Environ(), fmt.Sprint("WORD2VEC_TEXT=", b.path("sample.txt")))
 	output, _ := run(command)
 	return must(strconv.ParseFloat(regexp.MustCompile(`(\S+) words/cpu-s`).FindStringSubmatch(output)[1], 64))

@@ -17,11 +17,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/internal/bert"
-	"aspectmill/internal/cputime"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/tagger"
-	"aspectmill/internal/text"
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/testbed/cputime"
 )
 
 func main() {

@@ -17,8 +17,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/gzip"
 
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/text"
 )
 
 const reviewsPerUser, reviewsPerItem = 4, 100

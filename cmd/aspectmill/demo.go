@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
-	"aspectmill/internal/demo"
+	"aspectmill/internal/testbed/demo"
 )
 
 func newDemoCommand() *cobra.Command {

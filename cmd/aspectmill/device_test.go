@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/onnx"
+	"aspectmill/internal/neural/onnx"
 )
 
 func TestCUDAWithAProcessorLibraryFailsBeforeAnyWork(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/queue"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/queue"
+	"aspectmill/internal/platform/store"
 )
 
 func newDoctorCommand() *cobra.Command {

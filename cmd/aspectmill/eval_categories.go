@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/gold"
+	"aspectmill/internal/testbed/gold"
+	"aspectmill/results"
 )
 
 func newEvalCategoriesCommand() *cobra.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/gold"
+	"aspectmill/internal/testbed/gold"
 )
 
 func newEvalPairsCommand() *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/text/treebank"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/text/treebank"
 )
 
 func newEvalParserCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/predictor"
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/aspe"
+	"aspectmill/results/predictor"
 )
 
 func newExplainCommand() *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/results"
 	"aspectmill/internal/report"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/onnx"
+	"aspectmill/internal/neural/onnx"
 	"aspectmill/workers/extract"
 	"aspectmill/workers/gpu"
 )

@@ -7,8 +7,8 @@ import (
 
 	"aspectmill/coordinator"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/queue"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/queue"
 	"aspectmill/internal/reviews"
 )
 

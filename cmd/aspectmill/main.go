@@ -12,11 +12,11 @@ import (
 	"syscall"
 
 	"aspectmill/coordinator/ingest"
-	"aspectmill/internal/hub"
+	"aspectmill/internal/neural/hub"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
-	"aspectmill/internal/tagger"
 	"aspectmill/schemas"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/predictor"
 	"aspectmill/internal/reviews"
+	"aspectmill/results/predictor"
 )
 
 func newPredictCommand() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/predictor"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/results/predictor"
 )
 
 func newRecommendCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"aspectmill/coordinator"
 	"aspectmill/coordinator/gc"
 	"aspectmill/coordinator/ingest"
-	"aspectmill/internal/metrics"
+	"aspectmill/internal/platform/metrics"
 )
 
 // nightly is the flags of `run` that matter from the second night on.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/hub"
-	"aspectmill/internal/onnx"
+	"aspectmill/internal/neural/hub"
+	"aspectmill/internal/neural/onnx"
 )
 
 func newSetupCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/results"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

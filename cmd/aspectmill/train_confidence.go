@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/gold"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/tagger"
-	"aspectmill/internal/text"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/testbed/gold"
 	"aspectmill/workers/gpu"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/text/treebank"
+	"aspectmill/internal/nlp/text/treebank"
 )
 
 func newTrainParserCommand() *cobra.Command {
@@ -16,8 +16,8 @@ func newTrainParserCommand() *cobra.Command {
 		Short: "Train the part-of-speech tagger and the dependency parser",
 		Long: `Train the part-of-speech tagger and the dependency parser on a CoNLL-U file, plain or gzipped.
 The training set of UD English EWT 2.16 gives the shipped weights, byte for byte, in about a minute.
-To use new weights, write them to internal/text/weights and build again.`,
-		Example: "  aspectmill train parser en_ewt-ud-train.conllu --dev en_ewt-ud-dev.conllu --out internal/text/weights",
+To use new weights, write them to internal/nlp/text/weights and build again.`,
+		Example: "  aspectmill train parser en_ewt-ud-train.conllu --dev en_ewt-ud-dev.conllu --out internal/nlp/text/weights",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			sentences, err := treebank.ReadFile(args[0])

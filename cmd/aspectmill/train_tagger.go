@@ -13,10 +13,10 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
-	"aspectmill/internal/gold"
-	"aspectmill/internal/onnx"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/tagger"
+	"aspectmill/internal/testbed/gold"
 	"aspectmill/schemas"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/metrics"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/queue"
-	"aspectmill/internal/store"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/platform/metrics"
+	"aspectmill/internal/platform/queue"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"

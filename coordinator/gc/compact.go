@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

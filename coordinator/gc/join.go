@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"aspectmill/internal/columnar"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/columnar"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"aspectmill/coordinator/results"
+	"aspectmill/results"
 	"aspectmill/schemas"
 )
 

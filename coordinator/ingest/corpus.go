@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"aspectmill/internal/spill"
+	"aspectmill/internal/platform/spill"
 	"aspectmill/schemas"
 )
 

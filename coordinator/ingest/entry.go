@@ -6,7 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"aspectmill/internal/spill"
+	"aspectmill/internal/platform/spill"
 	"aspectmill/schemas"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 

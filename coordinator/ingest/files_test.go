@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/ingest"
-	"aspectmill/internal/store"
-	"aspectmill/internal/store/storetest"
+	"aspectmill/internal/platform/store"
+	"aspectmill/internal/platform/store/storetest"
 	"aspectmill/schemas"
 )
 

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"time"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
 

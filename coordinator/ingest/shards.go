@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
 	"aspectmill/schemas"
 )
 

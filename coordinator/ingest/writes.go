@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 )
 
 // writes stores blobs while reading goes on.

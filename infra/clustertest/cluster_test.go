@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/proctest"
-	"aspectmill/internal/store"
-	"aspectmill/internal/store/storetest"
+	"aspectmill/internal/platform/store"
+	"aspectmill/internal/platform/store/storetest"
+	"aspectmill/internal/testbed/proctest"
 )
 
 const (

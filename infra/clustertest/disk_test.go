@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/proctest"
+	"aspectmill/internal/testbed/proctest"
 )
 
 const roomy = "size=2g"

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/coordinator/results"
+	"aspectmill/results"
 )
 
 // A fault strikes a run in progress, and then does what a supervisor would: it starts again what

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/proctest"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/testbed/proctest"
 )
 
 func TestWholeJobOnWorkersWithNoModelsAndNoHub(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/coordinator/results"
-	"aspectmill/internal/demo"
-	"aspectmill/internal/proctest"
+	"aspectmill/internal/testbed/demo"
+	"aspectmill/internal/testbed/proctest"
+	"aspectmill/results"
 )
 
 // job is the arguments of `aspectmill run`, but for --out.

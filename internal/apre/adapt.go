@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // Example is a training review's token vectors beside its own stars.

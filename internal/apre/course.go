@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // Checkpoints keep a training's state between attempts. A nil Checkpoints keeps none.

@@ -8,8 +8,8 @@ import (
 
 	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // Text is a review before the token layers: the start of its token vectors, and where its opinions lie in them.

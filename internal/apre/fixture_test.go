@@ -14,9 +14,9 @@ import (
 	"aspectmill/internal/apre/planted"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
-	"aspectmill/internal/onnx/onnxtest"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/neural/onnx/onnxtest"
 )
 
 const embeddingWidth = 24

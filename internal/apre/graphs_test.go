@@ -14,8 +14,8 @@ import (
 
 	"aspectmill/internal/apre/planted"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/onnxtest"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/onnxtest"
 )
 
 func TestPublishedGraphs(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // Network is the trained towers and heads.

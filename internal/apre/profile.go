@@ -12,7 +12,7 @@ import (
 	"aspectmill/internal/apre/impact"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
-	"aspectmill/internal/onnx"
+	"aspectmill/internal/neural/onnx"
 )
 
 // Profiler builds the served profiles of one side.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // TokenLayers turn BERT's token vectors H⁰ into a review's vector. Both towers share them.

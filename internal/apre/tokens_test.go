@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/onnx/graph"
-	"aspectmill/internal/onnx/onnxtest"
+	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/neural/onnx/onnxtest"
 )
 
 func TestPaddingDoesNotReachAReviewsVector(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // attitudeFeatures is how many numbers of an Attitude join its vector.

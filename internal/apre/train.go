@@ -9,8 +9,8 @@ import (
 
 	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/onnx/graph"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 // Training fits towers and heads to what the biases leave of a sample's ratings.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // Aspect is a listed aspect: one that has at least c mentions and names a thing.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"aspectmill/internal/gold"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/testbed/gold"
 )
 
 // Labelled is a review whose right pairs are known.

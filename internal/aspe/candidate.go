@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 // ItemTok is the aspect of an opinion on the item itself.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Combine joins the rules' candidates and the tagger's pairs into one list, in reading order and

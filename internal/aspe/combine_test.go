@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // sureOf is a pair that the tagger is sure of, on the first occurrence of each phrase.

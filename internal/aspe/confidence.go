@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"sync"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 // likely is the confidence that a candidate needs to be a pair. F1 peaks at about half its own value.

@@ -1,8 +1,8 @@
 package aspe
 
 import (
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 // Counts is all that Fit needs to know of a corpus. The zero value is an empty corpus.

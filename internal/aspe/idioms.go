@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 //go:embed idioms.txt

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"aspectmill/internal/lexicon"
+	"aspectmill/internal/nlp/lexicon"
 )
 
 // Model is what a corpus teaches: its sentiment terms and its aspects.

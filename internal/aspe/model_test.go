@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/text/texttest"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/text/texttest"
 )
 
 // said returns the texts "The <aspect> is <adjective>", one for each adjective.

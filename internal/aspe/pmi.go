@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 var defaultSeeds = func() map[string]Polarity {

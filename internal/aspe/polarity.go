@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 // Polarity is the meaning of a pair after negation.

@@ -3,7 +3,7 @@ package aspe
 import (
 	"slices"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Rule names the construction in which a candidate was found.

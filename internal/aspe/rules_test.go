@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"aspectmill/internal/text/texttest"
+	"aspectmill/internal/nlp/text/texttest"
 )
 
 // describe returns the pairs of a text, with no corpus, as "name label polarity".

@@ -1,6 +1,6 @@
 package aspe
 
-import "aspectmill/internal/text"
+import "aspectmill/internal/nlp/text"
 
 // Degree is how the words around a term change its force.
 type Degree int8

@@ -3,8 +3,8 @@ package aspe
 import (
 	"sort"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
 )
 
 // Tagged is a pair as the neural tagger sees it.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"aspectmill/internal/lexicon"
-	"aspectmill/internal/text"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // ReadLexicon reads lines of a word and its polarity, such as "boomy negative".

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // word is a token linked to its neighbours in the sentence and in the tree.

@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/demo"
-	"aspectmill/internal/proctest"
 	"aspectmill/internal/report"
+	"aspectmill/internal/testbed/demo"
+	"aspectmill/internal/testbed/proctest"
 )
 
 // startChromium returns a browser, or skips the test where there is none.

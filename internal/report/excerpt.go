@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // excerpt is a copy of just enough of a review to quote it. Most are soon displaced by better ones,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // longestSecret is how many bytes of an address may lie outside a quote that shows the rest.

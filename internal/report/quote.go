@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // quoteBytes is about how long a quote may be.

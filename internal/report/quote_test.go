@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/report"
-	"aspectmill/internal/text"
 )
 
 func span(s, part string) text.Span {

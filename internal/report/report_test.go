@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/columnar"
-	"aspectmill/internal/demo"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/columnar"
 	"aspectmill/internal/report"
-	"aspectmill/internal/text"
+	"aspectmill/internal/testbed/demo"
 )
 
 // mine gives each review the pairs that the rules find in its text.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Review is what the report needs of one review.

@@ -22,9 +22,9 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"aspectmill/internal/demo"
 	"aspectmill/internal/reviews"
 	"aspectmill/internal/reviews/table"
+	"aspectmill/internal/testbed/demo"
 )
 
 const (

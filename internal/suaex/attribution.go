@@ -6,7 +6,7 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Table is a fitted model.

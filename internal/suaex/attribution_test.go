@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/text/texttest"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/text/texttest"
 )
 
 // nouns is a sentence of unrelated nouns.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // Aspect is something that reviewers give opinions on.

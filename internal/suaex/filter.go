@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // Filter picks the reviews of a sub-domain, for training word vectors on: those that mention a keyword.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // stopWords are function words, as lemmas.

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/viterin/vek/vek32"
 
-	"aspectmill/internal/text"
-	"aspectmill/internal/word2vec"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/word2vec"
 )
 
 // planted is a domain of nouns in which the words of each topic lie close together, the commonest first.

@@ -8,8 +8,8 @@ import (
 	"github.com/viterin/vek/vek32"
 	"gonum.org/v1/gonum/stat"
 
-	"aspectmill/internal/word2vec"
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/word2vec"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 // Domain is what is known of a corpus's language.

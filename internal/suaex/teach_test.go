@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aspectmill/internal/bert"
-	"aspectmill/internal/onnx/onnxtest"
-	"aspectmill/internal/text"
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx/onnxtest"
+	"aspectmill/internal/nlp/text"
 )
 
 // diners is far too little text for word vectors.

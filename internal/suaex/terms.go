@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 )
 
 // Term is the word of a sentence that draws most attention for its category, with the compound that it is part of.

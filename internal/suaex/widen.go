@@ -6,7 +6,7 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"aspectmill/internal/wordnet"
+	"aspectmill/internal/nlp/wordnet"
 )
 
 const (

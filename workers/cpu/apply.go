@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/text"
+	"aspectmill/internal/nlp/text"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

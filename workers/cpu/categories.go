@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/store"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers"

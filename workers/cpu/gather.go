@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
-	"aspectmill/internal/store"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/text"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

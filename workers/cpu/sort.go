@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/text"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

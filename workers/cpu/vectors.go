@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"aspectmill/internal/store"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/nlp/word2vec"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
-	"aspectmill/internal/text"
-	"aspectmill/internal/word2vec"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

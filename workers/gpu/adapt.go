@@ -6,9 +6,9 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
-	"aspectmill/internal/store"
-	"aspectmill/internal/text"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

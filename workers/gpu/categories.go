@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"aspectmill/internal/bert"
+	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers"

@@ -5,8 +5,8 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/tagger"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

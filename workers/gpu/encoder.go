@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"aspectmill/internal/apre"
-	"aspectmill/internal/bert"
-	"aspectmill/internal/onnx"
-	"aspectmill/internal/store"
-	"aspectmill/internal/tagger"
-	"aspectmill/internal/text"
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )

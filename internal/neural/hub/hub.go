@@ -1,0 +1,106 @@
+// Package hub finds a pretrained BERT: in a folder, or by name on the Hugging Face hub.
+package hub
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"aspectmill/internal/neural/cache"
+)
+
+// Default is the encoder that is used unless another is named.
+const Default = "sentence-transformers/all-MiniLM-L6-v2"
+
+// The files that make a model.
+const (
+	ConfigFile     = "config.json"
+	VocabularyFile = "vocab.txt"
+	WeightsFile    = "model.safetensors"
+)
+
+// Files lists the files of a Model's folder.
+var Files = []string{ConfigFile, VocabularyFile, WeightsFile}
+
+// pin fixes a model to one commit, and its files to their SHA-256.
+type pin struct {
+	commit    string
+	checksums map[string]string
+}
+
+var pins = map[string]pin{
+	Default: {"1110a243fdf4706b3f48f1d95db1a4f5529b4d41", map[string]string{
+		ConfigFile:     "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+		VocabularyFile: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+		WeightsFile:    "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+	}},
+}
+
+// Model is a pretrained model on this machine.
+type Model struct {
+	Name   string // as it was asked for
+	Dir    string
+	Digest string // of the files' contents, so a copy in another folder has the same one
+}
+
+// digestFile spares hashing a downloaded model at every start.
+const digestFile = "digest"
+
+var modelName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`)
+
+// NameError means that a name is no model's, whether as a folder or on the hub. No retry will mend it.
+type NameError struct{ error }
+
+// Fetch returns the model in the folder called name. If there is no such folder, name is a model on the hub,
+// which is downloaded into the user's cache on first use. An empty name means Default.
+func Fetch(ctx context.Context, name string) (Model, error) {
+	if name == "" {
+		name = Default
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		digest, err := digestOf(name)
+		if err != nil {
+			return Model{}, NameError{fmt.Errorf("a model's folder needs %s: %w", strings.Join(Files, ", "), err)}
+		}
+		return Model{name, name, digest}, nil
+	}
+	if !modelName.MatchString(name) {
+		return Model{}, NameError{fmt.Errorf("%q is neither a folder nor a model's name, such as %s", name, Default)}
+	}
+
+	dir, err := cache.Ensure(ctx, "models/"+strings.ReplaceAll(name, "/", "--"), func(dir string) error {
+		for _, file := range Files {
+			if err := Download(ctx, name, file, dir); err != nil {
+				return err
+			}
+		}
+		digest, err := digestOf(dir)
+		if err != nil {
+			return err
+		}
+		return cache.Save(filepath.Join(dir, digestFile), strings.NewReader(digest))
+	})
+	if err != nil {
+		return Model{}, fmt.Errorf("fetch %s (or name a folder that holds it): %w", name, err)
+	}
+	digest, err := os.ReadFile(filepath.Join(dir, digestFile))
+	return Model{name, dir, string(digest)}, err
+}
+
+func digestOf(dir string) (string, error) {
+	var checksums string
+	for _, file := range Files {
+		checksum, err := cache.SHA256(filepath.Join(dir, file))
+		if err != nil {
+			return "", err
+		}
+		checksums += checksum
+	}
+	digest := sha256.Sum256([]byte(checksums))
+	return hex.EncodeToString(digest[:]), nil
+}

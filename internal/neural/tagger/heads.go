@@ -1,0 +1,124 @@
+package tagger
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
+)
+
+// A piece's tags. An aspect has the first three. An opinion has those if it is on an aspect, and the last two if
+// it is on the item itself.
+const (
+	outside = iota
+	begins
+	inside
+	beginsOnItem
+	insideOnItem
+
+	aspectTags  = inside + 1
+	opinionTags = insideOnItem + 1
+)
+
+var polarities = [...]string{"positive", "negative", "neutral"}
+
+// The network's outputs, beside [bert.HiddenOutput].
+const (
+	opinionOutput  = "opinion"  // [windows, pieces, opinionTags]
+	aspectOutput   = "aspect"   // [windows, pieces, aspectTags]
+	polarityOutput = "polarity" // [windows, pieces, polarities]
+	linkOutput     = "link"     // [windows, pieces, pieces]: if piece i is in an opinion on an aspect, is piece j in that aspect?
+)
+
+const (
+	headPrefix   = "head."
+	headLayer    = headPrefix + "project"
+	distanceBias = headPrefix + "distance"
+
+	linkWidth = 48 // of the queries and keys that score a link
+	farthest  = 24 // greater distances share a bias
+)
+
+// addHeads gives an encoder's weights untrained heads.
+func addHeads(weights graph.Weights, hidden int, random *rand.Rand) {
+	weights.AddLinear(random, headLayer, hidden, opinionTags+aspectTags+len(polarities)+2*linkWidth)
+	weights[distanceBias] = onnx.Zeros(2*farthest + 2)
+	for bucket := range 2*farthest + 1 { // most pieces are not linked, and far ones least of all
+		weights[distanceBias].Floats[bucket] = -1.5 - float32(max(bucket-farthest, farthest-bucket))/8
+	}
+	weights[distanceBias].Floats[2*farthest+1] = -7
+}
+
+// logits are the network's outputs before they become probabilities.
+type logits struct{ hidden, opinion, aspect, polarity, link *graph.Value }
+
+// forward defines the network, for training and inference alike.
+func forward(g *graph.Graph, base *bert.Model, dropout float32) logits {
+	hidden := base.Forward(g, dropout) // [windows, pieces, hidden]
+	projected, used := hidden.Dropout(dropout).Linear(headLayer), 0
+	next := func(width int) *graph.Value {
+		used += width
+		return projected.Slice(-1, used-width, used)
+	}
+	out := logits{hidden: hidden, opinion: next(opinionTags), aspect: next(aspectTags), polarity: next(len(polarities))}
+
+	query, key := rotate(next(linkWidth)), rotate(next(linkWidth)) // [windows, pieces, linkWidth]
+	distances := g.IntInput("distances", graph.Any, graph.Any, graph.Any)
+	out.link = query.MatMul(key.T()).Scale(float32(1 / math.Sqrt(linkWidth))).Add(g.Param(distanceBias).Gather(distances))
+	return out
+}
+
+func (l logits) probabilities() graph.Outputs {
+	return graph.Outputs{
+		bert.HiddenOutput: l.hidden,
+		opinionOutput:     l.opinion.Softmax(),
+		aspectOutput:      l.aspect.Softmax(),
+		polarityOutput:    l.polarity.Softmax(),
+		linkOutput:        l.link.Sigmoid(),
+	}
+}
+
+// rotate turns each vector by its position (Su et al. 2021), so that a query can ask for "the noun just after me".
+func rotate(x *graph.Value) *graph.Value {
+	const half = linkWidth / 2
+	cos, sin := x.Graph().Input("cos", graph.Any, half), x.Graph().Input("sin", graph.Any, half)
+	a, b := x.Slice(-1, 0, half), x.Slice(-1, half, linkWidth)
+	return graph.Concat(-1, a.Mul(cos).Sub(b.Mul(sin)), a.Mul(sin).Add(b.Mul(cos)))
+}
+
+// turns returns the tables that rotate reads: [bert.MaxWindow, linkWidth / 2].
+var turns = sync.OnceValues(func() (cosines, sines []float32) {
+	for position := range bert.MaxWindow {
+		for i := range linkWidth / 2 {
+			sin, cos := math.Sincos(float64(position) * math.Pow(1000, -2*float64(i)/linkWidth))
+			cosines, sines = append(cosines, float32(cos)), append(sines, float32(sin))
+		}
+	}
+	return cosines, sines
+})
+
+// inputs returns what forward reads.
+func inputs(base *bert.Model, windows []bert.Window) onnx.Tensors {
+	length := bert.Longest(windows)
+	distances := make([]int64, len(windows)*length*length)
+	for w, window := range windows {
+		for i, from := range window {
+			row := distances[(w*length+i)*length:][:len(window)]
+			for j := range window {
+				row[j] = 2*farthest + 1
+				if from.Sentence == window[j].Sentence {
+					row[j] = int64(farthest + min(max(j-i, -farthest), farthest))
+				}
+			}
+		}
+	}
+	cosines, sines := turns()
+	tensors := base.Batch(windows)
+	tensors["distances"] = onnx.Ints(distances, len(windows), length, length)
+	tensors["cos"] = onnx.Floats(cosines[:length*linkWidth/2], length, linkWidth/2)
+	tensors["sin"] = onnx.Floats(sines[:length*linkWidth/2], length, linkWidth/2)
+	return tensors
+}

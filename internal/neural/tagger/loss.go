@@ -1,0 +1,152 @@
+package tagger
+
+import (
+	"slices"
+
+	"github.com/viterin/vek/vek32"
+
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/testbed/gold"
+)
+
+// The inputs of the loss, for each window. Labels and a teacher fill the same ones, so that they can be blended.
+const (
+	wantOpinion  = "want/opinion"  // [pieces, opinionTags]
+	wantUnmarked = "want/unmarked" // [pieces, 1]: either outside or on the item, since the labels do not say
+	wantAspect   = "want/aspect"   // [pieces, aspectTags]
+	wantPolarity = "want/polarity" // [pieces, polarities], times the probability of an opinion
+	wantLink     = "want/link"     // [pieces, pieces], times wantLinked
+	wantLinked   = "want/linked"   // [pieces, 1]: the probability of an opinion on an aspect
+
+	wantHidden = "want/hidden" // [pieces, the teacher's hidden]
+	hintWeight = "hint_weight" // [1], for the whole batch
+	hintLayer  = headPrefix + "hint"
+)
+
+// loss is the cross-entropy of every output with its target, summed over the batch.
+func (l logits) loss() *graph.Value {
+	g := l.hidden.Graph()
+	want := func(name string, width int) *graph.Value { return g.Input(name, graph.Any, graph.Any, width) }
+	crossEntropy := func(logits, target *graph.Value) *graph.Value {
+		return logits.LogSoftmax().Mul(target).SumAll().Scale(-1)
+	}
+
+	// Sharing an unmarked piece among its possible tags as the model itself does maximises their total probability.
+	impossible := onnx.Zeros(opinionTags)
+	impossible.Floats[begins], impossible.Floats[inside] = -1e4, -1e4
+	guess := l.opinion.Add(g.Const(impossible)).Softmax().Detach()
+	opinion := crossEntropy(l.opinion, want(wantOpinion, opinionTags).Add(guess.Mul(want(wantUnmarked, 1))))
+
+	aspect := crossEntropy(l.aspect, want(wantAspect, aspectTags))
+	polarity := crossEntropy(l.polarity, want(wantPolarity, len(polarities)))
+	link := l.link.Softplus().Mul(want(wantLinked, 1)).Sub(l.link.Mul(want(wantLink, graph.Any))).SumAll()
+	return opinion.Add(aspect).Add(polarity).Add(link.Scale(0.5))
+}
+
+// hintLoss asks that the teacher's vectors can be read off the student's (Romero et al. 2015).
+// They say far more about each piece than its tags do.
+func (l logits) hintLoss() *graph.Value {
+	g := l.hidden.Graph()
+	guess := l.hidden.Linear(hintLayer)
+	miss := guess.Sub(g.Input(wantHidden, graph.Any, graph.Any, guess.Dim(-1)))
+	return miss.Square().Mean(-1).SumAll().Mul(g.Input(hintWeight, 1))
+}
+
+func emptyTargets(pieces int) onnx.Tensors {
+	return onnx.Tensors{
+		wantOpinion: onnx.Zeros(pieces, opinionTags), wantUnmarked: onnx.Zeros(pieces, 1),
+		wantAspect: onnx.Zeros(pieces, aspectTags), wantPolarity: onnx.Zeros(pieces, len(polarities)),
+		wantLink: onnx.Zeros(pieces, pieces), wantLinked: onnx.Zeros(pieces, 1),
+	}
+}
+
+// labelledTargets turns a window's labels into targets.
+func labelledTargets(e example) onnx.Tensors {
+	t := emptyTargets(len(e.window))
+	opinions, aspects := make([]int, len(e.window)), make([]int, len(e.window))
+	for _, pair := range e.labels.pairs {
+		aspect := covered(e.window, pair.Aspect)
+		tagPhrase(aspects, aspect, begins)
+		opinion := covered(e.window, pair.Opinion)
+		if pair.Aspect.Empty() {
+			tagPhrase(opinions, opinion, beginsOnItem)
+		} else {
+			tagPhrase(opinions, opinion, begins)
+		}
+		for _, i := range opinion {
+			clear(t[wantPolarity].Row(i))
+			t[wantPolarity].Row(i)[slices.Index(polarities[:], pair.Polarity)] = 1
+			for _, j := range aspect {
+				t[wantLink].Row(i)[j], t[wantLinked].Floats[i] = 1, 1
+			}
+		}
+	}
+	for i := range e.window {
+		t[wantAspect].Row(i)[aspects[i]] = 1
+		if opinions[i] == outside && e.labels.skipsItem {
+			t[wantUnmarked].Floats[i] = 1
+		} else {
+			t[wantOpinion].Row(i)[opinions[i]] = 1
+		}
+	}
+	return t
+}
+
+// labels are a review's pairs.
+type labels struct {
+	pairs     []gold.Pair
+	skipsItem bool // it may have opinions on the item itself, which its labellers did not mark
+}
+
+// covered returns the indices of the pieces in a span.
+func covered(window bert.Window, span text.Span) (indices []int) {
+	for i, piece := range window {
+		if piece.Overlaps(span) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// tagPhrase gives the first piece the tag first, and the rest the tag that continues it.
+func tagPhrase(tags, pieces []int, first int) {
+	for n, piece := range pieces {
+		tags[piece] = first + min(n, 1)
+	}
+}
+
+// taughtTargets turns a teacher's outputs for a window into targets.
+func taughtTargets(outputs onnx.Tensors) onnx.Tensors {
+	pieces := outputs[opinionOutput].Shape[0]
+	t := emptyTargets(pieces)
+	t[wantOpinion], t[wantAspect], t[wantHidden] = outputs[opinionOutput], outputs[aspectOutput], outputs[bert.HiddenOutput]
+	for i := range pieces {
+		tags := outputs[opinionOutput].Row(i)
+		t[wantLinked].Floats[i] = tags[begins] + tags[inside]
+		vek32.MulNumber_Into(t[wantLink].Row(i), outputs[linkOutput].Row(i), t[wantLinked].Floats[i])
+		vek32.MulNumber_Into(t[wantPolarity].Row(i), outputs[polarityOutput].Row(i), 1-tags[outside])
+	}
+	return t
+}
+
+// blend moves taught targets halfway to labelled ones. Labellers miss many opinions, which the teacher supplies.
+func blend(taught, labelled onnx.Tensors) {
+	for name, target := range labelled {
+		vek32.Add_Inplace(taught[name].Floats, target.Floats)
+		vek32.MulNumber_Inplace(taught[name].Floats, 0.5)
+	}
+}
+
+// stack joins each window's targets into the batch's, in tensors.
+func stack(tensors onnx.Tensors, targets []onnx.Tensors) {
+	for name, first := range targets[0] {
+		data := make([]float32, 0, len(targets)*len(first.Floats))
+		for _, t := range targets {
+			data = append(data, t[name].Floats...)
+		}
+		tensors[name] = onnx.Floats(data, append([]int{len(targets)}, first.Shape...)...)
+	}
+}

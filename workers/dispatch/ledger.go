@@ -1,0 +1,130 @@
+package dispatch
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// failuresKept bounds the failures that a progress record lists.
+const failuresKept = 20
+
+// Ledger records what a run has asked for and got. The zero value is empty.
+type Ledger struct {
+	mu       sync.Mutex
+	stages   []schemas.StageCost
+	results  map[schemas.Digest]json.RawMessage
+	inputs   map[string]map[string]string
+	workers  map[string]int
+	failures []string
+}
+
+// Progress returns the work so far.
+func (l *Ledger) Progress() schemas.Progress {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return schemas.Progress{
+		Updated: time.Now().UTC(), Stages: slices.Clone(l.stages), Workers: maps.Clone(l.workers), Failures: slices.Clone(l.failures),
+	}
+}
+
+// Spent records work that the coordinator did itself.
+func (l *Ledger) Spent(stage string, started time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	cost := l.cost(stage)
+	cost.Tasks, cost.Done, cost.Started, cost.Seconds = 1, 1, started.UTC(), time.Since(started).Seconds()
+}
+
+// Tasks returns the tasks whose results the run has used.
+func (l *Ledger) Tasks() []schemas.Digest {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Sorted(maps.Keys(l.results))
+}
+
+// Makers returns those whose result names a blob.
+func (l *Ledger) Makers(blob store.Blob) (tasks []schemas.Digest) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for task, result := range l.results {
+		if slices.Contains(store.BlobsIn(result), blob) {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks
+}
+
+// Inputs returns, for each stage, a digest of each of its arguments over all its tasks.
+func (l *Ledger) Inputs() map[string]map[string]string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.inputs)
+}
+
+func (l *Ledger) cost(stage string) *schemas.StageCost {
+	if l.results == nil {
+		l.results, l.inputs, l.workers = map[schemas.Digest]json.RawMessage{}, map[string]map[string]string{}, map[string]int{}
+	}
+	i := slices.IndexFunc(l.stages, func(cost schemas.StageCost) bool { return cost.Stage == stage })
+	if i < 0 {
+		i, l.stages = len(l.stages), append(l.stages, schemas.StageCost{Stage: stage, Started: time.Now().UTC()})
+	}
+	return &l.stages[i]
+}
+
+func (l *Ledger) planned(stage workers.Info, tasks []schemas.Task, reused int) {
+	inputs := map[string]string{"version": fmt.Sprint(stage.Version), "model": stage.Models}
+	last := map[string]string{}
+	for _, task := range tasks {
+		var args map[string]json.RawMessage
+		_ = json.Unmarshal(task.Args, &args) // arguments that are not an object have no names to give
+		for name, value := range args {
+			if last[name] != string(value) { // a setting counts once, however many tasks there are
+				last[name], inputs[name] = string(value), fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(inputs[name]), value...)))
+			}
+		}
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	cost := l.cost(stage.Name)
+	cost.Models, cost.Tasks, cost.Reused = stage.Models, cost.Tasks+len(tasks), cost.Reused+reused
+	l.inputs[stage.Name] = inputs
+}
+
+func (l *Ledger) settled(task schemas.Task, result json.RawMessage) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cost(task.Stage)
+	l.results[task.Digest()] = result
+}
+
+func (l *Ledger) done(stage string, report schemas.Report) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	cost := l.cost(stage)
+	cost.Done++
+	cost.Seconds += report.Seconds
+	if report.Worker != "" {
+		l.workers[report.Worker]++
+	}
+}
+
+// failed records a failure, and reports whether it is news.
+func (l *Ledger) failed(failure string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if slices.Contains(l.failures, failure) {
+		return false
+	}
+	l.failures = append(l.failures[max(0, len(l.failures)-failuresKept+1):], failure)
+	return true
+}
