@@ -119,7 +119,7 @@ func (r *run) fitCategories(ctx context.Context) ([]suaex.Category, schemas.Valu
 	return categories, table.Model, err
 }
 
-func (r *run) survey(ctx context.Context, vectors store.Blob) (args cpu.DomainArgs, err error) {
+func (r *run) survey(ctx context.Context, vectors schemas.Blob) (args cpu.DomainArgs, err error) {
 	args.Vectors = vectors
 	sample := cpu.SurveyArgs{}
 	if sample.Shards, err = r.withoutFindings(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers/cpu"
 )
@@ -28,15 +29,15 @@ func (r *run) changes(ctx context.Context, partitions []cpu.SummariseArgs) error
 // renames publishes how the aspects' names differ from the last run's.
 func (r *run) renames(ctx context.Context, model schemas.Value[aspe.Model]) error {
 	r.aspectNames = model
-	if r.previous.Aspects == "" || r.previous.Aspects == model {
+	if r.previous.Aspects == "" || r.previous.Aspects == schemas.Blob(model) {
 		return nil
 	}
 	// No task does this, since its record would keep the old model, and so deleted reviews' words, from gc.
-	before, err := r.previous.Aspects.Load(ctx, r.Store)
+	before, err := store.LoadValue(ctx, r.Store, schemas.Value[aspe.Model](r.previous.Aspects))
 	if err != nil {
 		return err
 	}
-	after, err := model.Load(ctx, r.Store)
+	after, err := store.LoadValue(ctx, r.Store, model)
 	if err != nil {
 		return err
 	}
@@ -46,7 +47,7 @@ func (r *run) renames(ctx context.Context, model schemas.Value[aspe.Model]) erro
 			rows = append(rows, row)
 		}
 	}
-	part, err := schemas.Renames.Save(ctx, r.Store, rows)
+	part, err := store.SavePart(ctx, r.Store, schemas.Renames, rows)
 	r.addParts(part)
 	return err
 }

@@ -47,7 +47,7 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 	}
 	defer unlock()
 
-	var damaged []store.Blob
+	var damaged []schemas.Blob
 	for {
 		r := newRun(config, out, tasks, damaged)
 		outcome, err := r.do(ctx, files)
@@ -124,7 +124,7 @@ func claim(ctx context.Context, out store.Store) error {
 			if err != nil {
 				return err
 			}
-			if name == store.Scratch || !schemas.IsReserved(object.Key) {
+			if name == schemas.Scratch || !schemas.IsReserved(object.Key) {
 				break
 			}
 			if ours, err := results.CheckFormat(ctx, out); ours || err != nil {

@@ -86,7 +86,7 @@ func TestDamageAnywhereInTheStoreNeverGivesAShortTable(t *testing.T) {
 		writeInput(j, reviews[1:]).run()
 		requireSameTables(t, want, j, countTables)
 	}
-	damage(store.Blob(state.Catalog.Shards[0].Reviews).Key(), 1)
+	damage(schemas.Blob(state.Catalog.Shards[0].Reviews).Key(), 1)
 	damage("objects/*/*", 4)
 	damage("tasks/*/*", 3)
 }

@@ -32,7 +32,7 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		reviews := rowsOf(j, schemas.Reviews)
 		state, err := stored.LoadState(t.Context())
 		require.NoError(t, err)
-		keys, err := state.Catalog.Sources[0].Parts[0].Keys.Load(t.Context(), stored.Store)
+		keys, err := store.LoadRows(t.Context(), stored.Store, state.Catalog.Sources[0].Parts[0].Keys)
 		require.NoError(t, err)
 		require.Len(t, keys, len(reviews), "an unchanged file is known by these alone")
 		served, err := predictor.Open(t.Context(), j.Out)

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 
 	"aspectmill/internal/neural/hub"
-	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 
@@ -67,12 +66,12 @@ func (r *run) pretrained(ctx context.Context, name string) (schemas.Model, error
 }
 
 // upload puts a file of this machine in the store, unless it is there already.
-func (r *run) upload(ctx context.Context, path string) (store.Blob, error) {
+func (r *run) upload(ctx context.Context, path string) (schemas.Blob, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", schemas.InputError{Err: err}
 	}
-	blob := store.BlobOf(data)
+	blob := schemas.BlobOf(data)
 	stored, err := r.Store.Open(ctx, blob.Key())
 	if errors.Is(err, fs.ErrNotExist) {
 		return blob, r.Store.Put(ctx, blob.Key(), data)

@@ -80,7 +80,7 @@ func (r *run) nameParts(ctx context.Context) error {
 	for _, table := range schemas.Tables {
 		all := r.partsOf(table)
 		if len(all) == 0 {
-			empty, err := table.SaveEmpty(ctx, r.Store, r.corpus.Catalog.Keep)
+			empty, err := store.SaveEmptyPart(ctx, r.Store, table, r.corpus.Catalog.Keep)
 			if err != nil {
 				return err
 			}
@@ -114,7 +114,7 @@ func (r *run) copyFiles(ctx context.Context, folder string) error {
 
 func (r *run) completeManifest(ctx context.Context) (err error) {
 	state := schemas.State{Catalog: r.corpus.Catalog, Kept: map[string]schemas.KeptModel{}, Tasks: r.Tasks(), Inputs: r.Ledger.Inputs()}
-	state.Aspects = cmp.Or(r.aspectNames, r.previous.Aspects)
+	state.Aspects = cmp.Or(schemas.Blob(r.aspectNames), r.previous.Aspects)
 	maps.Copy(state.Kept, r.previous.Kept)
 	maps.Copy(state.Kept, r.kept)
 	encoded, err := json.Marshal(state)

@@ -10,6 +10,7 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 	"aspectmill/workers/cpu"
@@ -146,7 +147,7 @@ func (r *run) train(ctx context.Context, adapted gpu.AdaptResult) (model ratingM
 		err = r.distil(ctx, &model)
 	}
 	if err == nil {
-		model.network, err = model.Network.Load(ctx, r.Store)
+		model.network, err = store.LoadValue(ctx, r.Store, model.Network)
 	}
 	return model, err
 }
@@ -156,11 +157,11 @@ func (r *run) chooseAspects(ctx context.Context) (schemas.Value[workers.KnownAsp
 	if err != nil {
 		return "", err
 	}
-	model, err := fitted.Model.Load(ctx, r.Store)
+	model, err := store.LoadValue(ctx, r.Store, fitted.Model)
 	if err != nil {
 		return "", err
 	}
-	return schemas.SaveValue(ctx, r.Store, workers.NewKnownAspects(model, r.Ratings.Network.Aspects))
+	return store.SaveValue(ctx, r.Store, workers.NewKnownAspects(model, r.Ratings.Network.Aspects))
 }
 
 // distil gives the model its aspects and shards.
@@ -169,7 +170,7 @@ func (r *run) distil(ctx context.Context, model *ratingModel) error {
 	if err != nil {
 		return err
 	}
-	known, err := model.Known.Load(ctx, r.Store)
+	known, err := store.LoadValue(ctx, r.Store, model.Known)
 	if err != nil {
 		return err
 	}

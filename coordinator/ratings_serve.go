@@ -52,7 +52,7 @@ func (r *run) serve(ctx context.Context, model ratingModel) ([]string, error) {
 			served.Buckets[side] = append(served.Buckets[side], partitions[int(side)*n+b%n][b/n])
 		}
 	}
-	index, err := schemas.SaveValue(ctx, r.Store, served)
-	r.addFile(schemas.ServedKey, store.Blob(index))
+	index, err := store.SaveValue(ctx, r.Store, served)
+	r.addFile(schemas.ServedKey, schemas.Blob(index))
 	return biases.Placeholders, err
 }

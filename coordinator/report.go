@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
 	"aspectmill/results/predictor"
@@ -72,7 +73,7 @@ func (r *run) reportRatings(ctx context.Context) (*report.Ratings, error) {
 	for _, epoch := range figures.Curve.Epochs {
 		section.Curve = append(section.Curve, report.Epoch{Train: epoch.Training, Validation: epoch.Validation})
 	}
-	served, err := schemas.Value[schemas.Served](r.files[schemas.ServedKey]).Load(ctx, r.Store)
+	served, err := store.LoadValue(ctx, r.Store, schemas.Value[schemas.Served](r.files[schemas.ServedKey]))
 	if err != nil {
 		return nil, err
 	}

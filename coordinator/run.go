@@ -21,24 +21,24 @@ type run struct {
 	*dispatch.Dispatcher
 	plan
 
-	previous schemas.State // of the last published run
-	damaged  []store.Blob  // not to be taken from it
+	previous schemas.State  // of the last published run
+	damaged  []schemas.Blob // not to be taken from it
 	corpus   ingest.Result
 
 	mu          sync.Mutex // guards what the steps, which run at once, gather below
 	manifest    schemas.Manifest
 	parts       []schemas.Part
-	files       map[string]store.Blob
+	files       map[string]schemas.Blob
 	kept        map[string]schemas.KeptModel
 	aspectNames schemas.Value[aspe.Model]     // that the pairs table has
 	totals      schemas.Value[schemas.Totals] // of the whole corpus
 }
 
-func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []store.Blob) *run {
+func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []schemas.Blob) *run {
 	now := time.Now().UTC()
 	return &run{
 		Config: config, Dispatcher: &dispatch.Dispatcher{Store: out, Queue: tasks, Log: config.Log}, damaged: damaged,
-		files: map[string]store.Blob{}, kept: map[string]schemas.KeptModel{},
+		files: map[string]schemas.Blob{}, kept: map[string]schemas.KeptModel{},
 		manifest: schemas.Manifest{
 			Format: schemas.Format, Run: now.Format("20060102T150405.000Z"), Version: Version(), Started: now,
 			Skipped: map[string]string{},
@@ -95,7 +95,7 @@ func (r *run) addParts(parts ...schemas.Part) {
 }
 
 // addFile publishes a blob under a path in the run's folder.
-func (r *run) addFile(name string, blob store.Blob) {
+func (r *run) addFile(name string, blob schemas.Blob) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.files[name] = blob

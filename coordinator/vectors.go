@@ -37,7 +37,7 @@ func (s VectorSettings) validate() error {
 }
 
 // vectors returns the run's word vectors, in word2vec's binary format.
-func (r *run) vectors(ctx context.Context) (store.Blob, error) {
+func (r *run) vectors(ctx context.Context) (schemas.Blob, error) {
 	settings := r.Categories.Vectors
 	inputs := settings.From
 	if settings.File != "" {
@@ -53,7 +53,7 @@ func (r *run) vectors(ctx context.Context) (store.Blob, error) {
 			versions = append(versions, r.manifest.Run) // a pipe may hold anything
 		}
 	}
-	return keep(r, "word vectors", versions, untilGrown, func() (store.Blob, error) {
+	return keep(r, "word vectors", versions, untilGrown, func() (schemas.Blob, error) {
 		if settings.File != "" {
 			return r.loadVectors(ctx, files)
 		}
@@ -61,7 +61,7 @@ func (r *run) vectors(ctx context.Context) (store.Blob, error) {
 	})
 }
 
-func (r *run) loadVectors(ctx context.Context, files []ingest.File) (store.Blob, error) {
+func (r *run) loadVectors(ctx context.Context, files []ingest.File) (schemas.Blob, error) {
 	name := r.Categories.Vectors.File
 	if len(files) != 1 {
 		return "", schemas.InputError{Err: fmt.Errorf("--vectors takes one file, and %s is %d", name, len(files))}
@@ -81,7 +81,7 @@ func (r *run) loadVectors(ctx context.Context, files []ingest.File) (store.Blob,
 	return cpu.SaveVectors(ctx, r.Store, vectors)
 }
 
-func (r *run) trainVectors(ctx context.Context, files []ingest.File) (store.Blob, error) {
+func (r *run) trainVectors(ctx context.Context, files []ingest.File) (schemas.Blob, error) {
 	var texts []schemas.Rows[schemas.ShardRow]
 	for _, file := range files {
 		shards, err := r.storeText(ctx, file)
@@ -121,7 +121,7 @@ func (r *run) storeText(ctx context.Context, file ingest.File) (shards []schemas
 	var rows []schemas.ShardRow
 	size := 0
 	seal := func() error {
-		shard, err := schemas.SaveRows(ctx, r.Store, rows)
+		shard, err := store.SaveRows(ctx, r.Store, rows)
 		shards, rows, size = append(shards, shard), nil, 0
 		return err
 	}
@@ -133,7 +133,7 @@ func (r *run) storeText(ctx context.Context, file ingest.File) (shards []schemas
 			return nil, err
 		}
 		if row.Reject == nil {
-			id := string(store.BlobOf([]byte(row.Text))) // so that the sample does not depend on the order of rows
+			id := string(schemas.BlobOf([]byte(row.Text))) // so that the sample does not depend on the order of rows
 			rows = append(rows, schemas.ShardRow{Review: schemas.Review{ReviewID: id, Text: strings.Clone(row.Text)}})
 			size += len(row.Text)
 		}

@@ -3,9 +3,6 @@ package schemas
 import (
 	"encoding/json"
 	"time"
-
-	"aspectmill/internal/aspe"
-	"aspectmill/internal/platform/store"
 )
 
 // Manifest is run.json: what a run read, how, what it made and at what cost. It holds no review
@@ -29,7 +26,7 @@ type Manifest struct {
 
 	Ratings *Ratings `json:"ratings,omitempty"`
 
-	State store.Blob `json:"state"` // a State, as JSON
+	State Blob `json:"state"` // a State, as JSON
 }
 
 // Input is a file that a run took.
@@ -91,7 +88,7 @@ type Progress struct {
 type State struct {
 	Catalog Catalog              `json:"catalog"`
 	Kept    map[string]KeptModel `json:"kept,omitempty"`
-	Aspects Value[aspe.Model]    `json:"aspects,omitempty"` // as last published
+	Aspects Blob                 `json:"aspects,omitempty"` // the model behind the pairs that were last published
 	Tasks   []Digest             `json:"tasks"`             // all that the run rested on
 	// Inputs has a digest of each argument of each stage, from which a dry run tells what changed.
 	Inputs map[string]map[string]string `json:"inputs"`
@@ -100,8 +97,8 @@ type State struct {
 // Compacted is compacted.json. A run's files never change, so gc leaves here the state that
 // replaces the one in that run's manifest.
 type Compacted struct {
-	Run   string     `json:"run"`
-	State store.Blob `json:"state"`
+	Run   string `json:"run"`
+	State Blob   `json:"state"`
 }
 
 // KeptModel is a model that later runs use instead of fitting their own.

@@ -6,19 +6,18 @@ package schemas
 import (
 	"slices"
 	"strings"
-
-	"aspectmill/internal/platform/store"
 )
 
 // Format is the version of the store's layout and of the messages on the queue. docs/store.md
 // describes it. A store with a later version is refused.
 const Format = 2
 
-// Where things lie in a store, beside store.BlobFolder.
+// Where things lie in a store, beside BlobFolder.
 const (
 	MarkerKey    = "aspectmill.json"
 	ProgressKey  = "progress.json"
 	CompactedKey = "compacted.json"
+	Scratch      = ".unfinished/" // writes in progress
 	TaskFolder   = "tasks/"
 	RunFolder    = "runs/"
 	ManifestKey  = "run.json" // in a run's folder
@@ -27,7 +26,7 @@ const (
 
 // Reserved lists every name that aspectmill writes in a store. All else there is the user's.
 var Reserved = []string{
-	MarkerKey, ProgressKey, CompactedKey, TaskFolder, RunFolder, store.BlobFolder, store.Scratch, "latest", "latest/", "latest.json", "lock",
+	MarkerKey, ProgressKey, CompactedKey, TaskFolder, RunFolder, BlobFolder, Scratch, "latest", "latest/", "latest.json", "lock",
 }
 
 // IsReserved reports whether a key is, or lies under, one of those names.

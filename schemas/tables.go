@@ -22,6 +22,9 @@ var Tables = []AnyTable{
 	Predictions,
 }
 
+// WithKeptColumns lists the tables that carry the --keep columns.
+var WithKeptColumns = []AnyTable{Reviews, Pairs}
+
 // ReviewRow is a review as published.
 type ReviewRow struct {
 	Review

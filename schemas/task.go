@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-
-	"aspectmill/internal/platform/store"
 )
 
 // Task is one call of a stage. Its result depends on nothing else.
@@ -37,15 +35,15 @@ type Commit struct {
 
 // Message is a task on the queue. Arguments can outgrow a NATS message, so it only points at them.
 type Message struct {
-	Format int        `json:"format"`
-	Store  string     `json:"store"` // the run's output
-	Plan   store.Blob `json:"plan"`  // a Task on each line, as JSON
-	Index  int        `json:"index"`
+	Format int    `json:"format"`
+	Store  string `json:"store"` // the run's output
+	Plan   Blob   `json:"plan"`  // a Task on each line, as JSON
+	Index  int    `json:"index"`
 }
 
 // Model is a pretrained model in the store, so that workers need no network. It names a blob for
 // each of the model's files.
-type Model map[string]store.Blob
+type Model map[string]Blob
 
 // Outcome is how an attempt at a task ended.
 type Outcome string
@@ -68,5 +66,5 @@ type Report struct {
 	Seconds float64         `json:"seconds"`
 	Result  json.RawMessage `json:"result,omitempty"`
 	Error   string          `json:"error,omitempty"`
-	Blob    store.Blob      `json:"blob,omitempty"` // the damaged one
+	Blob    Blob            `json:"blob,omitempty"` // the damaged one
 }

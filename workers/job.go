@@ -91,5 +91,5 @@ func Cached[K comparable, V any](job *Job, name string, key K, load func() (V, e
 
 // Shared is Cached for a stored value.
 func Shared[T any](ctx context.Context, job *Job, name string, value schemas.Value[T]) (T, error) {
-	return Cached(job, name, value, func() (T, error) { return value.Load(ctx, job.Store) })
+	return Cached(job, name, value, func() (T, error) { return store.LoadValue(ctx, job.Store, value) })
 }

@@ -18,7 +18,7 @@ const plansKept = 16
 
 // SavePlan stores the tasks that messages will point at. Each has a line, so that a worker decodes
 // only those that it takes.
-func SavePlan(ctx context.Context, s store.Store, tasks []schemas.Task) (store.Blob, error) {
+func SavePlan(ctx context.Context, s store.Store, tasks []schemas.Task) (schemas.Blob, error) {
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
 	for _, task := range tasks {
@@ -31,7 +31,7 @@ func SavePlan(ctx context.Context, s store.Store, tasks []schemas.Task) (store.B
 
 type planName struct {
 	out  string
-	blob store.Blob
+	blob schemas.Blob
 }
 
 type plan struct {

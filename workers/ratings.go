@@ -29,7 +29,7 @@ func Rating(review schemas.Review) (ratings.Rating, bool) {
 func (j *Job) Table(ctx context.Context, shards []schemas.Distilled, rules ratings.Rules) (*ratings.Table, error) {
 	var all []ratings.Rating
 	load := func(ctx context.Context, shard schemas.Distilled) ([]ratings.Rating, error) {
-		return shard.Ratings.Load(ctx, j.Store)
+		return store.LoadRows(ctx, j.Store, shard.Ratings)
 	}
 	err := store.ReadAhead(ctx, shards, load, func(shard schemas.Distilled, rows []ratings.Rating) {
 		for i, rating := range rows {
@@ -46,11 +46,11 @@ func (j *Job) Table(ctx context.Context, shards []schemas.Distilled, rules ratin
 
 // Evidence reads a shard's live reviews. To save reading their vectors, leave those out of the shard.
 func (j *Job) Evidence(ctx context.Context, shard schemas.Distilled) ([]apre.Evidence, error) {
-	rows, err := shard.Remarks.Load(ctx, j.Store)
+	rows, err := store.LoadRows(ctx, j.Store, shard.Remarks)
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := shard.Vectors.Load(ctx, j.Store)
+	vectors, err := store.LoadRows(ctx, j.Store, shard.Vectors)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 
@@ -28,7 +29,7 @@ func (r *Row) Doc(field int) text.Doc {
 // Live returns a shard's live rows, in review-id order. To save reading its parses or findings,
 // leave them out of the shard.
 func (j *Job) Live(ctx context.Context, shard schemas.Shard) ([]Row, error) {
-	parses, err := shard.Parses.Load(ctx, j.Store)
+	parses, err := store.LoadRows(ctx, j.Store, shard.Parses)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func (j *Job) Outlined(ctx context.Context, shard schemas.Shard) ([]Row, error) 
 		English   bool
 		Sentences [schemas.Fields][]text.Span
 	}
-	outlines, err := schemas.Rows[outline](shard.Parses).Load(ctx, j.Store)
+	outlines, err := store.LoadRows(ctx, j.Store, schemas.Rows[outline](shard.Parses))
 	if err != nil {
 		return nil, err
 	}
@@ -59,11 +60,11 @@ func (j *Job) Outlined(ctx context.Context, shard schemas.Shard) ([]Row, error) 
 }
 
 func (j *Job) join(ctx context.Context, shard schemas.Shard, parses []schemas.Parse) ([]Row, error) {
-	reviews, err := shard.Reviews.Load(ctx, j.Store)
+	reviews, err := store.LoadRows(ctx, j.Store, shard.Reviews)
 	if err != nil {
 		return nil, err
 	}
-	findings, err := shard.Findings.Load(ctx, j.Store)
+	findings, err := store.LoadRows(ctx, j.Store, shard.Findings)
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func job(flags ...string) func(*bench) float64 {
 
 // blobBytes is nearly all of a store, since a run's files are links to its blobs.
 func blobBytes(out string) (size int64) {
-	for object, err := range must(store.Open(out)).List(context.Background(), store.BlobFolder) {
+	for object, err := range must(store.Open(out)).List(context.Background(), schemas.BlobFolder) {
 		size += must(object, err).Size
 	}
 	return size

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 
@@ -12,10 +11,10 @@ import (
 // of them is cut the same way and recorded as the result for the new shard, so nothing is parsed
 // or encoded again. It returns the shards and the commits that still apply.
 func (c *collector) compact(ctx context.Context, catalog schemas.Catalog, commits []schemas.Commit) ([]schemas.SealedShard, []schemas.Commit, error) {
-	commitsOn := map[store.Blob][]schemas.Commit{}
+	commitsOn := map[schemas.Blob][]schemas.Commit{}
 	for _, commit := range commits {
 		if commit.RowForRow {
-			for _, blob := range store.BlobsIn(commit.Args) {
+			for _, blob := range schemas.BlobsIn(commit.Args) {
 				commitsOn[blob] = append(commitsOn[blob], commit)
 			}
 		}
@@ -23,7 +22,7 @@ func (c *collector) compact(ctx context.Context, catalog schemas.Catalog, commit
 
 	shards, groups := plan(catalog)
 	c.report.ShardsBefore, c.report.ShardsAfter = len(catalog.Shards), len(shards)+len(groups)
-	replaced := map[store.Blob]bool{}
+	replaced := map[schemas.Blob]bool{}
 	var made []schemas.Commit
 	for _, group := range groups {
 		j := newJoin(c.store, group, commitsOn)
@@ -42,7 +41,7 @@ func (c *collector) compact(ctx context.Context, catalog schemas.Catalog, commit
 		}
 	}
 	commits = slices.DeleteFunc(commits, func(commit schemas.Commit) bool {
-		return slices.ContainsFunc(store.BlobsIn(commit.Args), func(blob store.Blob) bool { return replaced[blob] })
+		return slices.ContainsFunc(schemas.BlobsIn(commit.Args), func(blob schemas.Blob) bool { return replaced[blob] })
 	})
 	return shards, append(commits, made...), nil
 }

@@ -114,7 +114,7 @@ func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
 	if err != nil {
 		return err
 	}
-	c.markBlobs(encoded, []byte(store.BlobOf(encoded)), []byte(latest.State))
+	c.markBlobs(encoded, []byte(schemas.BlobOf(encoded)), []byte(latest.State))
 	if c.options.DryRun {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
 
 func (c *collector) markBlobs(documents ...[]byte) {
 	for _, document := range documents {
-		for _, blob := range store.BlobsIn(document) {
+		for _, blob := range schemas.BlobsIn(document) {
 			c.needed[blob.Key()] = true
 		}
 	}
@@ -159,14 +159,14 @@ const parallel = 16
 // A run's folder is its first group.
 var ours = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	schemas.TaskFolder + `[0-9a-f]{2}/[0-9a-f]{64}\.json(?:\.checkpoint)?`,
-	store.BlobFolder + `[0-9a-f]{2}/[0-9a-f]{64}`,
-	regexp.QuoteMeta(store.Scratch) + `.+`,
+	schemas.BlobFolder + `[0-9a-f]{2}/[0-9a-f]{64}`,
+	regexp.QuoteMeta(schemas.Scratch) + `.+`,
 	`(` + schemas.RunFolder + `\d{8}T\d{6}\.\d{3}Z/).+`,
 	regexp.QuoteMeta(schemas.ProgressKey),
 }, "|") + `)$`)
 
 func (c *collector) sweep(ctx context.Context) error {
-	for _, folder := range []string{schemas.RunFolder, schemas.TaskFolder, store.BlobFolder, store.Scratch, schemas.ProgressKey} {
+	for _, folder := range []string{schemas.RunFolder, schemas.TaskFolder, schemas.BlobFolder, schemas.Scratch, schemas.ProgressKey} {
 		deletions, ctx := errgroup.WithContext(ctx)
 		deletions.SetLimit(parallel)
 		for object, err := range c.store.List(ctx, folder) {

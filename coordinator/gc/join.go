@@ -17,13 +17,13 @@ type join struct {
 	store     store.Store
 	group     []schemas.SealedShard
 	live      [][]int32
-	rowForRow map[store.Blob]bool
+	rowForRow map[schemas.Blob]bool
 	tasks     map[schemas.Digest][]schemas.Commit // the same task on each shard, in the group's order
-	spliced   map[string]store.Blob
+	spliced   map[string]schemas.Blob
 }
 
-func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[store.Blob][]schemas.Commit) *join {
-	j := &join{store: s, group: group, rowForRow: map[store.Blob]bool{}, tasks: map[schemas.Digest][]schemas.Commit{}, spliced: map[string]store.Blob{}}
+func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[schemas.Blob][]schemas.Commit) *join {
+	j := &join{store: s, group: group, rowForRow: map[schemas.Blob]bool{}, tasks: map[schemas.Digest][]schemas.Commit{}, spliced: map[string]schemas.Blob{}}
 	for _, shard := range group {
 		var live []int32
 		for row := range int32(shard.Rows) {
@@ -33,16 +33,16 @@ func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[store.Blo
 		}
 		j.live = append(j.live, live)
 
-		commits := commitsOn[store.Blob(shard.Reviews)]
-		j.rowForRow[store.Blob(shard.Reviews)] = true
+		commits := commitsOn[schemas.Blob(shard.Reviews)]
+		j.rowForRow[schemas.Blob(shard.Reviews)] = true
 		for _, commit := range commits {
-			for _, blob := range store.BlobsIn(commit.Result) {
+			for _, blob := range schemas.BlobsIn(commit.Result) {
 				j.rowForRow[blob] = true
 			}
 		}
 		for _, commit := range commits {
 			task := commit.Task
-			task.Args = store.ReplaceBlobs(task.Args, func(_ int, blob store.Blob) store.Blob {
+			task.Args = schemas.ReplaceBlobs(task.Args, func(_ int, blob schemas.Blob) schemas.Blob {
 				if j.rowForRow[blob] {
 					return ""
 				}
@@ -55,14 +55,14 @@ func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[store.Blo
 }
 
 func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits []schemas.Commit, err error) {
-	var reviews, keys []store.Blob
+	var reviews, keys []schemas.Blob
 	for i, shard := range j.group {
 		for _, row := range shard.Copies {
 			position, _ := slices.BinarySearch(j.live[i], row)
 			joined.Copies = append(joined.Copies, int32(joined.Rows+position))
 		}
 		joined = grown(joined, shard)
-		reviews, keys = append(reviews, store.Blob(shard.Reviews)), append(keys, store.Blob(shard.Keys))
+		reviews, keys = append(reviews, schemas.Blob(shard.Reviews)), append(keys, schemas.Blob(shard.Keys))
 	}
 	blob, err := j.splice(ctx, reviews)
 	if err != nil {
@@ -90,13 +90,13 @@ func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits [
 func (j *join) commit(ctx context.Context, same []schemas.Commit) (schemas.Commit, error) {
 	var failure error
 	rewrite := func(documentOf func(schemas.Commit) []byte) []byte {
-		return store.ReplaceBlobs(documentOf(same[0]), func(position int, blob store.Blob) store.Blob {
+		return schemas.ReplaceBlobs(documentOf(same[0]), func(position int, blob schemas.Blob) schemas.Blob {
 			if !j.rowForRow[blob] || failure != nil {
 				return blob
 			}
-			var blobs []store.Blob
+			var blobs []schemas.Blob
 			for _, commit := range same {
-				blobs = append(blobs, store.BlobsIn(documentOf(commit))[position])
+				blobs = append(blobs, schemas.BlobsIn(documentOf(commit))[position])
 			}
 			blob, failure = j.splice(ctx, blobs)
 			return blob
@@ -116,7 +116,7 @@ func (j *join) commit(ctx context.Context, same []schemas.Commit) (schemas.Commi
 }
 
 // splice joins the live rows of one blob from each shard.
-func (j *join) splice(ctx context.Context, blobs []store.Blob) (_ store.Blob, err error) {
+func (j *join) splice(ctx context.Context, blobs []schemas.Blob) (_ schemas.Blob, err error) {
 	name := fmt.Sprint(blobs)
 	if blob, done := j.spliced[name]; done {
 		return blob, nil

@@ -57,7 +57,7 @@ func (n *nights) take(files ...File) map[string]string {
 	require.NoError(n.t, n.try(files...))
 	texts := map[string]string{}
 	for _, shard := range n.last.Catalog.Shards {
-		rows, err := shard.Reviews.Load(n.t.Context(), n.store)
+		rows, err := store.LoadRows(n.t.Context(), n.store, shard.Reviews)
 		require.NoError(n.t, err)
 		for i, row := range rows {
 			if !slices.Contains(shard.Dead, int32(i)) {
@@ -77,10 +77,7 @@ func (n *nights) take(files ...File) map[string]string {
 }
 
 func rowsOf[T any](n *nights, table schemas.Table[T]) (all []T) {
-	require.NoError(n.t, table.Each(n.t.Context(), n.store, n.last.Parts, func(rows []T) error {
-		all = append(all, rows...)
-		return nil
-	}))
+	require.NoError(n.t, store.EachRow(n.t.Context(), n.store, table, n.last.Parts, func(row T) { all = append(all, row) }))
 	return all
 }
 

@@ -60,7 +60,7 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 // readKeys calls admit with each row of the last run's shards.
 func (s *shardSet) readKeys(ctx context.Context, admit func(*entry)) error {
 	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) {
-		return old.Keys.Load(ctx, s.writes.store)
+		return store.LoadRows(ctx, s.writes.store, old.Keys)
 	}
 	return store.ReadAhead(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
 		for i, key := range keys {
@@ -131,8 +131,8 @@ func (s *shardSet) seal() {
 	}
 	open := s.shards[len(s.shards)-1]
 	s.writes.start(func(ctx context.Context) (err error) {
-		if open.Reviews, err = schemas.SaveRows(ctx, s.writes.store, rows); err == nil {
-			open.Keys, err = schemas.SaveRows(ctx, s.writes.store, keys)
+		if open.Reviews, err = store.SaveRows(ctx, s.writes.store, rows); err == nil {
+			open.Keys, err = store.SaveRows(ctx, s.writes.store, keys)
 		}
 		return err
 	})
@@ -199,7 +199,7 @@ func (s *shardSet) catalog(ctx context.Context) (sealed []schemas.SealedShard, e
 // rename stores some rows of one shard again, under the ids that they have now.
 func (s *shardSet) rename(ctx context.Context, reviews []entry) error {
 	from := s.shards[s.shardOf(reviews[0].row)]
-	rows, err := from.Reviews.Load(ctx, s.writes.store)
+	rows, err := store.LoadRows(ctx, s.writes.store, from.Reviews)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
 )
@@ -64,14 +65,14 @@ func (in *ingestion) recall(ctx context.Context, src *source) error {
 		if err := in.failure(); err != nil {
 			return err
 		}
-		keys, err := part.Keys.Load(ctx, in.writes.store)
+		keys, err := store.LoadRows(ctx, in.writes.store, part.Keys)
 		if err != nil {
 			return err
 		}
 		for _, key := range keys {
 			in.send(key)
 		}
-		rejects, err := part.Rejects.Load(ctx, in.writes.store)
+		rejects, err := store.LoadRows(ctx, in.writes.store, part.Rejects)
 		if err != nil {
 			return err
 		}
@@ -125,8 +126,8 @@ func (s *source) savePart(w *writes) {
 	keys, rejects, part := s.keys, s.rejects, &schemas.SourcePart{}
 	s.keys, s.rejects, s.parts = nil, nil, append(s.parts, part)
 	w.start(func(ctx context.Context) (err error) {
-		if part.Keys, err = schemas.SaveRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
-			part.Rejects, err = schemas.SaveRows(ctx, w.store, rejects)
+		if part.Keys, err = store.SaveRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
+			part.Rejects, err = store.SaveRows(ctx, w.store, rejects)
 		}
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 )
 
@@ -38,7 +39,7 @@ func (t *table[T]) flush() {
 	t.held, t.parts = nil, append(t.parts, part)
 	t.writes.start(func(ctx context.Context) (err error) {
 		slices.SortFunc(rows, t.order)
-		*part, err = t.name.Save(ctx, t.writes.store, rows)
+		*part, err = store.SavePart(ctx, t.writes.store, t.name, rows)
 		return err
 	})
 }

@@ -200,7 +200,7 @@ func (p *Predictor) owner(ctx context.Context, side ratings.Side, id string, quo
 		return owner, nil
 	}
 	if b.quotes == nil {
-		if b.quotes, err = b.Quotes.Load(ctx, p.store); err != nil {
+		if b.quotes, err = store.LoadRows(ctx, p.store, b.Quotes); err != nil {
 			return owner, err
 		}
 	}
@@ -210,7 +210,7 @@ func (p *Predictor) owner(ctx context.Context, side ratings.Side, id string, quo
 
 func (b *bucket) load(ctx context.Context, s store.Store) (err error) {
 	if !b.loaded {
-		b.profiles, err = b.Profiles.Load(ctx, s)
+		b.profiles, err = store.LoadRows(ctx, s, b.Profiles)
 		b.loaded = err == nil
 	}
 	return err

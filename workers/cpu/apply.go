@@ -5,6 +5,7 @@ import (
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -55,7 +56,7 @@ func apply(ctx context.Context, job *workers.Job, args ApplyArgs) (result ApplyR
 	if result.Users, err = savePartitions(ctx, job, users); err != nil {
 		return result, err
 	}
-	result.Totals, err = schemas.SaveValue(ctx, job.Store, totals)
+	result.Totals, err = store.SaveValue(ctx, job.Store, totals)
 	return result, err
 }
 
@@ -65,7 +66,7 @@ func applyToShard(ctx context.Context, job *workers.Job, shard schemas.SortedSha
 	if err != nil {
 		return schemas.Part{}, err
 	}
-	categories, err := schemas.Rows[schemas.PairCategories](shard.Sorted).Load(ctx, job.Store)
+	categories, err := store.LoadRows(ctx, job.Store, schemas.Rows[schemas.PairCategories](shard.Sorted))
 	if err != nil {
 		return schemas.Part{}, err
 	}
@@ -89,7 +90,7 @@ func applyToShard(ctx context.Context, job *workers.Job, shard schemas.SortedSha
 			hear(row, voice)
 		}
 	}
-	return schemas.Pairs.Save(ctx, job.Store, pairs, schemas.Pairs.Kept(keep, func(i int) []string { return kept[i] })...)
+	return store.SavePart(ctx, job.Store, schemas.Pairs, pairs, store.KeptColumns(schemas.Pairs, keep, func(i int) []string { return kept[i] })...)
 }
 
 // PairRows returns the pairs of one field of a review as rows of the table.
@@ -135,7 +136,7 @@ func savePartitions[T any](ctx context.Context, job *workers.Job, partitions [][
 	saved := make([]schemas.Rows[T], len(partitions))
 	for i, rows := range partitions {
 		if len(rows) > 0 {
-			if saved[i], err = schemas.SaveRows(ctx, job.Store, rows); err != nil {
+			if saved[i], err = store.SaveRows(ctx, job.Store, rows); err != nil {
 				return nil, err
 			}
 		}

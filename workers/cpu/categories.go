@@ -52,7 +52,7 @@ func survey(ctx context.Context, job *workers.Job, args SurveyArgs) (schemas.Val
 			all.Examples, all.Reviews = append(all.Examples, review.Examples...), append(all.Reviews, review.Reviews...)
 		}
 	}
-	return schemas.SaveValue(ctx, job.Store, all)
+	return store.SaveValue(ctx, job.Store, all)
 }
 
 // surveyReview copies what it takes, so that the sample holds on to nothing of the shard.
@@ -79,13 +79,13 @@ func surveyReview(row *workers.Row) (review schemas.Survey, words int) {
 // DomainArgs names what is known of the corpus's language.
 type DomainArgs struct {
 	Survey  schemas.Value[schemas.Survey]
-	Vectors store.Blob
+	Vectors schemas.Blob
 	Encoder schemas.Model `json:",omitempty"` // for the gpu stages
 }
 
 // Load reads the survey and the vectors.
 func (a DomainArgs) Load(ctx context.Context, job *workers.Job) (domain suaex.Domain, sample schemas.Survey, err error) {
-	if sample, err = a.Survey.Load(ctx, job.Store); err != nil {
+	if sample, err = store.LoadValue(ctx, job.Store, a.Survey); err != nil {
 		return domain, sample, err
 	}
 	domain.Vocabulary = sample.Vocabulary
@@ -109,7 +109,7 @@ func Choose(ctx context.Context, job *workers.Job, args ChooseArgs, embed suaex.
 	if len(args.Given) > 0 {
 		return suaex.Widen(ctx, domain, args.Given, embed)
 	}
-	model, err := args.Aspects.Load(ctx, job.Store)
+	model, err := store.LoadValue(ctx, job.Store, args.Aspects)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +141,6 @@ func similarities(ctx context.Context, job *workers.Job, args TableArgs) (result
 		return result, err
 	}
 	result.Warnings = domain.MissingReferences(args.Categories)
-	result.Model, err = schemas.SaveValue(ctx, job.Store, schemas.CategoryModel{Table: suaex.FitPaper(domain, args.Categories, args.Settings)})
+	result.Model, err = store.SaveValue(ctx, job.Store, schemas.CategoryModel{Table: suaex.FitPaper(domain, args.Categories, args.Settings)})
 	return result, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/shifts"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -65,7 +66,7 @@ func track(ctx context.Context, job *workers.Job, args TrackArgs) (schemas.Value
 		}
 	}
 	tracked.Tests = history.Test()
-	return schemas.SaveValue(ctx, job.Store, tracked)
+	return store.SaveValue(ctx, job.Store, tracked)
 }
 
 // ChangesArgs is the input of Changes.
@@ -77,7 +78,7 @@ type ChangesArgs struct {
 func changes(ctx context.Context, job *workers.Job, args ChangesArgs) ([]schemas.Part, error) {
 	all := Tracked{Months: map[string]*schemas.Totals{}}
 	for _, partition := range args.Partitions {
-		tracked, err := partition.Load(ctx, job.Store)
+		tracked, err := store.LoadValue(ctx, job.Store, partition)
 		if err != nil {
 			return nil, err
 		}
@@ -86,11 +87,11 @@ func changes(ctx context.Context, job *workers.Job, args ChangesArgs) ([]schemas
 			all.month(name).Merge(*month)
 		}
 	}
-	changes, err := schemas.Changes.Save(ctx, job.Store, changeRows(all.Tests.Discoveries(), args.LastDay))
+	changes, err := store.SavePart(ctx, job.Store, schemas.Changes, changeRows(all.Tests.Discoveries(), args.LastDay))
 	if err != nil {
 		return nil, err
 	}
-	trends, err := schemas.Trends.Save(ctx, job.Store, trendRows(all.Months))
+	trends, err := store.SavePart(ctx, job.Store, schemas.Trends, trendRows(all.Months))
 	return []schemas.Part{changes, trends}, err
 }
 

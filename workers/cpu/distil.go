@@ -8,6 +8,7 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -35,7 +36,7 @@ func distil(ctx context.Context, job *workers.Job, args DistilArgs) (result Dist
 	if err != nil {
 		return result, err
 	}
-	suggested, err := schemas.Rows[struct{ TextStars float32 }](args.Vectors).Load(ctx, job.Store)
+	suggested, err := store.LoadRows(ctx, job.Store, schemas.Rows[struct{ TextStars float32 }](args.Vectors))
 	if err != nil {
 		return result, err
 	}
@@ -55,10 +56,10 @@ func distil(ctx context.Context, job *workers.Job, args DistilArgs) (result Dist
 		}
 		remarks[row.Index] = remarksOf(&row, slices.Collect(aspects.Pairs(model, &row)))
 	}
-	if result.Ratings, err = schemas.SaveRows(ctx, job.Store, rated); err != nil {
+	if result.Ratings, err = store.SaveRows(ctx, job.Store, rated); err != nil {
 		return result, err
 	}
-	result.Remarks, err = schemas.SaveRows(ctx, job.Store, remarks)
+	result.Remarks, err = store.SaveRows(ctx, job.Store, remarks)
 	return result, err
 }
 

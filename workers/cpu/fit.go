@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -39,7 +40,7 @@ func count(ctx context.Context, job *workers.Job, args CountArgs) (schemas.Value
 			}
 		}
 	}
-	return schemas.SaveValue(ctx, job.Store, counts)
+	return store.SaveValue(ctx, job.Store, counts)
 }
 
 // FitArgs is the input of Fit.
@@ -55,7 +56,7 @@ type FitResult struct {
 }
 
 func fit(ctx context.Context, job *workers.Job, args FitArgs) (result FitResult, err error) {
-	counts, err := args.Counts.Load(ctx, job.Store)
+	counts, err := store.LoadValue(ctx, job.Store, args.Counts)
 	if err != nil {
 		return result, err
 	}
@@ -67,9 +68,9 @@ func fit(ctx context.Context, job *workers.Job, args FitArgs) (result FitResult,
 			InPMI: term.InPMI, InTagger: term.InTagger, InLexicon: term.InLexicon,
 		}
 	}
-	if result.Terms, err = schemas.Terms.Save(ctx, job.Store, terms); err != nil {
+	if result.Terms, err = store.SavePart(ctx, job.Store, schemas.Terms, terms); err != nil {
 		return result, err
 	}
-	result.Model, err = schemas.SaveValue(ctx, job.Store, model)
+	result.Model, err = store.SaveValue(ctx, job.Store, model)
 	return result, err
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Gather makes a report.Data, as JSON, of the merged pieces and the small tables. It reads no shard.
-var Gather = workers.Stage[GatherArgs, store.Blob]{Name: "gather", Role: workers.CPU, Version: 1, Run: gather}
+var Gather = workers.Stage[GatherArgs, schemas.Blob]{Name: "gather", Role: workers.CPU, Version: 1, Run: gather}
 
 // GatherArgs is the input of Gather.
 type GatherArgs struct {
@@ -24,12 +24,12 @@ type GatherArgs struct {
 	Parts      []schemas.Part // of terms, rejects, category_terms and category_totals
 }
 
-func gather(ctx context.Context, job *workers.Job, args GatherArgs) (store.Blob, error) {
+func gather(ctx context.Context, job *workers.Job, args GatherArgs) (schemas.Blob, error) {
 	brief, err := args.Brief.load(ctx, job)
 	if err != nil {
 		return "", err
 	}
-	sum, err := args.Tally.Load(ctx, job.Store)
+	sum, err := store.LoadValue(ctx, job.Store, args.Tally)
 	if err != nil {
 		return "", err
 	}
@@ -40,8 +40,8 @@ func gather(ctx context.Context, job *workers.Job, args GatherArgs) (store.Blob,
 	data, venn, reasons := brief.Data(&sum), report.Venn{}, report.Reasons{}
 	err = errors.Join(
 		args.addCategories(ctx, job, &data, &sum),
-		eachRow(ctx, job, schemas.Terms, args.Parts, func(t schemas.Term) { venn.Add(t.Term, t.Count, t.InPMI, t.InTagger, t.InLexicon) }),
-		eachRow(ctx, job, schemas.Rejects, args.Parts, func(r schemas.Reject) { reasons.Add(r.Reason) }),
+		store.EachRow(ctx, job.Store, schemas.Terms, args.Parts, func(t schemas.Term) { venn.Add(t.Term, t.Count, t.InPMI, t.InTagger, t.InLexicon) }),
+		store.EachRow(ctx, job.Store, schemas.Rejects, args.Parts, func(r schemas.Reject) { reasons.Add(r.Reason) }),
 	)
 	if err != nil {
 		return "", err
@@ -60,14 +60,14 @@ func (args GatherArgs) addCategories(ctx context.Context, job *workers.Job, data
 		return err
 	}
 	terms := map[string][]report.Count{}
-	err = eachRow(ctx, job, schemas.CategoryTerms, args.Parts, func(t schemas.CategoryTerm) {
+	err = store.EachRow(ctx, job.Store, schemas.CategoryTerms, args.Parts, func(t schemas.CategoryTerm) {
 		terms[t.Category] = append(terms[t.Category], report.Count{Name: t.Term, Count: int(t.Count)})
 	})
 	if err != nil {
 		return err
 	}
 	sorter := model.Table.Sorter(0)
-	return eachRow(ctx, job, schemas.CategoryTotals, args.Parts, func(c schemas.CategoryTotal) {
+	return store.EachRow(ctx, job.Store, schemas.CategoryTotals, args.Parts, func(c schemas.CategoryTotal) {
 		category := report.Category{Name: c.Category, Sentences: int(c.Sentences), Positive: int(c.Positive), Negative: int(c.Negative), Terms: terms[c.Category]}
 		data.AddCategory(category, sum, func(sentence string) []report.Mark { return shades(sorter, c.Category, sentence) })
 	})
@@ -83,13 +83,4 @@ func shades(sorter *suaex.Sorter, category, sentence string) (marks []report.Mar
 		}
 	}
 	return marks
-}
-
-func eachRow[T any](ctx context.Context, job *workers.Job, table schemas.Table[T], parts []schemas.Part, visit func(T)) error {
-	return table.Each(ctx, job.Store, parts, func(rows []T) error {
-		for _, row := range rows {
-			visit(row)
-		}
-		return ctx.Err()
-	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"aspectmill/internal/apre/impact"
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -48,7 +49,7 @@ func countStances(ctx context.Context, job *workers.Job, args CountStancesArgs) 
 			}
 		}
 	}
-	return schemas.SaveValue(ctx, job.Store, *counts)
+	return store.SaveValue(ctx, job.Store, *counts)
 }
 
 func stancesOf(pairs iter.Seq[workers.IndexedPair]) (stances []impact.Stance) {
@@ -71,7 +72,7 @@ func fitImpact(ctx context.Context, job *workers.Job, args ImpactArgs) (schemas.
 	if err != nil {
 		return "", err
 	}
-	counts, err := args.Counts.Load(ctx, job.Store)
+	counts, err := store.LoadValue(ctx, job.Store, args.Counts)
 	if err != nil {
 		return "", err
 	}
@@ -83,7 +84,7 @@ func fitImpact(ctx context.Context, job *workers.Job, args ImpactArgs) (schemas.
 	for i, name := range workers.TopAspects(model, len(fitted)) {
 		effects.Aspects[name] = fitted[i]
 	}
-	return schemas.SaveValue(ctx, job.Store, effects)
+	return store.SaveValue(ctx, job.Store, effects)
 }
 
 // impactColumns returns what a complaint costs, and the ends of its interval. They are null where too few complain.

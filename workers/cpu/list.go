@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -35,7 +36,7 @@ func list(ctx context.Context, job *workers.Job, args ListArgs) (result ListResu
 			result.NotEnglish++
 		}
 	}
-	kept := schemas.Reviews.Kept(args.Keep, func(i int) []string { return rows[i].Kept })
-	result.Reviews, err = schemas.Reviews.Save(ctx, job.Store, table, kept...)
+	kept := store.KeptColumns(schemas.Reviews, args.Keep, func(i int) []string { return rows[i].Kept })
+	result.Reviews, err = store.SavePart(ctx, job.Store, schemas.Reviews, table, kept...)
 	return result, err
 }

@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -20,13 +21,13 @@ func mergeStage[T any](name string, merge func(into *T, other T)) MergeStage[T] 
 		Run: func(ctx context.Context, job *workers.Job, args MergeArgs[T]) (schemas.Value[T], error) {
 			var sum T
 			for _, stored := range args.Counts {
-				counts, err := stored.Load(ctx, job.Store)
+				counts, err := store.LoadValue(ctx, job.Store, stored)
 				if err != nil {
 					return "", err
 				}
 				merge(&sum, counts)
 			}
-			return schemas.SaveValue(ctx, job.Store, sum)
+			return store.SaveValue(ctx, job.Store, sum)
 		},
 	}
 }

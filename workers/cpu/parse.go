@@ -5,6 +5,7 @@ import (
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -27,7 +28,7 @@ type ParseResult struct {
 }
 
 func parse(ctx context.Context, job *workers.Job, args ParseArgs) (result ParseResult, err error) {
-	rows, err := args.Reviews.Load(ctx, job.Store)
+	rows, err := store.LoadRows(ctx, job.Store, args.Reviews)
 	if err != nil {
 		return result, err
 	}
@@ -38,10 +39,10 @@ func parse(ctx context.Context, job *workers.Job, args ParseArgs) (result ParseR
 		}
 		parses[i], findings[i] = ParseReview(row.Review)
 	}
-	if result.Parses, err = schemas.SaveRows(ctx, job.Store, parses); err != nil {
+	if result.Parses, err = store.SaveRows(ctx, job.Store, parses); err != nil {
 		return result, err
 	}
-	result.Findings, err = schemas.SaveRows(ctx, job.Store, findings)
+	result.Findings, err = store.SaveRows(ctx, job.Store, findings)
 	return result, err
 }
 

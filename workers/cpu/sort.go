@@ -5,6 +5,7 @@ import (
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -28,7 +29,7 @@ type SortArgs struct {
 // load returns the shard's rows, and a sorter that the worker's tasks share.
 func (a SortArgs) load(ctx context.Context, job *workers.Job) ([]workers.Row, *suaex.Sorter, error) {
 	sorter, err := workers.Cached(job, "sorter", [2]any{a.Model, a.Threshold}, func() (*suaex.Sorter, error) {
-		model, err := a.Model.Load(ctx, job.Store)
+		model, err := store.LoadValue(ctx, job.Store, a.Model)
 		return model.Table.Sorter(a.Threshold), err
 	})
 	if err != nil {
@@ -50,7 +51,7 @@ func sortShard(ctx context.Context, job *workers.Job, args SortArgs) (schemas.Ro
 			review.Sentences[field], review.OfCandidate[field] = sortField(sorter, row.Sentences[field], row.Candidates[field])
 		}
 	}
-	return schemas.SaveRows(ctx, job.Store, sorted)
+	return store.SaveRows(ctx, job.Store, sorted)
 }
 
 func sortField(sorter *suaex.Sorter, sentences []text.Sentence, candidates []aspe.Candidate) ([]schemas.SortedSentence, []string) {
@@ -99,5 +100,5 @@ func attend(ctx context.Context, job *workers.Job, args SortArgs) (schemas.Part,
 			}
 		}
 	}
-	return schemas.CategoryAttention.Save(ctx, job.Store, table)
+	return store.SavePart(ctx, job.Store, schemas.CategoryAttention, table)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -36,7 +37,7 @@ func total(ctx context.Context, job *workers.Job, args TotalArgs) (schemas.Part,
 	if err != nil {
 		return schemas.Part{}, err
 	}
-	effects, err := args.Effects.Load(ctx, job.Store)
+	effects, err := store.LoadValue(ctx, job.Store, args.Effects)
 	if err != nil {
 		return schemas.Part{}, err
 	}
@@ -48,7 +49,7 @@ func total(ctx context.Context, job *workers.Job, args TotalArgs) (schemas.Part,
 			rows = append(rows, row)
 		}
 	}
-	return schemas.Aspects.Save(ctx, job.Store, rows)
+	return store.SavePart(ctx, job.Store, schemas.Aspects, rows)
 }
 
 // SummariseArgs is the input of Summarise.
@@ -66,7 +67,7 @@ func summarise(ctx context.Context, job *workers.Job, args SummariseArgs) ([]sch
 	if err != nil {
 		return nil, err
 	}
-	items, err := schemas.ItemAspects.Save(ctx, job.Store, rows)
+	items, err := store.SavePart(ctx, job.Store, schemas.ItemAspects, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func summarise(ctx context.Context, job *workers.Job, args SummariseArgs) ([]sch
 	for i, row := range rows {
 		userRows[i] = schemas.UserAspect{UserID: row.ItemID, Aspect: row.Aspect, Sentiment: row.Sentiment, ExampleReviewID: row.ExampleReviewID}
 	}
-	users, err := schemas.UserAspects.Save(ctx, job.Store, userRows)
+	users, err := store.SavePart(ctx, job.Store, schemas.UserAspects, userRows)
 	return []schemas.Part{items, users}, err
 }
 
@@ -109,7 +110,7 @@ func sumVoices(ctx context.Context, job *workers.Job, blobs []schemas.Rows[schem
 
 func eachVoice(ctx context.Context, job *workers.Job, blobs []schemas.Rows[schemas.Voice], visit func(schemas.Voice)) error {
 	for _, blob := range blobs {
-		voices, err := blob.Load(ctx, job.Store)
+		voices, err := store.LoadRows(ctx, job.Store, blob)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -61,7 +62,7 @@ func tabulate(ctx context.Context, job *workers.Job, args TabulateArgs) (result 
 	if result.Items, err = savePartitions(ctx, job, t.items); err != nil {
 		return result, err
 	}
-	result.Counts, err = schemas.SaveValue(ctx, job.Store, t.counts)
+	result.Counts, err = store.SaveValue(ctx, job.Store, t.counts)
 	return result, err
 }
 
@@ -74,7 +75,7 @@ type tabulation struct {
 
 // add counts a shard, and writes its part of the table.
 func (t *tabulation) add(ctx context.Context, job *workers.Job, shard schemas.SortedShard) (schemas.Part, error) {
-	sorted, err := shard.Sorted.Load(ctx, job.Store)
+	sorted, err := store.LoadRows(ctx, job.Store, shard.Sorted)
 	if err != nil {
 		return schemas.Part{}, err
 	}
@@ -100,7 +101,7 @@ func (t *tabulation) add(ctx context.Context, job *workers.Job, shard schemas.So
 			}
 		}
 	}
-	return schemas.Categories.Save(ctx, job.Store, table)
+	return store.SavePart(ctx, job.Store, schemas.Categories, table)
 }
 
 func appendSentences(table []schemas.SentenceCategory, review schemas.Review, sorted schemas.Sorted, inSample bool) []schemas.SentenceCategory {
@@ -142,7 +143,7 @@ type TotalCategoriesArgs struct {
 }
 
 func totalCategories(ctx context.Context, job *workers.Job, args TotalCategoriesArgs) ([]schemas.Part, error) {
-	corpus, err := args.Corpus.Load(ctx, job.Store)
+	corpus, err := store.LoadValue(ctx, job.Store, args.Corpus)
 	if err != nil {
 		return nil, err
 	}
@@ -156,10 +157,10 @@ func totalCategories(ctx context.Context, job *workers.Job, args TotalCategories
 		totals, terms = append(totals, total), append(terms, rankTerms(category.Name, corpus.Terms[category.Name])...)
 	}
 	parts := make([]schemas.Part, 2)
-	if parts[0], err = schemas.CategoryTotals.Save(ctx, job.Store, totals); err != nil {
+	if parts[0], err = store.SavePart(ctx, job.Store, schemas.CategoryTotals, totals); err != nil {
 		return nil, err
 	}
-	parts[1], err = schemas.CategoryTerms.Save(ctx, job.Store, terms)
+	parts[1], err = store.SavePart(ctx, job.Store, schemas.CategoryTerms, terms)
 	return parts, err
 }
 
@@ -181,7 +182,7 @@ type ItemCategoriesArgs struct {
 }
 
 func summariseCategories(ctx context.Context, job *workers.Job, args ItemCategoriesArgs) (schemas.Part, error) {
-	corpus, err := schemas.Value[struct{ Pairs schemas.Totals }](args.Corpus).Load(ctx, job.Store)
+	corpus, err := store.LoadValue(ctx, job.Store, schemas.Value[struct{ Pairs schemas.Totals }](args.Corpus))
 	if err != nil {
 		return schemas.Part{}, err
 	}
@@ -193,5 +194,5 @@ func summariseCategories(ctx context.Context, job *workers.Job, args ItemCategor
 	for i, sum := range sums {
 		rows[i] = schemas.ItemCategory{ItemID: sum.ItemID, Category: sum.Aspect, Sentiment: sum.Sentiment, ExampleReviewID: sum.ExampleReviewID}
 	}
-	return schemas.ItemCategories.Save(ctx, job.Store, rows)
+	return store.SavePart(ctx, job.Store, schemas.ItemCategories, rows)
 }

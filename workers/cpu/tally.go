@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -62,7 +63,7 @@ func census(ctx context.Context, job *workers.Job, args CensusArgs) (result Cens
 	if result.Items, err = savePartitions(ctx, job, dealt); err != nil {
 		return result, err
 	}
-	result.Census, err = schemas.SaveValue(ctx, job.Store, counted)
+	result.Census, err = store.SaveValue(ctx, job.Store, counted)
 	return result, err
 }
 
@@ -83,7 +84,7 @@ type Briefing struct {
 }
 
 func (b Briefing) load(ctx context.Context, job *workers.Job) (*report.Brief, error) {
-	counted, err := b.Census.Load(ctx, job.Store)
+	counted, err := store.LoadValue(ctx, job.Store, b.Census)
 	if err != nil {
 		return nil, err
 	}
@@ -92,14 +93,14 @@ func (b Briefing) load(ctx context.Context, job *workers.Job) (*report.Brief, er
 		return nil, err
 	}
 	var aspects []report.Listed
-	if err := eachRow(ctx, job, schemas.Aspects, b.Parts, func(a schemas.Aspect) { aspects = append(aspects, listed(a, totals)) }); err != nil {
+	if err := store.EachRow(ctx, job.Store, schemas.Aspects, b.Parts, func(a schemas.Aspect) { aspects = append(aspects, listed(a, totals)) }); err != nil {
 		return nil, err
 	}
 	brief := report.NewBrief(b.Keep, counted, aspects)
-	if err := eachRow(ctx, job, schemas.Changes, b.Parts, func(c schemas.Change) { brief.AddChange(reportChange(c), c.ExampleReviewID) }); err != nil {
+	if err := store.EachRow(ctx, job.Store, schemas.Changes, b.Parts, func(c schemas.Change) { brief.AddChange(reportChange(c), c.ExampleReviewID) }); err != nil {
 		return nil, err
 	}
-	items, err := b.Items.Load(ctx, job.Store)
+	items, err := store.LoadValue(ctx, job.Store, b.Items)
 	brief.SetItems(items)
 	return brief, err
 }
@@ -150,7 +151,7 @@ func compare(ctx context.Context, job *workers.Job, args CompareArgs) (schemas.V
 	}
 	items := report.Items{}
 	for _, share := range args.Items {
-		counted, err := share.Load(ctx, job.Store)
+		counted, err := store.LoadRows(ctx, job.Store, share)
 		if err != nil {
 			return "", err
 		}
@@ -158,21 +159,21 @@ func compare(ctx context.Context, job *workers.Job, args CompareArgs) (schemas.V
 			items.Merge(item)
 		}
 	}
-	err = eachRow(ctx, job, schemas.Table[itemRow](schemas.ItemAspects), args.Parts, func(r itemRow) {
+	err = store.EachRow(ctx, job.Store, schemas.Table[itemRow](schemas.ItemAspects), args.Parts, func(r itemRow) {
 		item := items[r.ItemID]
 		item.Aspects = append(item.Aspects, report.ItemAspect{Name: r.Aspect, Mentions: r.Mentions, Positive: r.Positive, Negative: r.Negative})
 	})
 	if err != nil {
 		return "", err
 	}
-	err = eachRow(ctx, job, schemas.Table[itemRow](schemas.ItemCategories), args.Parts, func(r itemRow) {
+	err = store.EachRow(ctx, job.Store, schemas.Table[itemRow](schemas.ItemCategories), args.Parts, func(r itemRow) {
 		item := items[r.ItemID]
 		item.Categories = append(item.Categories, report.ItemCategory{Name: r.Category, Positive: r.Positive, Negative: r.Negative})
 	})
 	if err != nil {
 		return "", err
 	}
-	return schemas.SaveValue(ctx, job.Store, brief.Compare(items))
+	return store.SaveValue(ctx, job.Store, brief.Compare(items))
 }
 
 // TallyArgs is the input of Tally.
@@ -199,7 +200,7 @@ func tally(ctx context.Context, job *workers.Job, args TallyArgs) (schemas.Value
 	}
 	sum := brief.NewTally()
 	for _, shard := range args.Shards {
-		outlines, err := cmp.Or(schemas.Rows[outline](shard.Sorted), schemas.Rows[outline](shard.Parses)).Load(ctx, job.Store)
+		outlines, err := store.LoadRows(ctx, job.Store, cmp.Or(schemas.Rows[outline](shard.Sorted), schemas.Rows[outline](shard.Parses)))
 		if err != nil {
 			return "", err
 		}
@@ -214,7 +215,7 @@ func tally(ctx context.Context, job *workers.Job, args TallyArgs) (schemas.Value
 			brief.Add(sum, minedReview(&rows[i], outlines[rows[i].Index], &model))
 		}
 	}
-	return schemas.SaveValue(ctx, job.Store, *sum)
+	return store.SaveValue(ctx, job.Store, *sum)
 }
 
 func minedReview(row *workers.Row, o outline, model *aspe.Model) report.Review {

@@ -19,11 +19,11 @@ var (
 	// Annotate tags and lemmatises text that is not part of the corpus.
 	Annotate = workers.Stage[ParseArgs, schemas.Rows[schemas.Parse]]{Name: "annotate", Role: workers.CPU, Version: 1, Models: text.Digest, Run: annotate}
 	// Vectors trains word vectors on a sample, and stores them in word2vec's binary format.
-	Vectors = workers.Stage[VectorsArgs, store.Blob]{Name: "vectors", Role: workers.CPU, Version: 1, Run: vectors}
+	Vectors = workers.Stage[VectorsArgs, schemas.Blob]{Name: "vectors", Role: workers.CPU, Version: 1, Run: vectors}
 )
 
 func annotate(ctx context.Context, job *workers.Job, args ParseArgs) (schemas.Rows[schemas.Parse], error) {
-	rows, err := args.Reviews.Load(ctx, job.Store)
+	rows, err := store.LoadRows(ctx, job.Store, args.Reviews)
 	if err != nil {
 		return "", err
 	}
@@ -31,7 +31,7 @@ func annotate(ctx context.Context, job *workers.Job, args ParseArgs) (schemas.Ro
 	for i, row := range rows {
 		parses[i].Sentences[schemas.TextField] = text.Annotate(row.Text).Sentences
 	}
-	return schemas.SaveRows(ctx, job.Store, parses)
+	return store.SaveRows(ctx, job.Store, parses)
 }
 
 // VectorsArgs is the input of Vectors.
@@ -41,7 +41,7 @@ type VectorsArgs struct {
 	Words    int      // in the sample
 }
 
-func vectors(ctx context.Context, job *workers.Job, args VectorsArgs) (store.Blob, error) {
+func vectors(ctx context.Context, job *workers.Job, args VectorsArgs) (schemas.Blob, error) {
 	filter := suaex.NewFilter(args.Keywords)
 	reviews, err := workers.Sample(ctx, job, args.Shards, args.Words, func(row *workers.Row) (string, int) {
 		if row.Copy || !filter.Keeps(row.Doc(schemas.TextField)) && !filter.Keeps(row.Doc(schemas.TitleField)) {
@@ -87,7 +87,7 @@ func asLines(row *workers.Row) (lines string, words int) {
 }
 
 // SaveVectors stores word vectors as the file that a run publishes.
-func SaveVectors(ctx context.Context, s store.Store, vectors word2vec.Vectors) (store.Blob, error) {
+func SaveVectors(ctx context.Context, s store.Store, vectors word2vec.Vectors) (schemas.Blob, error) {
 	var file bytes.Buffer
 	if err := vectors.WriteBinary(&file); err != nil {
 		return "", err
@@ -95,7 +95,7 @@ func SaveVectors(ctx context.Context, s store.Store, vectors word2vec.Vectors) (
 	return store.PutBlob(ctx, s, file.Bytes())
 }
 
-func loadVectors(ctx context.Context, s store.Store, blob store.Blob) (word2vec.Vectors, error) {
+func loadVectors(ctx context.Context, s store.Store, blob schemas.Blob) (word2vec.Vectors, error) {
 	file, err := store.GetBlob(ctx, s, blob)
 	if err != nil {
 		return word2vec.Vectors{}, err

@@ -28,7 +28,7 @@ type batch struct {
 	*Dispatcher
 	id      string
 	stage   workers.Info
-	plan    store.Blob
+	plan    schemas.Blob
 	tasks   []schemas.Task
 	states  []taskState
 	open    int

@@ -156,7 +156,7 @@ func TestFailuresEndTheRunByName(t *testing.T) {
 		"lasting": {func() error { return errors.New("no space left") }, 4, `^square task \w{12} failed on a: no space left$`},
 		"huge":    {func() error { panic(strings.Repeat("x", 2<<20)) }, 1, `^square task \w{12} failed on a: panic: x`},
 		"input":   {func() error { return schemas.InputError{Err: errors.New("no such word")} }, 1, `^no such word$`},
-		"damage":  {func() error { return store.DamagedError{Blob: store.BlobOf(nil)} }, 1, `^square task \w{12}: objects/e3/e3b0\w+ is missing or damaged`},
+		"damage":  {func() error { return store.DamagedError{Blob: schemas.BlobOf(nil)} }, 1, `^square task \w{12}: objects/e3/e3b0\w+ is missing or damaged`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t, queue.Config{})

@@ -83,7 +83,7 @@ func TestPausedWorkerWakesToFindItsTaskDone(t *testing.T) {
 	// Its result differs from the other's, as a card's might.
 	pause, reported := newGate(), make(chan schemas.Report, 10)
 	sleeper := f.square(nil)
-	sleeper.Run = func(ctx context.Context, _ *workers.Job, n int) (store.Blob, error) {
+	sleeper.Run = func(ctx context.Context, _ *workers.Job, n int) (schemas.Blob, error) {
 		return "another", pause.hold(ctx, n)
 	}
 	f.hire("a", sleeper, func(w *workers.Worker) {

@@ -48,11 +48,11 @@ func (f *fleet) open(location string) store.Store {
 
 func (f *fleet) logger() *slog.Logger { return slog.New(slog.NewTextHandler(&f.log, nil)) }
 
-type stage = workers.Stage[int, store.Blob]
+type stage = workers.Stage[int, schemas.Blob]
 
 // square stores the square of a number. It first calls meanwhile, if there is one.
 func (f *fleet) square(meanwhile func(ctx context.Context, n int) error) stage {
-	return stage{Name: "square", Role: workers.CPU, Version: 1, Run: func(ctx context.Context, job *workers.Job, n int) (store.Blob, error) {
+	return stage{Name: "square", Role: workers.CPU, Version: 1, Run: func(ctx context.Context, job *workers.Job, n int) (schemas.Blob, error) {
 		f.mu.Lock()
 		f.runs[n]++
 		f.mu.Unlock()
@@ -113,7 +113,7 @@ type run struct {
 	*dispatch.Dispatcher
 	fleet   *fleet
 	ended   chan struct{}
-	squares []store.Blob
+	squares []schemas.Blob
 	err     error
 }
 

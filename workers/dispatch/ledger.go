@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -52,11 +51,11 @@ func (l *Ledger) Tasks() []schemas.Digest {
 }
 
 // Makers returns those whose result names a blob.
-func (l *Ledger) Makers(blob store.Blob) (tasks []schemas.Digest) {
+func (l *Ledger) Makers(blob schemas.Blob) (tasks []schemas.Digest) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for task, result := range l.results {
-		if slices.Contains(store.BlobsIn(result), blob) {
+		if slices.Contains(schemas.BlobsIn(result), blob) {
 			tasks = append(tasks, task)
 		}
 	}

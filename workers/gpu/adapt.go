@@ -28,7 +28,7 @@ type AdaptArgs struct {
 type AdaptResult struct {
 	Unfit  string `json:",omitempty"` // why the corpus allows no model of ratings; then nothing else is set
 	Layers schemas.Value[apre.TokenLayers]
-	Graph  store.Blob // the layers as ONNX
+	Graph  schemas.Blob // the layers as ONNX
 	Curve  apre.Curve
 }
 
@@ -72,7 +72,7 @@ func adapt(ctx context.Context, job *workers.Job, args AdaptArgs) (result AdaptR
 		return result, err
 	}
 	result.Curve = layers.Curve
-	result.Layers, err = schemas.SaveValue(ctx, job.Store, layers)
+	result.Layers, err = store.SaveValue(ctx, job.Store, layers)
 	return result, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/workers"
@@ -40,7 +41,7 @@ func teach(ctx context.Context, job *workers.Job, args cpu.TableArgs) (result cp
 	if err != nil {
 		return result, err
 	}
-	result.Model, err = schemas.SaveValue(ctx, job.Store, model)
+	result.Model, err = store.SaveValue(ctx, job.Store, model)
 	return result, err
 }
 

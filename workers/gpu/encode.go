@@ -7,6 +7,7 @@ import (
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -55,18 +56,18 @@ func encode(ctx context.Context, job *workers.Job, args EncodeArgs) (result Enco
 		return err
 	})
 	if err == nil && want.vectors {
-		result.Vectors, err = schemas.SaveRows(ctx, job.Store, vectors)
+		result.Vectors, err = store.SaveRows(ctx, job.Store, vectors)
 	}
 	if err != nil {
 		return result, err
 	}
-	result.Findings, err = schemas.SaveRows(ctx, job.Store, findings)
+	result.Findings, err = store.SaveRows(ctx, job.Store, findings)
 	return result, err
 }
 
 func openReader(ctx context.Context, job *workers.Job, stored schemas.Value[apre.TokenLayers]) (*apre.Reader, error) {
 	return workers.Cached(job, "token layers", stored, func() (*apre.Reader, error) {
-		layers, err := stored.Load(ctx, job.Store)
+		layers, err := store.LoadValue(ctx, job.Store, stored)
 		if err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ import (
 
 // Encoders names the BERTs of a run.
 type Encoders struct {
-	Tagger store.Blob    `json:",omitempty"` // its weights; empty for the shipped ones
+	Tagger schemas.Blob  `json:",omitempty"` // its weights; empty for the shipped ones
 	Base   schemas.Model `json:",omitempty"` // the model that the tagger was tuned from; empty if the tagger is not needed
 	APRE   schemas.Model `json:",omitempty"` // empty to read the tagger's own vectors, at no further cost
 }

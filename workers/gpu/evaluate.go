@@ -10,6 +10,7 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/baseline"
 	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -36,7 +37,7 @@ type EvaluateResult struct {
 }
 
 func evaluate(ctx context.Context, job *workers.Job, args EvaluateArgs) (result EvaluateResult, err error) {
-	network, err := args.Network.Load(ctx, job.Store)
+	network, err := store.LoadValue(ctx, job.Store, args.Network)
 	if err != nil {
 		return result, err
 	}
@@ -58,7 +59,7 @@ func evaluate(ctx context.Context, job *workers.Job, args EvaluateArgs) (result 
 			return result, err
 		}
 	}
-	result.Predictions, err = schemas.Predictions.Save(ctx, job.Store, predictionRows(sample, e.Predict))
+	result.Predictions, err = store.SavePart(ctx, job.Store, schemas.Predictions, predictionRows(sample, e.Predict))
 	return result, err
 }
 
@@ -94,7 +95,7 @@ func endToEnd(ctx context.Context, job *workers.Job, args EndToEndArgs) (score b
 	if err != nil {
 		return score, err
 	}
-	layers, err := args.Layers.Load(ctx, job.Store)
+	layers, err := store.LoadValue(ctx, job.Store, args.Layers)
 	if err != nil {
 		return score, err
 	}
@@ -106,7 +107,7 @@ func endToEnd(ctx context.Context, job *workers.Job, args EndToEndArgs) (score b
 }
 
 func (args EndToEndArgs) texts(ctx context.Context, job *workers.Job, sample *apre.Sample) (map[*apre.Review]apre.Text, error) {
-	known, err := args.Known.Load(ctx, job.Store)
+	known, err := store.LoadValue(ctx, job.Store, args.Known)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"aspectmill/internal/apre/impact"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -45,7 +46,7 @@ func profile(ctx context.Context, job *workers.Job, args ProfileArgs) (_ []schem
 	if err != nil {
 		return nil, err
 	}
-	listed, err := args.Biases.Load(ctx, job.Store)
+	listed, err := store.LoadRows(ctx, job.Store, args.Biases)
 	if err != nil {
 		return nil, err
 	}
@@ -66,10 +67,10 @@ func profile(ctx context.Context, job *workers.Job, args ProfileArgs) (_ []schem
 	}
 	buckets := make([]schemas.Bucket, BucketsInPartition)
 	for b := range buckets {
-		if buckets[b].Profiles, err = schemas.SaveRows(ctx, job.Store, profiles[b]); err != nil {
+		if buckets[b].Profiles, err = store.SaveRows(ctx, job.Store, profiles[b]); err != nil {
 			return nil, err
 		}
-		if buckets[b].Quotes, err = schemas.SaveRows(ctx, job.Store, quotes[b]); err != nil {
+		if buckets[b].Quotes, err = store.SaveRows(ctx, job.Store, quotes[b]); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +82,7 @@ func (args ProfileArgs) profiler(ctx context.Context, job *workers.Job) (*apre.P
 	if err != nil {
 		return nil, err
 	}
-	priced, err := args.Effects.Load(ctx, job.Store)
+	priced, err := store.LoadValue(ctx, job.Store, args.Effects)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +101,7 @@ func (args ProfileArgs) profiler(ctx context.Context, job *workers.Job) (*apre.P
 
 func (args ProfileArgs) evidence(ctx context.Context, job *workers.Job) (all []apre.Evidence, err error) {
 	for _, blob := range args.Evidence {
-		evidence, err := blob.Load(ctx, job.Store)
+		evidence, err := store.LoadRows(ctx, job.Store, blob)
 		if err != nil {
 			return nil, err
 		}

@@ -26,7 +26,7 @@ type TrainArgs struct {
 // TrainResult is the output of Train. It holds no review's text or id.
 type TrainResult struct {
 	Network schemas.Value[apre.Network]
-	Graphs  map[string]store.Blob // as ONNX, by file name
+	Graphs  map[string]schemas.Blob // as ONNX, by file name
 }
 
 func train(ctx context.Context, job *workers.Job, args TrainArgs) (result TrainResult, err error) {
@@ -39,13 +39,13 @@ func train(ctx context.Context, job *workers.Job, args TrainArgs) (result TrainR
 	if err != nil {
 		return result, err
 	}
-	result = TrainResult{Graphs: map[string]store.Blob{}}
+	result = TrainResult{Graphs: map[string]schemas.Blob{}}
 	for name, model := range network.Models() {
 		if result.Graphs[name], err = store.PutBlob(ctx, job.Store, model); err != nil {
 			return result, err
 		}
 	}
-	result.Network, err = schemas.SaveValue(ctx, job.Store, network)
+	result.Network, err = store.SaveValue(ctx, job.Store, network)
 	return result, err
 }
 

@@ -18,14 +18,14 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/memory"
 )
 
-// Schema returns the Arrow schema of rows of type T.
-func Schema[T any]() *arrow.Schema {
-	return arrow.NewSchema(codecFor(reflect.TypeFor[T]()).dataType.(*arrow.StructType).Fields(), nil)
+// Schema returns the Arrow schema of rows of a struct type.
+func Schema(row reflect.Type) *arrow.Schema {
+	return arrow.NewSchema(codecFor(row).dataType.(*arrow.StructType).Fields(), nil)
 }
 
 // Encode returns rows as an Arrow IPC stream, compressed unless it is small. Equal rows give equal bytes.
 func Encode[T any](rows []T) ([]byte, error) {
-	return writeIPC(toRecord(rows))
+	return writeIPC(toRecord(reflect.ValueOf(rows)))
 }
 
 // Decode reads the rows that Encode wrote.
@@ -72,15 +72,15 @@ func Splice(parts []Part) ([]byte, error) {
 
 // Arrow's reference counts matter only to allocators other than Go's, so nothing here releases.
 
-func toRecord[T any](rows []T) arrow.Record {
-	row := codecFor(reflect.TypeFor[T]())
+func toRecord(rows reflect.Value) arrow.Record {
+	row := codecFor(rows.Type().Elem())
 	builder := array.NewBuilder(memory.DefaultAllocator, row.dataType)
-	builder.Reserve(len(rows))
+	builder.Reserve(rows.Len())
 	write := row.writer(builder)
-	for i := range rows {
-		write(reflect.ValueOf(&rows[i]).Elem())
+	for i := range rows.Len() {
+		write(rows.Index(i))
 	}
-	return array.RecordFromStructArray(builder.NewArray().(*array.Struct), Schema[T]())
+	return array.RecordFromStructArray(builder.NewArray().(*array.Struct), Schema(rows.Type().Elem()))
 }
 
 func fromRecord[T any](rows []T, record arrow.Record) (_ []T, err error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -26,7 +27,15 @@ type Column struct {
 
 // EncodeParquet returns rows as a Parquet file.
 func EncodeParquet[T any](rows []T, extra ...Column) ([]byte, error) {
-	record := withColumns(toRecord(rows), extra)
+	return writeParquet(withColumns(toRecord(reflect.ValueOf(rows)), extra))
+}
+
+// EmptyParquet returns a Parquet file with the columns of a struct type, and no rows.
+func EmptyParquet(row reflect.Type, extra ...Column) ([]byte, error) {
+	return writeParquet(withColumns(toRecord(reflect.Zero(reflect.SliceOf(row))), extra))
+}
+
+func writeParquet(record arrow.Record) ([]byte, error) {
 	var out bytes.Buffer
 	// Rows are in no useful order for statistics, and zstd finds the repeats for less than dictionaries cost.
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Zstd),
@@ -35,7 +44,7 @@ func EncodeParquet[T any](rows []T, extra ...Column) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start Parquet file: %w", err)
 	}
-	if len(rows) > 0 {
+	if record.NumRows() > 0 {
 		if err := writer.Write(record); err != nil {
 			return nil, fmt.Errorf("write Parquet file: %w", err)
 		}
@@ -63,7 +72,7 @@ func withColumns(record arrow.Record, extra []Column) arrow.Record {
 
 // DecodeParquet reads the rows that EncodeParquet wrote. It unpacks only the columns that T has.
 func DecodeParquet[T any](data []byte) (rows []T, err error) {
-	for record, err := range ParquetRecords(data, Schema[T]().HasField) {
+	for record, err := range ParquetRecords(data, Schema(reflect.TypeFor[T]()).HasField) {
 		if err == nil {
 			rows, err = fromRecord(rows, record)
 		}

@@ -11,15 +11,14 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"aspectmill/schemas"
+
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
 
 // folder is a store in a directory, which workers on other hosts may have mounted at the same path.
 type folder struct{ root string }
-
-// Scratch holds unfinished writes, so that a killed process leaves nothing among the results.
-const Scratch = ".unfinished/"
 
 func openFolder(path string) (Store, error) {
 	root, err := realPath(path)
@@ -60,10 +59,10 @@ func (f folder) Create(_ context.Context, key string, data []byte) error {
 }
 
 func (f folder) write(key string, data []byte, name func(from, to string) error) error {
-	if err := makeFolder(f.path(Scratch)); err != nil {
+	if err := makeFolder(f.path(schemas.Scratch)); err != nil {
 		return err
 	}
-	pending, err := renameio.NewPendingFile(f.path(key), renameio.WithTempDir(f.path(Scratch)), renameio.WithPermissions(0o666))
+	pending, err := renameio.NewPendingFile(f.path(key), renameio.WithTempDir(f.path(schemas.Scratch)), renameio.WithPermissions(0o666))
 	if err != nil {
 		return err
 	}
@@ -124,7 +123,7 @@ func (f folder) Delete(_ context.Context, key string) error {
 	if err := os.Remove(f.path(key)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for dir := filepath.Dir(f.path(key)); dir != f.root && dir != f.path(Scratch) && os.Remove(dir) == nil; {
+	for dir := filepath.Dir(f.path(key)); dir != f.root && dir != f.path(schemas.Scratch) && os.Remove(dir) == nil; {
 		dir = filepath.Dir(dir) // Remove fails on the first folder that is not empty
 	}
 	return nil

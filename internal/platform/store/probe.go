@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"aspectmill/schemas"
 )
 
 // Probe tries what a run needs of a store, on an object of its own that it then deletes.
 func Probe(ctx context.Context, s Store) (err error) {
 	name := rand.Text()
-	key, data := Scratch+name, []byte(name)
+	key, data := schemas.Scratch+name, []byte(name)
 	if err := s.Put(ctx, key, data); err != nil {
 		return err
 	}
