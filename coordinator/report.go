@@ -43,6 +43,9 @@ func (r *run) writeReport(ctx context.Context, key string, data *report.Data) (e
 
 // omissions says what the run left out, and why.
 func (r *run) omissions(data *report.Data) (notes []string) {
+	if rows := r.manifest.Rows; rows.UnreadableRatings+rows.UnreadableDates > 0 {
+		notes = append(notes, fmt.Sprintf("Unreadable, and left null in their reviews: %d of the ratings and %d of the dates.", rows.UnreadableRatings, rows.UnreadableDates))
+	}
 	if data.Input.Items == 0 {
 		notes = append(notes, "No items are compared: the reviews name none.")
 	}

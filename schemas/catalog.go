@@ -30,6 +30,7 @@ type Source struct {
 	Columns     map[string]string `json:"columns"`
 	Rows        int               `json:"rows"`
 	Parts       []SourcePart      `json:"parts"`
+	Reading     Reading           `json:"reading,omitzero"`
 }
 
 // SourcePart is a stretch of an input file's rows.
@@ -71,4 +72,5 @@ type Catalog struct {
 	Shards    []SealedShard `json:"shards"`
 	ShardRows int           `json:"shard_rows"`
 	Keep      []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
+	Layouts   []Layout      `json:"layouts,omitempty"`
 }

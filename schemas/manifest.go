@@ -51,6 +51,10 @@ type RowCounts struct {
 	Reviews    int `json:"reviews"` // in the corpus: more than Taken after --append
 	NotEnglish int `json:"not_english"`
 
+	// Cells of this run's input that are null in their reviews.
+	UnreadableRatings int `json:"unreadable_ratings"`
+	UnreadableDates   int `json:"unreadable_dates"`
+
 	// Against the run before.
 	Added   int `json:"added"`
 	Changed int `json:"changed"`

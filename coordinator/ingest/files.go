@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sys/unix"
 
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
@@ -26,7 +27,8 @@ type File struct {
 	Stamp string // changes when the content does; empty for what can be read only once
 	Open  func(context.Context) (io.ReadCloser, error)
 
-	place string // the same for every name of one file
+	place   string // the same for every name of one file
+	touched int64  // when a local file's inode last changed, which no program can set back
 }
 
 // Find expands each input, which is a file, a folder, a glob, an s3:// object, prefix or glob, or "-".
@@ -40,7 +42,7 @@ func Find(ctx context.Context, inputs []string, stdin io.Reader, log *slog.Logge
 			err = errors.New("no such file, or no data file in it; check the path")
 		}
 		if err != nil {
-			return nil, schemas.InputError{Err: fmt.Errorf("%s: %w", input, err)}
+			return nil, blame(fmt.Errorf("%s: %w", input, err))
 		}
 		for _, file := range found {
 			if !seen[file.place] {
@@ -109,7 +111,9 @@ func localFile(name string) (File, error) {
 	if file.place, err = filepath.Abs(name); err == nil {
 		file.place, err = filepath.EvalSymlinks(file.place)
 	}
-	file.Stamp = fmt.Sprint(file.place, " ", info.Size(), info.ModTime().UnixNano())
+	var inode unix.Stat_t
+	err = errors.Join(err, unix.Stat(name, &inode))
+	file.Stamp, file.touched = fmt.Sprint(file.place, " ", info.Size(), info.ModTime().UnixNano()), inode.Ctim.Nano()
 	return file, err
 }
 

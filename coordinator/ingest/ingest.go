@@ -34,6 +34,8 @@ type Options struct {
 	// ShardRows is the most reviews in a shard. Larger shards mean fewer tasks and files, and more
 	// memory in each worker.
 	ShardRows int `json:"shard_rows"`
+
+	settled misreadError // on a second pass
 }
 
 // DefaultOptions suit a corpus of any size.
@@ -70,6 +72,10 @@ func Run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 		return Result{}, schemas.InputError{Err: fmt.Errorf("--append needs the --keep columns of the last run, %q", previous.Keep)}
 	}
 	result, err := run(ctx, s, log, previous, files, options)
+	if settled, again := errors.AsType[misreadError](err); again {
+		options.settled = settled
+		result, err = run(ctx, s, log, previous, files, options)
+	}
 	if errors.Is(err, errNotStored) {
 		previous.Sources = nil
 		return run(ctx, s, log, previous, files, options)
@@ -83,6 +89,7 @@ type ingestion struct {
 	options  Options
 	previous schemas.Catalog
 
+	layouts  *layouts
 	identity *identity
 	corpus   *corpus
 	shards   *shardSet
@@ -91,6 +98,7 @@ type ingestion struct {
 
 func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.Catalog, files []File, options Options) (Result, error) {
 	in := &ingestion{log: log, options: options, previous: previous, writes: newWrites(ctx, s)}
+	in.layouts = newLayouts(previous.Layouts, options)
 	in.shards = newShardSet(in.writes, previous.Shards, options.ShardRows)
 	in.corpus = newCorpus(in.shards, in.writes, options.Delete)
 	in.identity = &identity{corpus: in.corpus, shards: in.shards, appending: options.Append}
@@ -109,13 +117,16 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 			return Result{}, err
 		}
 	}
+	if err := in.confirmReadings(); err != nil {
+		return Result{}, err
+	}
 	if err := in.identity.settle(ctx); err != nil {
 		return Result{}, err
 	}
 	if err := in.corpus.countLosses(ctx); err != nil {
 		return Result{}, err
 	}
-	if err := in.check(); err != nil {
+	if err := cmp.Or(in.checkEndings(ctx), in.check()); err != nil {
 		return Result{}, err
 	}
 	return in.finish(ctx)
@@ -156,7 +167,7 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{
-		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Keep: in.options.Reader.Keep},
+		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Keep: in.options.Reader.Keep, Layouts: in.layouts.known},
 		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.lastDay(), Replaced: 2*in.corpus.gone > in.corpus.before,
 	}
 	for _, src := range in.corpus.sources {
@@ -165,6 +176,8 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		}
 		result.Catalog.Sources = append(result.Catalog.Sources, src.Source)
 		result.Counts.Read += src.Rows
+		result.Counts.UnreadableRatings += src.Reading.Unreadable.Ratings
+		result.Counts.UnreadableDates += src.Reading.Unreadable.Dates
 	}
 	result.Counts.Rejected, result.Counts.Taken = in.corpus.rejects.rows, result.Counts.Read-in.corpus.rejects.rows
 	for _, part := range slices.Concat(in.corpus.rejects.parts, in.corpus.delta.parts) {

@@ -3,14 +3,16 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"aspectmill/internal/reviews"
+	formats "aspectmill/internal/reviews/table"
 	"aspectmill/schemas"
 )
 
 // readerVersion must rise whenever an unchanged file would be read differently.
-const readerVersion = 1
+const readerVersion = 2
 
 // strayRows is how many malformed rows never fail a file, however short it is.
 const strayRows = 3
@@ -19,6 +21,9 @@ const strayRows = 3
 type source struct {
 	schemas.Source
 	unchanged bool // since the last run, which took it too
+
+	tally        reviews.Tally
+	unterminated *reviews.Row // its last row, if no line end follows it
 
 	// What the next run needs, so as not to read the file again, is stored a part at a time.
 	keys    []schemas.Key
@@ -31,35 +36,61 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 	src := &source{Source: schemas.Source{Name: file.Name}}
 	in.corpus.sources = append(in.corpus.sources, src)
 	if file.Stamp != "" {
-		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%d %q %+v", readerVersion, file.Stamp, in.options.Reader)))
-		for _, known := range in.previous.Sources {
-			if known.Name == src.Name && known.Fingerprint == src.Fingerprint {
-				in.log.Debug("unchanged", "file", file.Name)
-				src.Source, src.unchanged = known, true
-				return in.recall(ctx, src)
-			}
-		}
+		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%q %+v", file.Stamp, in.options.Reader)))
 	}
-	content, err := file.Open(ctx)
+	known, unchanged, err := in.known(ctx, file, src.Fingerprint)
 	if err != nil {
-		return schemas.InputError{Err: err}
+		return err
 	}
-	defer func() { _ = content.Close() }() // only read
-	reader, err := reviews.Open(file.Name, content, in.options.Reader)
+	src.unchanged = unchanged
+	defer in.layouts.take(src)
+	settled, again := in.options.settled[file.Name]
+	if unchanged && known.Reading.Version == readerVersion && (!again || !misread(known.Reading, settled)) {
+		in.log.Debug("unchanged", "file", file.Name)
+		src.Source = known
+		return in.recall(ctx, src)
+	}
+
+	bytes, err := open(ctx, file)
 	if err != nil {
-		return schemas.InputError{Err: err}
+		return err
+	}
+	defer func() { _ = bytes.Close() }() // only read
+	reader, err := reviews.Open(file.Name, bytes, in.options.Reader)
+	if err != nil {
+		return bytes.explain(err)
 	}
 	defer func() { _ = reader.Close() }()
+	if !again {
+		settled = in.layouts.guess(layoutName(reader), reader.HeadEvidence())
+	}
+	reader.Assume(settled)
 	in.log.Info(fmt.Sprintf("reading %s: %s", file.Name, reader.Layout()))
-	return in.read(ctx, reader, src)
+	err = in.read(reader, src)
+	if _, unreadable := errors.AsType[*reviews.Error](err); unreadable {
+		return cmp.Or(ctx.Err(), bytes.explain(err))
+	}
+	src.Format, src.Columns, src.tally = reader.Layout().Format, reader.Layout().Columns, reader.Tally()
+	src.Reading = schemas.Reading{
+		Version: readerVersion, Touched: file.touched, Checksum: bytes.sum.Sum64(),
+		Layout: layoutName(reader), Evidence: schemas.Evidence(src.tally.Evidence), Convention: schemas.Convention(settled),
+		Unreadable: schemas.Unreadable{Ratings: src.tally.Ratings.Unreadable, Dates: src.tally.Dates.Unreadable},
+	}
+	return err
 }
 
-func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *source) error {
+func layoutName(reader *reviews.Reader) schemas.LayoutName {
+	header, roles := reader.Names()
+	return schemas.LayoutName{Header: contentStem(hashOf(header)), Roles: contentStem(hashOf(roles))}
+}
+
+func (in *ingestion) read(reader *reviews.Reader, src *source) error {
 	var malformed int
 	var first *reviews.Reject
+	var last reviews.Row
 	for row, err := range reader.Rows() {
 		if err != nil {
-			return cmp.Or(ctx.Err(), error(schemas.InputError{Err: err}))
+			return err
 		}
 		if src.Rows++; src.Rows%1024 == 0 && in.failure() != nil {
 			return in.failure()
@@ -68,10 +99,19 @@ func (in *ingestion) read(ctx context.Context, reader *reviews.Reader, src *sour
 			malformed, first = malformed+1, cmp.Or(first, row.Reject)
 		}
 		in.takeRow(src, row)
+		last = row
 	}
 	src.savePart(in.writes)
-	src.Format, src.Columns = reader.Layout().Format, reader.Layout().Columns
 
+	switch ending := reader.Ending(); {
+	case in.options.AcceptLoss:
+	case ending == formats.Broken && last.Reject != nil:
+		return CutError{src.Name, last.Reject.Line}
+	case ending == formats.Broken:
+		return CutError{src.Name, last.Line}
+	case ending == formats.Unterminated:
+		src.unterminated = &last
+	}
 	if share := 100 * float64(malformed) / float64(src.Rows); malformed > strayRows && share > in.options.MaxMalformed {
 		return schemas.InputError{Err: fmt.Errorf("%s: %d of %d rows (%.1f%%) are malformed, more than --max-malformed allows; the first is line %d: %s",
 			src.Name, malformed, src.Rows, share, first.Line, first.Reason)}

@@ -1,8 +1,7 @@
 package reviews
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -18,87 +17,69 @@ const (
 	monthFirst = "mdy"
 )
 
-var errDateOrder = errors.New("pass --date-order dmy if the day comes first, or --date-order mdy if the month does")
-
 // dateReader reads dates in their usual spellings. One with no zone is taken as UTC.
 type dateReader struct {
-	order    string // of day and month in 01/02/2024; empty while the file has not shown it
+	order    string // of day and month in 01/02/2024; empty if it is not known
 	date1904 bool
 	last     string // the layout that read the last date, and will most likely read the next
+	seen     *Evidence
 }
 
-// slashed matches a date whose day and month could be either way round.
-var slashed = regexp.MustCompile(`^(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)\b`)
+// numericDate matches a date whose day and month could be either way round.
+var numericDate = regexp.MustCompile(`^(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)(?:\b|T)`)
 
-func newDateReader(order string, date1904 bool, head []string) dateReader {
-	if order == "" {
-		shown := map[string]bool{}
-		for _, cell := range head {
-			if match := slashed.FindStringSubmatch(value(cell)); match != nil {
-				shown[orderShown(match)] = true
-			}
-		}
-		switch {
-		case shown[dayFirst] && !shown[monthFirst]:
-			order = dayFirst
-		case shown[monthFirst] && !shown[dayFirst]:
-			order = monthFirst
-		}
-	}
-	return dateReader{order: order, date1904: date1904, last: time.RFC3339}
-}
-
-// orderShown returns the only order in which a match of slashed is a date, or "".
-func orderShown(match []string) string {
-	above12 := func(digits string) bool { return len(digits) == 2 && digits > "12" }
-	switch first, second := above12(match[1]), above12(match[2]); {
-	case first && !second:
-		return dayFirst
-	case second && !first:
-		return monthFirst
-	}
-	return ""
-}
-
-func (d *dateReader) read(cell string) (time.Time, error) {
+// read returns a cell's time. A cell that says "unknown" is readable, and has the zero time.
+func (d *dateReader) read(cell string) (t time.Time, readable bool) {
 	if cell == "" || strings.HasPrefix(cell, "0000-00-00") { // MySQL's "unknown"
-		return time.Time{}, nil
+		return time.Time{}, true
 	}
 	t, ok := d.fromNumber(cell)
-	if !ok {
+	if !ok && !strings.HasPrefix(d.last, "2.1.") { // those layouts are for dates that putDayFirst has seen
 		t, ok = parseAs(d.last, cell)
 	}
 	if !ok && len(cell) <= 100 {
-		tidy, err := d.settleOrder(tidyDate(cell))
-		if err != nil {
-			return time.Time{}, err
+		date := cell
+		if len(cell) > len("01/02/2024") || !numericDate.MatchString(cell) {
+			date = tidyDate(cell)
 		}
-		t, ok = d.fromText(tidy)
+		if date, ok = d.putDayFirst(date); ok {
+			t, ok = d.fromText(date)
+		}
 	}
 	if !ok || t.Year() > 2200 || t.Year() < 1900 && !t.IsZero() {
-		return time.Time{}, fmt.Errorf("the date %q cannot be read: write it as 2024-12-31, or leave dates out with --column time=", clip(cell, 40))
+		return time.Time{}, false
 	}
-	return t, nil
+	return t, true
 }
 
-// settleOrder rewrites 01/02/2024 with dots, which always have the day first.
-func (d *dateReader) settleOrder(date string) (string, error) {
-	match := slashed.FindStringSubmatch(date)
+// putDayFirst rewrites 01/02/2024 as day.month.year. It fails if that takes an order and none is known.
+func (d *dateReader) putDayFirst(date string) (string, bool) {
+	match := numericDate.FindStringSubmatchIndex(date)
 	if match == nil {
-		return date, nil
+		return date, true
 	}
-	order := d.order
-	if order == "" {
-		order = orderShown(match)
-	}
-	day, month := match[1], match[2]
+	first, separator, second, rest := date[:match[3]], date[match[4]], date[match[6]:match[7]], date[match[8]:]
+	a, _ := strconv.Atoi(first) // digits
+	b, _ := strconv.Atoi(second)
+	shown := dayFirst
 	switch {
-	case order == monthFirst:
-		day, month = month, day
-	case order == "" && day != month && (len(day) == 1 || day <= "12"):
-		return "", fmt.Errorf("the date %q can be read in two ways: %w", date, errDateOrder)
+	case a == b, min(a, b) > 12, min(a, b) == 0, max(a, b) > 31: // the same date either way, or none
+	case a > 12:
+		d.seen.DayFirst++
+	case b > 12:
+		d.seen.MonthFirst++
+		shown = monthFirst
+	case separator == '.':
+		d.seen.Dotted++
+	default:
+		d.seen.Either++
+		shown = ""
 	}
-	return day + "." + month + "." + match[3] + date[len(match[0]):], nil
+	order := cmp.Or(d.order, shown)
+	if order == monthFirst {
+		first, second = second, first
+	}
+	return first + "." + second + "." + rest, order != ""
 }
 
 // fromNumber reads a year, 20241231, a spreadsheet's serial day, or Unix time in any unit.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -169,6 +170,23 @@ func TestATruncatedFileIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnArrowFileWithAChangedByteIsReadWholeOrRefused(t *testing.T) {
+	var before, after runtime.MemStats
+	for name, content := range typedFiles(t) {
+		for at := 0; at < len(content) && strings.Contains(name, ".arrow"); at++ {
+			changed := []byte(content)
+			changed[at] ^= [...]byte{0x01, 0x7f, 0xff}[at%3]
+			runtime.ReadMemStats(&before)
+			f, err := tryRead(name, string(changed), none)
+			runtime.ReadMemStats(&after)
+			require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20), "%s at %d", name, at)
+			if footer := at > len(content)-500 && strings.HasSuffix(name, ".arrow"); footer && err == nil {
+				require.Equal(t, 3, len(f.taken)+len(f.rejects), "%s at %d", name, at)
+			}
+		}
+	}
+}
+
 func TestWorkbookLimits(t *testing.T) {
 	archive := func(first string, claimed uint64, sheet string) string {
 		var out bytes.Buffer
@@ -208,9 +226,6 @@ func FuzzOpen(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, name, content string) {
-		if strings.HasPrefix(content, "ARROW1") || strings.HasPrefix(content, "\xff\xff\xff\xff") {
-			t.Skip("Arrow's reader trusts the lengths in a schema, and can be made to run out of memory")
-		}
 		got, err := tryRead(name, content, none)
 		if err != nil {
 			var unreadable *reviews.Error

@@ -1,6 +1,7 @@
 package reviews
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ func (r *Reader) Layout() Layout {
 			layout.Columns[role.String()] = r.table.Columns[column]
 		}
 	}
-	if r.ratings.scale != stars {
-		layout.Notes = append(layout.Notes, fmt.Sprintf("ratings are out of %g, and are scaled to five stars", r.ratings.scale))
+	if scale := cmp.Or(r.ratings.named, r.ratings.scale, stars); scale != stars && layout.Has(Rating) {
+		layout.Notes = append(layout.Notes, fmt.Sprintf("ratings are out of %g, and are scaled to five stars", scale))
 	}
 	switch r.dates.order {
 	case dayFirst:
@@ -31,6 +32,22 @@ func (r *Reader) Layout() Layout {
 		layout.Notes = append(layout.Notes, "dates have the month first")
 	}
 	return layout
+}
+
+// Names returns two names for how the file is laid out, in any order or spelling of its columns:
+// one of all of them, and one of only those that say what a review is.
+func (r *Reader) Names() (header, roles string) {
+	var all, taken []string
+	for _, column := range r.table.Columns {
+		all = append(all, fold(column))
+	}
+	for _, role := range []Role{Text, Rating, Item, User, Time, ID} {
+		if column := r.mapping.roles[role]; column != absent {
+			taken = append(taken, all[column])
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(all, " "), strings.Join(taken, " ")
 }
 
 // Has reports whether the file has a column for the role.

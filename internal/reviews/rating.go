@@ -2,7 +2,6 @@ package reviews
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -18,72 +17,46 @@ const (
 )
 
 // ratingReader reads ratings and scales them to five stars.
-//
-// The scale is a property of the whole file. It is assumed from the head, so that rows can stream,
-// and confirmed at the end: the order of rows can make a run ask for the scale, but never change a rating.
 type ratingReader struct {
-	scale float64
-	given bool
-	seen  ratingTally
+	scale float64 // of the ratings that state none; 0 if it is not known
+	named float64 // the scale in the column's name, if any
+	seen  *Evidence
 }
 
-// ratingTally counts the ratings that do not state their own scale.
-type ratingTally struct{ all, sixToTen int }
-
-func (t *ratingTally) add(rating float64) {
-	t.all++
-	if rating > stars && rating <= points {
-		t.sixToTen++
-	}
-}
-
-// scale is ten if ratings above five are too many to be slips.
-func (t ratingTally) scale() float64 {
-	if t.sixToTen > 1 && t.sixToTen*5 > t.all {
-		return points
-	}
-	return stars
-}
-
-func newRatingReader(given float64, head []string) ratingReader {
-	var tally ratingTally
-	for _, cell := range head {
-		if rating, outOf, ok := parseRating(value(cell)); ok && outOf == 0 {
-			tally.add(rating)
-		}
-	}
-	return ratingReader{scale: cmp.Or(given, tally.scale()), given: given > 0}
-}
-
-func (r *ratingReader) read(cell string) (rating float64, present bool, err error) {
+// read returns a cell's rating. A cell that says "not rated" is readable, and has none present.
+func (r *ratingReader) read(cell string) (rating float64, present, readable bool) {
 	if cell == "" {
-		return 0, false, nil
+		return 0, false, true
 	}
 	rating, outOf, ok := parseRating(cell)
 	if !ok {
-		return 0, false, fmt.Errorf("the rating %q is not a number: mend it, or choose another column with --column rating=NAME", clip(cell, 40))
+		return 0, false, false
 	}
-	if outOf == 0 {
-		r.seen.add(rating)
+	if outOf = cmp.Or(outOf, r.named); outOf == 0 {
+		r.seen.addRating(rating)
 		outOf = r.scale
 	}
 	switch {
+	case rating == -1 && outOf == 1: // thumbs down
+		return 0, true, true
 	case rating == -1, rating == 0 && outOf == stars: // how sites write "not rated"
-		return 0, false, nil
-	case rating < 0 || rating > outOf:
-		return 0, false, fmt.Errorf("the rating %g is not on a scale up to %g: give the best possible rating with --rating-scale", rating, outOf)
+		return 0, false, true
+	case rating < 0 || rating > outOf || outOf == 0:
+		return 0, false, false
 	case outOf == stars:
-		return rating, true, nil
+		return rating, true, true
 	}
-	return rating * stars / outOf, true, nil
+	return rating * stars / outOf, true, true
 }
 
-// confirm checks, after the last row, that the whole file has the scale that its head had.
-func (r *ratingReader) confirm() error {
-	if r.given || r.seen.all == 0 || r.seen.scale() == r.scale {
-		return nil
+var scaleInName = regexp.MustCompile(`(?i)(?:\b[01] ?(?:-|–|to) ?|out[ _]?of[ _]?|/ ?)(5|7|10|20|100)\b`)
+
+// namedScale returns the scale that a name such as "Rating (1-7)" states, or 0.
+func namedScale(column string) (scale float64) {
+	if match := scaleInName.FindStringSubmatch(column); match != nil {
+		scale, _ = strconv.ParseFloat(match[1], 64) // digits
 	}
-	return fmt.Errorf("%d of %d ratings are above 5, so the scale is unclear: pass --rating-scale 5 or --rating-scale 10", r.seen.sixToTen, r.seen.all)
+	return scale
 }
 
 var (

@@ -5,6 +5,7 @@
 package reviews
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +16,11 @@ import (
 	"aspectmill/internal/reviews/table"
 )
 
-// MaxReview is the most bytes that a review's title and text may hold together.
-const MaxReview = 4 << 20
+// MaxReview is the most bytes that a review's title and text may hold together. A review is mined whole,
+// and one of this size that is all opinions takes most of a gigabyte.
+const MaxReview = 1_200_000
 
-// The rows that Open looks at before it settles the columns, the rating scale and the order of dates.
+// The rows that Open looks at before it settles the columns and guesses the Convention.
 const (
 	headRows  = 20_000
 	headBytes = 8 << 20
@@ -29,8 +31,8 @@ type Options struct {
 	Columns     map[string]string // role to column, from --column text=Body; "" leaves the role out
 	Encoding    string            // from --encoding; empty means UTF-8
 	Keep        []string          // from --keep: more columns to carry along
-	RatingScale float64           // from --rating-scale: the best rating; 0 tells 5 from 10 by the ratings
-	DateOrder   string            // from --date-order: "dmy" or "mdy"; empty tells by the dates
+	RatingScale float64           // from --rating-scale: the best rating; 0 leaves it to the Evidence
+	DateOrder   string            // from --date-order: "dmy" or "mdy"; empty leaves it to the Evidence
 	Require     []Role            // the columns that the file must have; nil means Text
 }
 
@@ -87,7 +89,42 @@ type Reader struct {
 	mapping mapping
 	ratings ratingReader
 	dates   dateReader
+	tally   Tally
+	ofHead  Evidence
 }
+
+// Tally is what the rows that were read have shown.
+type Tally struct {
+	Evidence       Evidence
+	Ratings, Dates Cells
+}
+
+// Cells counts the cells of a kind that are not empty, and those of them that could not be read and became null.
+type Cells struct {
+	Filled, Unreadable int
+	FirstLine          int // with an unreadable one
+}
+
+func (c *Cells) count(line int, cell string, readable bool) {
+	if cell != "" {
+		c.Filled++
+	}
+	if !readable {
+		c.Unreadable, c.FirstLine = c.Unreadable+1, cmp.Or(c.FirstLine, line)
+	}
+}
+
+// Tally returns what the rows so far have shown.
+func (r *Reader) Tally() Tally { return r.tally }
+
+// HeadEvidence returns what the first rows show, before Rows is called.
+func (r *Reader) HeadEvidence() Evidence { return r.ofHead }
+
+// Assume sets the Convention, before Rows is called. Without it, the Options and the first rows decide.
+func (r *Reader) Assume(c Convention) { r.ratings.scale, r.dates.order = c.Scale, c.DateOrder }
+
+// Ending says how the file ends, once all rows are read.
+func (r *Reader) Ending() table.Ending { return r.table.Ending }
 
 // Open starts to read r, which holds the file called name. The caller closes the Reader, then r.
 // Every error from Open and Rows is an *Error.
@@ -130,9 +167,7 @@ func (r *Reader) Rows() iter.Seq2[Row, error] {
 		for {
 			row, err := r.next()
 			if errors.Is(err, io.EOF) {
-				if err = r.ratings.confirm(); err == nil {
-					return
-				}
+				return
 			}
 			if err != nil {
 				yield(Row{}, &Error{r.name, err})
@@ -149,7 +184,7 @@ func (r *Reader) next() (Row, error) {
 	if len(r.head) > 0 {
 		row := r.head[0]
 		r.head[0], r.head = table.Row{}, r.head[1:]
-		return r.convert(row)
+		return r.convert(row), nil
 	}
 	if r.ended {
 		return Row{}, io.EOF
@@ -163,7 +198,7 @@ func (r *Reader) next() (Row, error) {
 			return Row{}, fmt.Errorf("line %d: %w", row.Line, err)
 		}
 	}
-	return r.convert(row)
+	return r.convert(row), nil
 }
 
 // survey reads the head of the file and settles how its cells are to be understood.
@@ -178,8 +213,19 @@ func (r *Reader) survey() error {
 	if r.mapping, err = newMapping(r.table.Columns, r.opts); err != nil {
 		return err
 	}
-	r.ratings = newRatingReader(r.opts.RatingScale, r.headCells(Rating))
-	r.dates = newDateReader(r.opts.DateOrder, r.table.Date1904, append(r.headCells(Time), r.headCells(Updated)...))
+	r.ratings = ratingReader{seen: &r.ofHead}
+	if column := r.mapping.roles[Rating]; column != absent && r.opts.RatingScale == 0 {
+		r.ratings.named = namedScale(r.table.Columns[column])
+	}
+	r.dates = dateReader{date1904: r.table.Date1904, last: time.RFC3339, seen: &r.ofHead}
+	for _, row := range r.head {
+		r.ratings.read(value(r.cell(row, Rating)))
+		r.dates.read(value(r.cell(row, Time)))
+		r.dates.read(value(r.cell(row, Updated)))
+	}
+	r.ratings.seen, r.dates.seen = &r.tally.Evidence, &r.tally.Evidence
+	scale, _ := r.ofHead.Scale() // 0 if it is unclear
+	r.Assume(Convention{cmp.Or(r.opts.RatingScale, scale), cmp.Or(r.opts.DateOrder, r.ofHead.DateOrder())})
 	return nil
 }
 
@@ -206,11 +252,11 @@ func (r *Reader) readHead() error {
 // checkHead refuses at once a file that is in another encoding, or of which nothing can be read.
 func (r *Reader) checkHead() error {
 	var faulty, foreign []table.Row
-	for _, row := range r.head {
+	for i, row := range r.head {
 		if row.Fault != "" {
 			faulty = append(faulty, row)
 		}
-		if row.Fault == table.NotUTF8 {
+		if row.Fault == table.NotUTF8 && (r.table.Ending != table.Broken || i < len(r.head)-1) { // a cut may split a character
 			foreign = append(foreign, row)
 		}
 	}
@@ -223,14 +269,4 @@ func (r *Reader) checkHead() error {
 		return fmt.Errorf("no row can be read; line %d: %s. Each review must be one object", faulty[0].Line, faulty[0].Fault)
 	}
 	return errors.New("the file holds no rows: check the export that made it")
-}
-
-func (r *Reader) headCells(role Role) []string {
-	var cells []string
-	for _, row := range r.head {
-		if cell := row.Cell(r.mapping.roles[role]); cell != "" {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
 }

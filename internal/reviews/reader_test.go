@@ -16,6 +16,8 @@ import (
 // file is all that reading a file gave.
 type file struct {
 	layout  reviews.Layout
+	tally   reviews.Tally
+	ending  table.Ending
 	taken   []reviews.Review
 	rejects []reviews.Reject
 }
@@ -36,7 +38,7 @@ func tryRead(name, content string, opts reviews.Options) (f file, err error) {
 			f.taken = append(f.taken, row.Review)
 		}
 	}
-	f.layout = r.Layout()
+	f.layout, f.tally, f.ending = r.Layout(), r.Tally(), r.Ending()
 	return f, r.Close()
 }
 
@@ -88,7 +90,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 {"text": "Odd stars", "rating": "lots"}
 {"text": "half an emoji \ud83d", "rating": NaN}`, none)
 
-	assert.Equal(t, []string{" Nice tone. ", "", "half an emoji \uFFFD"}, f.texts())
+	assert.Equal(t, []string{" Nice tone. ", "", "Odd stars", "half an emoji \uFFFD"}, f.texts())
 	var got []string
 	for _, r := range f.rejects {
 		reason, _, _ := strings.Cut(r.Reason, ":")
@@ -100,7 +102,6 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 		"4 false the review has no text",
 		"7 true the row is not valid JSON",
 		"8 true the row is not a JSON object",
-		`9 true the rating "lots" is not a number`,
 	}, got)
 	assert.Equal(t, `{"text": "cut short`, f.rejects[3].Excerpt)
 }
@@ -155,7 +156,7 @@ func TestRowsPastALimitAreRejected(t *testing.T) {
 	f := read(t, "a.jsonl", `{"text": "`+long+`"}`+"\n"+`{"text": "`+long+`x"}`+"\n"+`{"text": "ok", "x": `+strings.Repeat("[", 1<<20), none)
 	assert.Len(t, f.taken, 1)
 	require.Len(t, f.rejects, 2)
-	assert.Equal(t, "the review is longer than the limit of 4 MB", f.rejects[0].Reason)
+	assert.Equal(t, "the review is longer than the limit of 1.2 MB", f.rejects[0].Reason)
 	assert.Equal(t, "the row is nested deeper than the limit of 64 levels", f.rejects[1].Reason)
 	assert.Less(t, len(f.rejects[0].Excerpt), 300)
 }
@@ -164,4 +165,17 @@ func TestOneBadByteCostsOneRow(t *testing.T) {
 	f := read(t, "a.csv", "text,x\n"+strings.Repeat("café,1\n", 200)+"caf\xe9,1\n", none)
 	assert.Len(t, f.taken, 200)
 	assert.Equal(t, []reviews.Reject{{Line: 202, Reason: table.NotUTF8, Excerpt: "caf\uFFFD,1", Malformed: true}}, f.rejects)
+}
+
+func TestHowAFileEnds(t *testing.T) {
+	const csv, jsonl = "n,text,x\n1,ok,a\n", `{"text": "ok"}` + "\n"
+	for content, want := range map[string]table.Ending{
+		csv: table.Closed, csv + ",,": table.Closed, csv + "2,short\n": table.Closed, jsonl + `{"text": "ok"}`: table.Closed,
+		csv + "2,ok,b": table.Unterminated, csv + `2,"Great" case,b`: table.Unterminated, csv + "Exported on Monday": table.Unterminated,
+		csv + "2": table.Broken, csv + "2,o": table.Broken, csv + `2,ok,"b`: table.Broken, csv + `2,ok,"b, c`: table.Broken,
+		csv + "2,ok,caf\xc3": table.Broken, jsonl + `{"x": NaN, "text": "o`: table.Broken,
+	} {
+		f := read(t, "-", content, none)
+		assert.Equal(t, want, f.ending, content)
+	}
 }

@@ -1,11 +1,11 @@
 package reviews
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"aspectmill/internal/reviews/table"
 )
@@ -15,26 +15,24 @@ const excerptBytes = 200
 // roundedID matches what a spreadsheet leaves of a long number, such as 1.23457E+18.
 var roundedID = regexp.MustCompile(`^\d[.,]\d+[Ee]\+\d\d$`)
 
-// convert gives a row its meaning. An error is a fault of the whole file.
-func (r *Reader) convert(row table.Row) (Row, error) {
+// convert gives a row its meaning.
+func (r *Reader) convert(row table.Row) Row {
 	if row.Fault != "" {
-		return reject(row, row.Fault, true), nil
+		return reject(row, row.Fault, true)
 	}
 	review := Review{Line: row.Line, Title: r.cell(row, Title), Text: r.cell(row, Text), WeakID: r.mapping.weakID}
 	switch {
 	case len(review.Title)+len(review.Text) > MaxReview:
-		return reject(row, fmt.Sprintf("the review is longer than the limit of %d MB", MaxReview>>20), true), nil
+		return reject(row, fmt.Sprintf("the review is longer than the limit of %g MB", MaxReview/1e6), true)
 	case len(row.Cells) > 1 && slices.Equal(row.Cells, r.table.Columns):
-		return reject(row, "the row repeats the header", false), nil
+		return reject(row, "the row repeats the header", false)
 	case slices.Contains(r.opts.Require, Text) && isBlank(review.Text) && isBlank(review.Title):
-		return reject(row, "the review has no text", false), nil
+		return reject(row, "the review has no text", false)
 	}
-	if err := r.fill(&review, row); errors.Is(err, errDateOrder) {
-		return Row{}, fmt.Errorf("line %d: %w", row.Line, err)
-	} else if err != nil {
-		return reject(row, err.Error(), true), nil
+	if err := r.fill(&review, row); err != nil {
+		return reject(row, err.Error(), true)
 	}
-	return Row{Review: review}, nil
+	return Row{Review: review}
 }
 
 // fill reads all but a review's words.
@@ -49,19 +47,21 @@ func (r *Reader) fill(review *Review, row table.Row) (err error) {
 		return err
 	}
 	review.ItemName = strings.Clone(value(r.cell(row, ItemName)))
-	if review.Rating, review.HasRating, err = r.ratings.read(value(r.cell(row, Rating))); err != nil {
-		return err
-	}
-	if review.Time, err = r.dates.read(value(r.cell(row, Time))); err != nil {
-		return err
-	}
-	if review.Updated, err = r.dates.read(value(r.cell(row, Updated))); err != nil {
-		return err
-	}
+	rating, readable := value(r.cell(row, Rating)), false
+	review.Rating, review.HasRating, readable = r.ratings.read(rating)
+	r.tally.Ratings.count(row.Line, rating, readable)
+	review.Time, review.Updated = r.date(row, Time), r.date(row, Updated)
 	for _, column := range r.mapping.kept {
 		review.Kept = append(review.Kept, strings.TrimSpace(row.Cell(column)))
 	}
 	return nil
+}
+
+func (r *Reader) date(row table.Row, role Role) time.Time {
+	cell := value(r.cell(row, role))
+	t, readable := r.dates.read(cell)
+	r.tally.Dates.count(row.Line, cell, readable)
+	return t
 }
 
 func (r *Reader) cell(row table.Row, role Role) string { return row.Cell(r.mapping.roles[role]) }

@@ -1,6 +1,7 @@
 package reviews_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,20 +36,36 @@ func TestRatingSpellings(t *testing.T) {
 	for _, review := range absent.taken {
 		assert.False(t, review.HasRating)
 	}
-	assert.Len(t, read(t, "a.tsv", column("rating", "inf", "-3", "6/5", "about 5", "55"), none).rejects, 5)
+	assert.Equal(t, reviews.Cells{Filled: 2}, absent.tally.Ratings)
+
+	odd := read(t, "a.tsv", column("rating", "inf", "-3", "6/5", "unrated", "55"), reviews.Options{RatingScale: 5})
+	assert.Equal(t, slices.Repeat([]reviews.Review{{Text: "ok"}}, 5), odd.withoutLines())
+	assert.Equal(t, reviews.Cells{Filled: 5, Unreadable: 5, FirstLine: 2}, odd.tally.Ratings)
 }
 
 func TestRatingScale(t *testing.T) {
 	assert.Equal(t, []float64{1, 5, 4}, ratings(t, none, "2", "10", "8"))
-	assert.Equal(t, []float64{2, 5, 4}, ratings(t, none, "2", "5", "4", "7"), "one slip is a reject")
+	assert.Equal(t, []float64{2, 5, 4}, ratings(t, none, "2", "5", "4", "7"), "one slip is a null")
 	assert.Equal(t, []float64{1, 2}, ratings(t, reviews.Options{RatingScale: 10}, "2", "4"))
-	assert.Contains(t, read(t, "a.tsv", column("rating", "80"), none).rejects[0].Reason, "--rating-scale")
+	assert.Equal(t, []float64{0, 0, 5}, ratings(t, reviews.Options{RatingScale: 1}, "-1", "0", "1"))
+	assert.InDelta(t, 5, read(t, "a.tsv", column("Rating (1-7)", "7"), none).taken[0].Rating, 0)
 }
 
-func TestRowOrderNeverChangesARating(t *testing.T) {
-	sorted := "text,rating\n" + strings.Repeat("ok,4\n", 20_000) + strings.Repeat("ok,8\n", 20_000)
-	assert.Contains(t, refusal(t, "a.csv", sorted, none), "--rating-scale 10")
-	assert.InDelta(t, 2, read(t, "a.csv", sorted, reviews.Options{RatingScale: 10}).taken[0].Rating, 0)
+func TestWhatRatingsShowOfTheirScale(t *testing.T) {
+	times := strings.Repeat
+	for cells, want := range map[string]float64{
+		"1 1 1": 5, "0 1 5": 5, "4 5 55": 5, times("1 ", 40) + "0": 5, times("0 ", 90) + "1 4 5": 5, times("1 3 5 ", 100) + "6 7 8 9 99": 5,
+		"9 2 7 4": 10, "7.5 10 3.8": 10, times("2 6 7 8 10 ", 50) + "99": 10,
+		// Thumbs, sevens, nines, percentages, and two scales in one column, with and without a slip.
+		"0 1 1": 0, "-1 1 1 -1": 0, times("0 1 ", 50) + "5": 0, "7 6 7 5 1 4": 0, times("7 6 3 ", 20) + "9": 0, times("3 7 9 ", 60): 0,
+		"80 95 20": 0, "-2 -2 0 2": 0, times("4 ", 90) + times("9 ", 10): 0,
+	} {
+		scale, err := read(t, "a.tsv", column("rating", strings.Fields(cells)...), none).tally.Evidence.Scale()
+		assert.InDelta(t, want, scale, 0, cells)
+		if want == 0 {
+			assert.ErrorContains(t, err, "--rating-scale", cells)
+		}
+	}
 }
 
 func TestDateSpellings(t *testing.T) {
@@ -67,11 +84,13 @@ func TestDateSpellings(t *testing.T) {
 	} {
 		for _, cell := range cells {
 			f := read(t, "a.tsv", column("date", cell), none)
-			require.Empty(t, f.rejects, cell)
+			require.Zero(t, f.tally.Dates.Unreadable, cell)
 			assert.Equal(t, want, f.taken[0].Time, cell)
 		}
 	}
-	assert.Len(t, read(t, "a.tsv", column("date", "2 weeks ago", "2024-02-30", "2024-09-23 18:30 IST", "31/31/2024"), none).rejects, 4)
+	odd := read(t, "a.tsv", column("date", "2 weeks ago", "2024-02-30", "2024-09-23 18:30 IST", "31/31/2024"), none)
+	assert.Equal(t, slices.Repeat([]reviews.Review{{Text: "ok"}}, 4), odd.withoutLines())
+	assert.Equal(t, 4, odd.tally.Dates.Unreadable)
 }
 
 func TestDayOrMonthFirst(t *testing.T) {
@@ -81,6 +100,11 @@ func TestDayOrMonthFirst(t *testing.T) {
 	assert.Equal(t, day(2024, 2, 1), first(none, "01/02/2024", "13/02/2024"))
 	assert.Equal(t, day(2024, 1, 2), first(none, "01/02/2024", "02/13/2024"))
 	assert.Equal(t, day(2024, 1, 2), first(reviews.Options{DateOrder: "mdy"}, "01/02/2024"))
-	assert.Contains(t, refusal(t, "a.tsv", column("date", "01/02/2024"), none), `line 2: the date "01/02/2024" can be read in two ways: pass --date-order`)
-	assert.Contains(t, refusal(t, "a.tsv", column("date", "13/02/2024", "02/13/2024", "01/02/2024"), none), "--date-order")
+	assert.Equal(t, day(2024, 4, 3), first(none, "03.04.2024"))
+	assert.Equal(t, day(2024, 3, 4), first(none, "03.04.2024", "12.31.2024"))
+	for _, review := range read(t, "a.tsv", column("date", "03.04.2024", "03.04.2024", "3.4.24 00:00"), reviews.Options{DateOrder: "mdy"}).taken {
+		assert.Equal(t, day(2024, 3, 4), review.Time)
+	}
+	assert.Zero(t, first(none, "01/02/2024"), "a doubt is not guessed at")
+	assert.Zero(t, first(none, "01/02/2024", "13/02/2024", "02/13/2024"))
 }

@@ -25,17 +25,23 @@ const (
 // errChanged means that a write's condition did not hold.
 var errChanged = fs.ErrExist
 
+// ErrUnavailable marks a failure that outlasted the retries, and may still pass.
+var ErrUnavailable = errors.New("the store is unavailable")
+
 // outageWarnings keeps many failing calls from flooding the log.
 var outageWarnings = rate.Sometimes{Interval: 15 * time.Second}
 
 // retry repeats a call while its failure may pass, and turns S3's errors into this package's.
 func retry[T any](ctx context.Context, b *bucket, key string, call func() (T, error)) (T, error) {
 	var passing error
+	var lasting bool
 	started := time.Now()
 	result, err := backoff.Retry(ctx,
 		func() (T, error) {
 			result, err := call()
-			return result, classify(err)
+			err = classify(err)
+			_, lasting = errors.AsType[*backoff.PermanentError](err)
+			return result, err
 		},
 		backoff.WithMaxElapsedTime(outage),
 		backoff.WithBackOff(&backoff.ExponentialBackOff{
@@ -52,6 +58,9 @@ func retry[T any](ctx context.Context, b *bucket, key string, call func() (T, er
 	}
 	if ctx.Err() != nil && passing != nil { // "deadline exceeded" alone would hide the cause
 		err = fmt.Errorf("%w, after: %s", err, passing.Error())
+	}
+	if !lasting {
+		err = fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	return result, fmt.Errorf("%s/%s: %w", b.URL(), key, err)
 }

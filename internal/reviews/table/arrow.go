@@ -18,19 +18,30 @@ import (
 var errBigBatch = fmt.Errorf("an Arrow batch is damaged, or larger than the limit of %d MB: write smaller batches, or Parquet", MaxBatch>>20)
 
 // boundedMemory refuses the sizes that a damaged file asks for. An allocator can only panic.
-type boundedMemory struct{ memory.GoAllocator }
+type boundedMemory struct {
+	memory.GoAllocator
+	most int
+}
+
+// allocatorFor allows more than any codec can unpack from a file.
+func allocatorFor(size int64) ipc.Option {
+	return ipc.WithAllocator(&boundedMemory{most: int(min(size<<14, MaxBatch))})
+}
 
 func (m *boundedMemory) Allocate(size int) []byte { return m.Reallocate(size, nil) }
 
 func (m *boundedMemory) Reallocate(size int, b []byte) []byte {
-	if size > MaxBatch {
+	if size > m.most {
 		panic(errBigBatch)
 	}
 	return m.GoAllocator.Reallocate(size, b)
 }
 
-func (t *Table) openArrowFile(file *os.File, _ Options) error {
-	batches, err := ipc.NewFileReader(file, ipc.WithAllocator(&boundedMemory{}))
+func (t *Table) openArrowFile(file *os.File, size int64, _ Options) error {
+	if err := checkArrowFile(file, size); err != nil {
+		return t.damaged(err)
+	}
+	batches, err := ipc.NewFileReader(file, allocatorFor(size))
 	if err != nil {
 		return t.damaged(err)
 	}
@@ -39,8 +50,11 @@ func (t *Table) openArrowFile(file *os.File, _ Options) error {
 	return nil
 }
 
-func (t *Table) openArrowStream(file *os.File, _ Options) error {
-	batches, err := ipc.NewReader(bufio.NewReader(file), ipc.WithAllocator(&boundedMemory{}))
+func (t *Table) openArrowStream(file *os.File, size int64, _ Options) error {
+	if err := checkArrowStream(file, size); err != nil {
+		return t.damaged(err)
+	}
+	batches, err := ipc.NewReader(bufio.NewReader(file), allocatorFor(size))
 	if err != nil {
 		return t.damaged(err)
 	}
@@ -122,7 +136,11 @@ func arrowCell(column arrow.Array, i int) string {
 		return spellBytes(column.Value(i))
 	case array.ListLike:
 		var list []string
-		for next, end := column.ValueOffsets(i); next < end; next++ {
+		next, end := column.ValueOffsets(i)
+		if end-next > MaxLine/16 { // nulls take no room in the file
+			panic(errBigBatch)
+		}
+		for ; next < end; next++ {
 			list = append(list, arrowCell(column.ListValues(), int(next)))
 		}
 		return strings.Join(list, ", ")

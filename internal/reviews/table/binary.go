@@ -14,8 +14,8 @@ import (
 // binaryFormat is a format that is known by its first bytes.
 type binaryFormat struct {
 	magic, name string
-	open        func(t *Table, file *os.File, opts Options) error // nil if the format is not read
-	advice      string                                            // what to do if it is not
+	open        func(t *Table, file *os.File, size int64, opts Options) error // nil if the format is not read
+	advice      string                                                        // what to do if it is not
 }
 
 var binaryFormats = []binaryFormat{
@@ -42,7 +42,8 @@ func (t *Table) openBinary(format binaryFormat, in io.Reader, opts Options) (err
 		return err
 	}
 	t.closers = append(t.closers, func() error { return errors.Join(file.Close(), os.Remove(file.Name())) })
-	if _, err := io.Copy(file, in); err != nil {
+	size, err := io.Copy(file, in)
+	if err != nil {
 		return err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
@@ -50,7 +51,7 @@ func (t *Table) openBinary(format binaryFormat, in io.Reader, opts Options) (err
 	}
 
 	defer t.survive(&err)
-	if err := format.open(t, file, opts); err != nil {
+	if err := format.open(t, file, size, opts); err != nil {
 		return err
 	}
 	if len(t.Columns) > MaxColumns {

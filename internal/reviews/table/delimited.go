@@ -17,6 +17,7 @@ import (
 type delimited struct {
 	splitter
 	lines  *lineReader
+	ending *Ending
 	header []string
 	bare   bool     // a TSV whose writer may never quote, so that a cell's quotes are its own
 	ahead  []string // lines read and not yet used
@@ -24,8 +25,8 @@ type delimited struct {
 }
 
 // newDelimited takes the file's dialect from how its header is written.
-func newDelimited(lines *lineReader, written string, header []string, delimiter byte) *delimited {
-	d := &delimited{lines: lines, header: header, splitter: splitter{delimiter: delimiter}}
+func (t *Table) newDelimited(lines *lineReader, written string, header []string, delimiter byte) *delimited {
+	d := &delimited{lines: lines, ending: &t.Ending, header: header, splitter: splitter{delimiter: delimiter}}
 	d.bare = delimiter == '\t' && !strings.Contains(written, `"`)
 	count := strings.Count(written, string(delimiter))
 	if count == 0 { // one column, whose commas are text
@@ -47,6 +48,9 @@ func (d *delimited) next() (Row, error) {
 			return Row{}, d.err
 		}
 		row.Raw = chomp(strings.Join(d.ahead[:used], ""))
+		if !hasLineEnd(d.ahead[used-1]) && !allBlank(d.cells) {
+			*d.ending = d.endingOf(row.Raw)
+		}
 		if used == len(d.ahead) {
 			d.ahead = d.ahead[:0]
 		} else {
@@ -66,6 +70,15 @@ func (d *delimited) next() (Row, error) {
 	}
 }
 
+// endingOf judges a last row that has no line end.
+func (d *delimited) endingOf(raw string) Ending {
+	footer := len(d.cells) == 1 && strings.Contains(raw, " ") // such as "Exported on Monday"
+	if len(d.cells) < len(d.header) && !footer || d.unclosed && !d.bare || endsInMidRune(raw) {
+		return Broken
+	}
+	return Unterminated
+}
+
 // line returns the i-th line not yet used, reading it if need be.
 func (d *delimited) line(i int) (string, bool) {
 	if i == len(d.ahead) && d.err == nil {
@@ -82,6 +95,7 @@ func (d *delimited) line(i int) (string, bool) {
 
 // split leaves the next row in d.cells and returns how many lines it takes.
 func (d *delimited) split(first string) int {
+	d.unclosed = false
 	d.keepNeedless = d.bare && !strings.HasPrefix(first, `"`)
 	for _, escape := range []byte{'"', '\\'} { // RFC 4180, then Spark's and MySQL's way
 		if used, ok := d.strict(d.line, escape, len(d.header)); ok && d.fits(d.cells) && !d.swallowsRows(d.ahead[:used]) {

@@ -78,7 +78,7 @@ func (t *Table) openDelimited(in *bufio.Reader, head, ext string, known func(str
 	if delimiter == '\t' {
 		t.Format = "TSV"
 	}
-	t.next = newDelimited(lines, first[best.index], best.names, delimiter).next
+	t.next = t.newDelimited(lines, first[best.index], best.names, delimiter).next
 	return t.setHeader(best)
 }
 
@@ -117,6 +117,9 @@ func (t *Table) openPlainText(lines *lineReader) {
 			}
 			if cells[0] = chomp(line); cells[0] == "" {
 				continue
+			}
+			if !hasLineEnd(line) {
+				t.Ending = Unterminated
 			}
 			if !utf8.ValidString(line) {
 				return Row{Line: lines.count, Raw: cells[0], Fault: NotUTF8}, nil

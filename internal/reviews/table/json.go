@@ -36,12 +36,23 @@ func (t *Table) openJSON(in *bufio.Reader, head string) error {
 			if err != nil {
 				return Row{}, err
 			}
-			if !isBlank(line) {
-				return rows.row(lines.count, chomp(line)), nil
+			if isBlank(line) {
+				continue
 			}
+			row := rows.row(lines.count, chomp(line))
+			if row.Fault != "" && !hasLineEnd(line) && strings.HasPrefix(line, "{") && endsTooSoon(line) {
+				t.Ending = Broken
+			}
+			return row, nil
 		}
 	}
 	return nil
+}
+
+// endsTooSoon reports whether text is only the start of a JSON object.
+func endsTooSoon(text string) bool {
+	text = strings.ReplaceAll(text, "NaN", "0") // as Python writes a missing value
+	return errors.Is(json.NewDecoder(strings.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 // envelopeLength returns how many tokens come before the first row of a document such as

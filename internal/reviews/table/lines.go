@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // lineReader yields a text's lines, each with its ending.
@@ -53,5 +54,16 @@ func (l *lineReader) next() (string, error) {
 }
 
 func chomp(line string) string { return strings.TrimRight(line, "\r\n") }
+
+func hasLineEnd(line string) bool { return len(chomp(line)) < len(line) }
+
+// endsInMidRune reports whether text is UTF-8 but for the start of one last character.
+func endsInMidRune(text string) bool {
+	last := len(text) - 1
+	for last > 0 && !utf8.RuneStart(text[last]) {
+		last--
+	}
+	return last >= 0 && !utf8.FullRuneInString(text[last:]) && utf8.ValidString(text[:last])
+}
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -31,12 +31,8 @@ type parquetRows struct {
 	count  int
 }
 
-func (t *Table) openParquet(file *os.File, _ Options) error {
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	opened, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+func (t *Table) openParquet(file *os.File, size int64, _ Options) error {
+	opened, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return t.damaged(err)
 	}

@@ -8,6 +8,7 @@ type splitter struct {
 	keepNeedless bool // whether quotes that protect nothing are part of the cell
 	spaced       bool // whether a space follows each delimiter
 	cells        []string
+	unclosed     bool // whether loose met a quote that opens a cell and has no other after it
 }
 
 // strict splits one row, which takes more than the first line only inside a quoted cell.
@@ -49,6 +50,7 @@ func (s *splitter) loose(rest string) []string {
 				rest, more, _ = s.endOfCell(inside[end+1:])
 				continue
 			}
+			s.unclosed = !strings.Contains(strings.ReplaceAll(inside, `""`, ""), `"`)
 		}
 		rest, more = s.unquoted(rest)
 	}

@@ -60,12 +60,23 @@ func (r Row) Cell(column int) string {
 	return r.Cells[column]
 }
 
+// Ending is how a file ends.
+type Ending int
+
+// The endings. Only a format of lines can end in any but the first.
+const (
+	Closed       Ending = iota // with a line end, or the format's own mark
+	Unterminated               // with a row that has no line end, so its last cell may have been cut
+	Broken                     // in the middle of a row
+)
+
 // Table is an open file.
 type Table struct {
 	Format   string   // such as "CSV" or "JSON Lines"
 	Columns  []string // nested names are joined by dots; in JSON it grows as new keys appear
 	Notes    []string // choices made in reading that a user may want to know of
 	Date1904 bool     // whether serial dates count from 1904, as in old Mac workbooks
+	Ending   Ending   // known after the last row
 
 	next    func() (Row, error)
 	closers []func() error

@@ -37,7 +37,7 @@ type workbook struct {
 	line   int
 }
 
-func (t *Table) openWorkbook(file *os.File, opts Options) error {
+func (t *Table) openWorkbook(file *os.File, _ int64, opts Options) error {
 	if err := t.checkWorkbook(file.Name()); err != nil {
 		return err
 	}
