@@ -26,7 +26,7 @@ import (
 // Run does the whole job, or what is left of it, and publishes the results. If it fails, the last
 // results stay as they were.
 func Run(ctx context.Context, config Config) (*Outcome, error) {
-	out, files, err := prepare(ctx, config)
+	out, files, err := prepare(ctx, &config)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,9 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 	var damaged []schemas.Blob
 	for {
 		r := newRun(config, out, tasks, damaged)
+		if r.manifest.Run, err = results.NextRunID(ctx, out, r.manifest.Started); err != nil {
+			return nil, err
+		}
 		outcome, err := r.do(ctx, files)
 		damage, repairable := errors.AsType[store.DamagedError](err)
 		if !repairable || slices.Contains(damaged, damage.Blob) {
@@ -67,7 +70,8 @@ func Run(ctx context.Context, config Config) (*Outcome, error) {
 }
 
 // prepare checks all that can be checked before anything is written.
-func prepare(ctx context.Context, config Config) (store.Store, []ingest.File, error) {
+func prepare(ctx context.Context, config *Config) (store.Store, []ingest.File, error) {
+	config.anchorFiles()
 	if err := config.Validate(); err != nil {
 		return nil, nil, err
 	}

@@ -37,7 +37,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 		require.Equal(t, []any{j.Inputs[0], i + 1}, []any{reject.File, reject.Line})
 	}
 	for _, table := range schemas.Tables {
-		require.FileExists(t, filepath.Join(j.Out, "latest", results.PartName(table.Name(), 0)))
+		require.FileExists(t, filepath.Join(j.Out, "latest", outcome.PartName(table.Name(), 0)))
 	}
 }
 

@@ -31,7 +31,7 @@ type StageForecast struct {
 
 // DryRun reads the input and follows the plan as far as finished tasks lead. It leaves the output untouched.
 func DryRun(ctx context.Context, config Config) (*Forecast, error) {
-	out, files, err := prepare(ctx, config)
+	out, files, err := prepare(ctx, &config)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -15,14 +16,18 @@ import (
 	"aspectmill/schemas"
 )
 
-// Each archive holds the output of a default run on a few demo reviews, less the BERT, which a run
-// fetches again. A new format adds an archive; the old ones never change.
-func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
-	for format := 1; format <= schemas.Format; format++ {
-		j := newJob(t)
-		unpacked, err := exec.Command("tar", "-xzf", fmt.Sprintf("testdata/format%d.tar.gz", format), "-C", filepath.Dir(j.Out)).CombinedOutput()
-		require.NoError(t, err, string(unpacked))
+func unpack(t *testing.T, archive string) *job {
+	j := newJob(t)
+	unpacked, err := exec.Command("tar", "-xzf", "testdata/"+archive+".tar.gz", "-C", filepath.Dir(j.Out)).CombinedOutput()
+	require.NoError(t, err, string(unpacked))
+	return j
+}
 
+// Each archive holds the output of a default run on a few demo reviews, less the BERT, which a run
+// fetches again. A new format adds an archive of the one before it; the old ones never change.
+func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
+	for format := 1; format < schemas.Format; format++ {
+		j := unpack(t, fmt.Sprint("format", format))
 		stored, err := results.Open(t.Context(), j.Out)
 		require.NoError(t, err)
 		require.Equal(t, format, stored.Format)
@@ -51,4 +56,50 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		require.Equal(t, 1, j.gc(gc.Options{KeepRuns: 1}).DeadRows)
 		require.Equal(t, reviews[1:], rowsOf(j, schemas.Reviews))
 	}
+}
+
+// The archive is three nights of format 2: reviews a, b and c; b edited, d appended and c deleted;
+// a review with no id appended, then gc with two runs kept.
+func TestAStoreBuiltByAppendingTakesAnotherNight(t *testing.T) {
+	j := unpack(t, "format2-appended")
+	old := j.latest()
+	before := rowsOf(j, schemas.Reviews)
+	require.Len(t, before, 4)
+	require.NoError(t, os.Remove(filepath.Join(j.Out, "latest")))
+	j.gc(gc.Options{KeepRuns: 2})
+
+	j.Ingest.Append = true
+	night := writeInput(j, []map[string]any{
+		{"user_id": "eve", "item_id": "lamp", "rating": 4, "time": "2024-03-01", "text": "The cord is long and the base is heavy."},
+	}).run()
+	require.Equal(t, []int{4, 0}, []int{night.Rows.Reviews, night.Rows.Added}, "a row that was sent before is the same review")
+	require.Empty(t, night.SettingsChanged)
+	writeInput(j, []map[string]any{{"review_id": "e", "user_id": "fay", "item_id": "desk", "rating": 5, "time": "2024-04-01", "text": "The finish is great."}}).run()
+	j.gc(gc.Options{KeepRuns: 1})
+	after := rowsOf(j, schemas.Reviews)
+	require.Len(t, after, 5)
+	require.Subset(t, after, before)
+
+	changes, err := j.deltaSince(old.Run)
+	require.NoError(t, err)
+	require.Equal(t, "added", changes["e"])
+	_, err = j.deltaSince(old.Previous)
+	require.ErrorAs(t, err, new(results.ReloadError), "format 2 did not list every changed review")
+}
+
+func TestADamagedManifestWithNoCopyNamesTheRemedy(t *testing.T) {
+	j := unpack(t, "format2-appended")
+	require.NoError(t, os.Truncate(filepath.Join(j.Out, "latest", schemas.ManifestKey), 40))
+	writeInput(j, demoReviews(10))
+	_, err := Run(t.Context(), j.Config)
+	require.ErrorAs(t, err, new(schemas.InputError))
+	require.ErrorContains(t, err, "--accept-loss")
+	j.requireGCRefuses("run.json is missing or damaged")
+
+	j.Ingest.AcceptLoss, j.Ingest.Append = true, true
+	_, err = Run(t.Context(), j.Config)
+	require.ErrorContains(t, err, "run on the whole corpus", "gc has taken the earlier run's state")
+	j.Ingest.Append = false
+	require.Equal(t, 10, j.run().Rows.Reviews)
+	j.gc(gc.Options{KeepRuns: 1})
 }

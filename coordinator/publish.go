@@ -59,19 +59,11 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 	if err := r.writeReport(ctx, folder+schemas.ReportKey, &data); err != nil {
 		return nil, err
 	}
-	if err := store.PutJSON(ctx, r.Store, folder+schemas.ManifestKey, r.manifest); err != nil {
+	published := results.Run{Manifest: r.manifest, Store: r.Store}
+	if err := published.Publish(ctx); err != nil {
 		return nil, err
 	}
-	if ctx.Err() != nil { // the lock may be another's by now
-		return nil, ctx.Err()
-	}
-	if err := results.Stamp(ctx, r.Store); err != nil {
-		return nil, err
-	}
-	if err := r.Store.SetLatest(ctx, folder); err != nil {
-		return nil, err
-	}
-	return &Outcome{Run: results.Run{Manifest: r.manifest, Store: r.Store}, Report: data}, nil
+	return &Outcome{Run: published, Report: data}, nil
 }
 
 // nameParts gives every table its files. A table with no rows has one, so that queries on it work.
@@ -89,7 +81,7 @@ func (r *run) nameParts(ctx context.Context) error {
 		var size schemas.TableSize
 		for i, part := range all {
 			if part.Rows > 0 || size.Parts == 0 && i == len(all)-1 {
-				r.files[results.PartName(part.Table, size.Parts)] = part.Blob
+				r.files[r.manifest.PartName(part.Table, size.Parts)] = part.Blob
 				size.Parts, size.Rows = size.Parts+1, size.Rows+part.Rows
 			}
 		}

@@ -23,18 +23,63 @@ func (r *run) forget(ctx context.Context, blob schemas.Blob) error {
 }
 
 // recall takes up what the last run left, less anything that rests on a damaged blob.
-func (r *run) recall(ctx context.Context, last *results.Run) (err error) {
-	r.previous, err = last.LoadState(ctx)
-	damage, stateLost := errors.AsType[store.DamagedError](err)
-	if err != nil && (!stateLost || !r.isDamaged(damage.Blob)) {
+func (r *run) recall(ctx context.Context) error {
+	last, err := r.lastRun(ctx)
+	if last == nil {
 		return err
 	}
+	r.manifest.Previous = last.Run
+	if r.manifest.SettingsChanged, err = r.changesFrom(last.Settings); err != nil {
+		return err
+	}
+	r.previous, err = last.LoadState(ctx)
+	if damage, lost := errors.AsType[store.DamagedError](err); lost {
+		return r.startOver(fmt.Errorf("%s, the list of the last run's reviews and erasures, is missing or damaged; put it back from a backup, "+
+			"or run on the whole corpus with --accept-loss, and give every --delete and --delete-users list again", damage.Blob.Key()))
+	} else if err != nil {
+		return err
+	}
+	return r.dropDamaged()
+}
+
+// lastRun returns the run to go on from, or nil for none.
+func (r *run) lastRun(ctx context.Context) (*results.Run, error) {
+	last, err := results.Latest(ctx, r.Store)
+	switch lost, isLost := errors.AsType[results.LostRunError](err); {
+	case errors.Is(err, results.ErrNoRun):
+		return nil, nil
+	case isLost && lost.Sound == nil:
+		return nil, r.startOver(lost)
+	case isLost && r.Ingest.AcceptLoss:
+		r.Config.Log.Warn("going on from an earlier run; send again all that was appended or deleted since", "run", lost.Sound.Run, "lost", lost.Key)
+		return lost.Sound, nil
+	case err == nil && last.FromCopy:
+		r.Config.Log.Warn("the last run's run.json is missing or damaged; going on from its copy", "run", last.Run)
+		if err := last.RestoreManifest(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return last, err
+}
+
+// startOver lets a run begin from nothing in a store that holds runs, but only if the user has said so.
+func (r *run) startOver(cause error) error {
+	if r.Ingest.Append || !r.Ingest.AcceptLoss {
+		return schemas.InputError{Err: cause}
+	}
+	r.Config.Log.Warn("the last run cannot be read, so this one starts from its input alone, and remembers no earlier erasure")
+	r.manifest.FullReload = true
+	return nil
+}
+
+func (r *run) dropDamaged() error {
 	catalog := &r.previous.Catalog
 	shards := len(catalog.Shards)
 	catalog.Shards = slices.DeleteFunc(catalog.Shards, func(shard schemas.SealedShard) bool {
 		return r.isDamaged(schemas.Blob(shard.Reviews), schemas.Blob(shard.Keys))
 	})
-	if r.Ingest.Append && (len(catalog.Shards) < shards || stateLost) {
+	r.manifest.FullReload = len(catalog.Shards) < shards // nothing says which of their reviews have gone
+	if r.Ingest.Append && len(catalog.Shards) < shards {
 		return fmt.Errorf("%w, and --append cannot make it again; run once on the whole corpus", store.DamagedError{Blob: r.damaged[len(r.damaged)-1]})
 	}
 	catalog.Sources = slices.DeleteFunc(catalog.Sources, func(source schemas.Source) bool {

@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/internal/platform/store"
-	"aspectmill/results"
 	"aspectmill/schemas"
 	"aspectmill/workers/dispatch"
 )
@@ -40,7 +38,7 @@ func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []schema
 		Config: config, Dispatcher: &dispatch.Dispatcher{Store: out, Queue: tasks, Log: config.Log}, damaged: damaged,
 		files: map[string]schemas.Blob{}, kept: map[string]schemas.KeptModel{},
 		manifest: schemas.Manifest{
-			Format: schemas.Format, Run: now.Format("20060102T150405.000Z"), Version: Version(), Started: now,
+			Format: schemas.Format, Run: now.Format(schemas.RunIDLayout), Version: Version(), Started: now,
 			Skipped: map[string]string{},
 		},
 	}
@@ -65,12 +63,8 @@ func (r *run) do(ctx context.Context, files []ingest.File) (_ *Outcome, err erro
 
 func (r *run) ingest(ctx context.Context, files []ingest.File) error {
 	started := time.Now()
-	last, err := results.Latest(ctx, r.Store)
-	if err == nil {
-		r.manifest.Previous = last.Run
-		err = r.recall(ctx, last)
-	}
-	if err != nil && !errors.Is(err, results.ErrNoRun) {
+	err := r.recall(ctx)
+	if err != nil {
 		return err
 	}
 	if r.corpus, err = ingest.Run(ctx, r.Store, r.Config.Log, r.previous.Catalog, files, r.Ingest); err != nil {

@@ -24,21 +24,40 @@ func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) err
 		names := strings.Join(slices.Sorted(maps.Keys(r.Tables)), ", ")
 		return schemas.InputError{Err: fmt.Errorf("there is no table %q; choose from %s", table, names)}
 	}
-	write, ok := map[string]func(*bufio.Writer, arrow.Record, bool) error{"jsonl": writeJSON, "csv": writeCSV}[format]
-	if !ok {
-		return schemas.InputError{Err: fmt.Errorf("there is no format %q; choose jsonl or csv", format)}
+	out, err := newExporter(w, format)
+	if err != nil {
+		return err
 	}
-	out, first := bufio.NewWriterSize(w, 1<<16), true
 	for record, err := range r.records(ctx, table) {
 		if err == nil {
-			err = write(out, record, first)
+			err = out.write(record)
 		}
 		if err != nil {
 			return err
 		}
-		first = false
 	}
 	return out.Flush()
+}
+
+// exporter writes the batches of one table as text.
+type exporter struct {
+	*bufio.Writer
+	encode  func(w *bufio.Writer, record arrow.Record, header bool) error
+	started bool
+}
+
+func newExporter(w io.Writer, format string) (*exporter, error) {
+	encode, ok := map[string]func(*bufio.Writer, arrow.Record, bool) error{"jsonl": writeJSON, "csv": writeCSV}[format]
+	if !ok {
+		return nil, schemas.InputError{Err: fmt.Errorf("there is no format %q; choose jsonl or csv", format)}
+	}
+	return &exporter{Writer: bufio.NewWriterSize(w, 1<<16), encode: encode}, nil
+}
+
+func (e *exporter) write(record arrow.Record) error {
+	first := !e.started
+	e.started = true
+	return e.encode(e.Writer, record, first)
 }
 
 func writeJSON(w *bufio.Writer, record arrow.Record, _ bool) error {

@@ -11,13 +11,10 @@ import (
 	"aspectmill/schemas"
 )
 
-// PartName returns the path, in a run's folder, of a table's n-th Parquet file.
-func PartName(table string, n int) string { return fmt.Sprintf("%s/part-%05d.parquet", table, n) }
-
 // EachRow calls visit with every row of one of a run's tables.
 func EachRow[T any](ctx context.Context, r *Run, table schemas.Table[T], visit func(T)) error {
 	for n := range r.Tables[table.Name()].Parts {
-		file, err := r.File(ctx, PartName(table.Name(), n))
+		file, err := r.File(ctx, r.PartName(table.Name(), n))
 		if err != nil {
 			return err
 		}
@@ -37,7 +34,7 @@ func (r *Run) records(ctx context.Context, table string) iter.Seq2[arrow.Record,
 	return func(yield func(arrow.Record, error) bool) {
 		rows := 0
 		for n := range r.Tables[table].Parts {
-			data, err := r.File(ctx, PartName(table, n))
+			data, err := r.File(ctx, r.PartName(table, n))
 			if err != nil {
 				yield(nil, err)
 				return

@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
 )
 
@@ -20,6 +21,10 @@ type Manifest struct {
 	Steps    []string          `json:"steps"`
 	Skipped  map[string]string `json:"skipped,omitempty"` // steps left out, and why
 
+	SettingsChanged []SettingChange `json:"settings_changed,omitempty"` // against the run before
+	// FullReload is true if the delta table may lack reviews that changed, as after damage to the store.
+	FullReload bool `json:"full_reload,omitempty"`
+
 	Rows   RowCounts            `json:"rows"`
 	Tables map[string]TableSize `json:"tables"`
 	Stages []StageCost          `json:"stages"`
@@ -27,6 +32,15 @@ type Manifest struct {
 	Ratings *Ratings `json:"ratings,omitempty"`
 
 	State Blob `json:"state"` // a State, as JSON
+}
+
+// PartName returns the path, in the run's folder, of a table's n-th Parquet file. It holds the run's
+// id, so that a reader who lists latest/ just before a publish cannot open the next run's files.
+func (m Manifest) PartName(table string, n int) string {
+	if m.Format < 3 {
+		return fmt.Sprintf("%s/part-%05d.parquet", table, n)
+	}
+	return fmt.Sprintf("%s/part-%05d-%s.parquet", table, n, m.Run)
 }
 
 // Input is a file that a run took.

@@ -10,23 +10,25 @@ import (
 
 // Format is the version of the store's layout and of the messages on the queue. docs/store.md
 // describes it. A store with a later version is refused.
-const Format = 2
+const Format = 3
 
 // Where things lie in a store, beside BlobFolder.
 const (
-	MarkerKey    = "aspectmill.json"
-	ProgressKey  = "progress.json"
-	CompactedKey = "compacted.json"
-	Scratch      = ".unfinished/" // writes in progress
-	TaskFolder   = "tasks/"
-	RunFolder    = "runs/"
-	ManifestKey  = "run.json" // in a run's folder
-	ReportKey    = "report.html"
+	MarkerKey     = "aspectmill.json"
+	ProgressKey   = "progress.json"
+	CompactedKey  = "compacted.json"
+	Scratch       = ".unfinished/" // writes in progress
+	TaskFolder    = "tasks/"
+	RunFolder     = "runs/"
+	JournalFolder = "journal/"
+	SpareStateKey = JournalFolder + "state.json" // a second copy of the latest State
+	ManifestKey   = "run.json"                   // in a run's folder
+	ReportKey     = "report.html"
 )
 
 // Reserved lists every name that aspectmill writes in a store. All else there is the user's.
 var Reserved = []string{
-	MarkerKey, ProgressKey, CompactedKey, TaskFolder, RunFolder, BlobFolder, Scratch, "latest", "latest/", "latest.json", "lock",
+	MarkerKey, ProgressKey, CompactedKey, TaskFolder, RunFolder, JournalFolder, BlobFolder, Scratch, "latest", "latest/", "latest.json", "lock",
 }
 
 // IsReserved reports whether a key is, or lies under, one of those names.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/report"
@@ -9,23 +11,31 @@ import (
 )
 
 func newExportCommand() *cobra.Command {
-	var format string
+	var format, since, id string
 	command := &cobra.Command{
 		Use:   "export OUT TABLE",
 		Short: "Print a table of the latest run, or its word vectors",
 		Example: `  aspectmill export out pairs | jq 'select(.polarity == "negative")'
   aspectmill export out aspects --format csv > aspects.csv
+  aspectmill export out delta --since 20270101T020000.000Z
   aspectmill export out vectors > vectors.txt`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeTable,
 		RunE: func(command *cobra.Command, args []string) error {
-			run, err := results.Open(command.Context(), args[0])
+			catchUp := command.Flags().Changed("since")
+			if catchUp && args[1] != schemas.Delta.Name() {
+				return badInput(errors.New("--since goes with the table delta only"))
+			}
+			run, err := results.OpenRun(command.Context(), args[0], id)
 			if err != nil {
 				return err
 			}
 			out := command.OutOrStdout()
 			if isTerminal(out) {
 				out = report.PrintableLines(out)
+			}
+			if catchUp {
+				return run.ExportDelta(command.Context(), out, since, format)
 			}
 			if args[1] == "vectors" {
 				return run.ExportVectors(command.Context(), out)
@@ -34,6 +44,8 @@ func newExportCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or csv")
+	command.Flags().StringVar(&since, "since", "", "with delta: all changes after the `run` that you last loaded, however many nights ago")
+	command.Flags().StringVar(&id, "run", "", "`id` of the run to read (default: the latest)")
 	return command
 }
 

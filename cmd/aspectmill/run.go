@@ -18,7 +18,8 @@ func newRunCommand() *cobra.Command {
 		Long: `Mine reviews into Parquet tables and a report, in OUT/latest.
 
 An INPUT is a file, a folder, a glob, an s3:// prefix, or - for standard input. Together they are
-the corpus as it now stands. Run the same command again to resume, or to take in what has changed.`,
+the corpus as it now stands. Run the same command again to resume, or to take in what has changed.
+With no INPUT, as for --delete, settings that no flag gives are the last run's.`,
 		Example: `  aspectmill run reviews.json.gz --out out
   aspectmill run export.csv --column text=Body --categories food,staff,ambience --out out
   aspectmill run s3://lake/reviews/ --out s3://lake/mined --nats nats://queue:4222`,
@@ -44,8 +45,10 @@ the corpus as it now stands. Run the same command again to resume, or to take in
 	command.RunE = func(command *cobra.Command, inputs []string) error {
 		config.Inputs = inputs
 		return nights.run(command, func() (coordinator.Config, error) {
-			err := errors.Join(readPairFiles(), readCategories())
-			return config, err
+			if err := errors.Join(readPairFiles(), readCategories()); err != nil || len(inputs) > 0 || config.Out == "" {
+				return config, err
+			}
+			return withLastSettings(command, &config)
 		}, asJSON)
 	}
 	return command
@@ -60,5 +63,6 @@ func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) err
 	if asJSON {
 		return printJSON(command.OutOrStdout(), outcome.Manifest)
 	}
+	outcome.Report.Input.Notes = append(describeNight(outcome.Manifest), outcome.Report.Input.Notes...)
 	return report.WriteSummary(command.OutOrStdout(), outcome.Report, outcome.ReportPath(config.Out))
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -73,14 +74,16 @@ func Run(ctx context.Context, location string, options Options) (report Report, 
 		return report, err
 	}
 
+	if latest.FromCopy {
+		return report, schemas.InputError{Err: fmt.Errorf("%s%s is missing or damaged, so nothing was collected; "+
+			"`aspectmill run` mends it, with nothing lost", results.Folder(latest.Run), schemas.ManifestKey)}
+	}
+
 	c := &collector{store: out, options: options, needed: map[string]bool{}}
-	if err := c.markRuns(ctx, latest); err != nil {
-		return report, err
+	err = c.collect(ctx, latest)
+	if _, damaged := errors.AsType[store.DamagedError](err); damaged {
+		err = fmt.Errorf("%w, so nothing was collected; put it back from a backup, or run once on the whole corpus", err)
 	}
-	if err := c.markWork(ctx, latest); err != nil {
-		return report, err
-	}
-	err = c.sweep(ctx)
 	return c.report, err
 }
 
@@ -91,18 +94,69 @@ type collector struct {
 	report  Report
 }
 
-// markWork compacts the shards, and marks all that the next run can reuse.
-func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
+func (c *collector) collect(ctx context.Context, latest *results.Run) error {
 	state, err := latest.LoadState(ctx)
 	if err != nil {
 		return err
 	}
-	commits, err := c.loadCommits(ctx, state.Tasks)
+	if err := c.checkStored(ctx, state.Catalog); err != nil {
+		return err
+	}
+	if err := c.markRuns(ctx, latest); err != nil {
+		return err
+	}
+	entry, err := c.markJournal(ctx, latest)
 	if err != nil {
 		return err
 	}
-	if state.Catalog.Shards, commits, err = c.compact(ctx, state.Catalog, commits); err != nil {
+	compacted, err := c.markWork(ctx, state)
+	if err != nil {
 		return err
+	}
+	if !c.options.DryRun {
+		if err := latest.ReplaceState(ctx, entry, compacted); err != nil {
+			return err
+		}
+		if err := c.store.SetLatest(ctx, results.Folder(latest.Run)); err != nil { // a stale one may name a run that goes now
+			return err
+		}
+	}
+	c.markBlobs([]byte(latest.State), []byte(entry.Manifest))
+	return c.sweep(ctx)
+}
+
+// checkStored makes sure that the corpus is all there. If it is not, what looks like garbage may be the last copy.
+func (c *collector) checkStored(ctx context.Context, catalog schemas.Catalog) error {
+	encoded, err := json.Marshal(catalog)
+	if err != nil {
+		return err
+	}
+	unseen := map[string]schemas.Blob{}
+	for _, blob := range schemas.BlobsIn(encoded) {
+		unseen[blob.Key()] = blob
+	}
+	for object, err := range c.store.List(ctx, schemas.BlobFolder) {
+		if err != nil {
+			return err
+		}
+		if object.Size > 0 {
+			delete(unseen, object.Key)
+		}
+	}
+	for _, blob := range unseen {
+		return store.DamagedError{Blob: blob}
+	}
+	return nil
+}
+
+// markWork compacts the shards, and marks all that the next run can reuse. It returns the state as it then is.
+func (c *collector) markWork(ctx context.Context, state schemas.State) ([]byte, error) {
+	commits, err := c.loadCommits(ctx, state.Tasks)
+	if err != nil {
+		return nil, err
+	}
+	if state.Catalog.Shards, commits, err = c.compact(ctx, state.Catalog, commits); err != nil {
+		return nil, err
 	}
 	state.Tasks = nil
 	for _, commit := range commits {
@@ -111,21 +165,8 @@ func (c *collector) markWork(ctx context.Context, latest *results.Run) error {
 		c.markBlobs(commit.Args, commit.Result)
 	}
 	encoded, err := json.Marshal(state)
-	if err != nil {
-		return err
-	}
-	c.markBlobs(encoded, []byte(schemas.BlobOf(encoded)), []byte(latest.State))
-	if c.options.DryRun {
-		return nil
-	}
-	blob, err := store.PutBlob(ctx, c.store, encoded)
-	if err != nil {
-		return err
-	}
-	if err := results.Stamp(ctx, c.store); err != nil {
-		return err
-	}
-	return store.PutJSON(ctx, c.store, schemas.CompactedKey, schemas.Compacted{Run: latest.Run, State: blob})
+	c.markBlobs(encoded, []byte(schemas.BlobOf(encoded)))
+	return encoded, err
 }
 
 func (c *collector) markBlobs(documents ...[]byte) {
@@ -155,18 +196,21 @@ func (c *collector) loadCommits(ctx context.Context, tasks []schemas.Digest) ([]
 // parallel is how many small requests are made at once.
 const parallel = 16
 
+const runID = `\d{8}T\d{6}\.\d{3}Z`
+
 // ours matches what aspectmill writes in its folders, so that a user's stray file is left alone.
 // A run's folder is its first group.
 var ours = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	schemas.TaskFolder + `[0-9a-f]{2}/[0-9a-f]{64}\.json(?:\.checkpoint)?`,
 	schemas.BlobFolder + `[0-9a-f]{2}/[0-9a-f]{64}`,
 	regexp.QuoteMeta(schemas.Scratch) + `.+`,
-	`(` + schemas.RunFolder + `\d{8}T\d{6}\.\d{3}Z/).+`,
+	`(` + schemas.RunFolder + runID + `/).+`,
+	schemas.JournalFolder + runID + `\.json`,
 	regexp.QuoteMeta(schemas.ProgressKey),
 }, "|") + `)$`)
 
 func (c *collector) sweep(ctx context.Context) error {
-	for _, folder := range []string{schemas.RunFolder, schemas.TaskFolder, schemas.BlobFolder, schemas.Scratch, schemas.ProgressKey} {
+	for _, folder := range []string{schemas.JournalFolder, schemas.RunFolder, schemas.TaskFolder, schemas.BlobFolder, schemas.Scratch, schemas.ProgressKey} {
 		deletions, ctx := errgroup.WithContext(ctx)
 		deletions.SetLimit(parallel)
 		for object, err := range c.store.List(ctx, folder) {

@@ -3,7 +3,9 @@ package gc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"time"
 
 	"aspectmill/results"
 	"aspectmill/schemas"
@@ -16,24 +18,44 @@ func (c *collector) markRuns(ctx context.Context, latest *results.Run) error {
 	if err != nil {
 		return err
 	}
+	if err := checkOneHistory(ctx, runs[len(runs)-1]); err != nil {
+		return err
+	}
 	c.report.RunsKept = min(len(runs), c.options.KeepRuns)
 	c.report.RunsRemoved = len(runs) - c.report.RunsKept
 
 	stale := false
 	for _, run := range runs[:c.report.RunsKept] {
-		same, err := sameRejects(ctx, run, latest)
-		if err != nil {
-			return err
+		whole := run == latest
+		if !whole && !stale {
+			if whole, err = sameRejects(ctx, run, latest); err != nil {
+				return err
+			}
 		}
-		if folder := results.Folder(run.Run); run == latest || !stale && same {
+		if folder := results.Folder(run.Run); whole {
 			c.needed[folder] = true
 		} else {
 			c.needed[folder+schemas.ManifestKey] = true
 			c.report.RunsEmptied++
 		}
-		stale = stale || run.Rows.Removed+run.Rows.Changed > 0
+		stale = stale || run.Rows.Removed+run.Rows.Changed > 0 || run.FullReload
 	}
 	return nil
+}
+
+// checkOneHistory refuses a store in which a run began from nothing beside finished runs, as
+// formats 1 and 2 did when `latest` was lost. Those runs may hold the only copy of the corpus.
+func checkOneHistory(ctx context.Context, oldest *results.Run) error {
+	if oldest.Previous != "" || oldest.FullReload {
+		return nil
+	}
+	other, err := oldest.Before(ctx)
+	if other == nil {
+		return err
+	}
+	return schemas.InputError{Err: fmt.Errorf("run %s began from nothing, although run %s had %d reviews, so nothing was collected; "+
+		"save those with `aspectmill export OUT reviews --run %[2]s` if you need them, then delete the folders in runs/ before %[1]s",
+		oldest.Run, other.Run, other.Rows.Reviews)}
 }
 
 // sameRejects reports whether the excerpts in a run's rejects are all in the latest run's too.
@@ -47,4 +69,28 @@ func sameRejects(ctx context.Context, run, latest *results.Run) (bool, error) {
 		return false, nil
 	}
 	return same, err
+}
+
+// markJournal keeps the recent runs' entries and deltas, from which a warehouse catches up. It
+// returns the latest run's entry.
+func (c *collector) markJournal(ctx context.Context, latest *results.Run) (*schemas.JournalEntry, error) {
+	oldest := time.Now().AddDate(0, 0, -schemas.DeltaDays)
+	entries, err := latest.Journal(ctx, func(entry schemas.JournalEntry) bool {
+		return entry.Run == latest.Run || entry.Finished.After(oldest)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		c.needed[schemas.JournalKey(entry.Run)] = true
+		for _, part := range entry.Delta {
+			c.needed[part.Key()] = true
+		}
+		if entry.Manifest == "" && !c.options.DryRun { // it was made from the run's folder, which may go now
+			if err := results.SaveEntry(ctx, c.store, &entry); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &entries[0], nil
 }

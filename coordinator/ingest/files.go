@@ -179,7 +179,7 @@ func (s selection) choose(keys []string, log *slog.Logger) (chosen []string) {
 func (s selection) isOutput(key string) bool {
 	for folder := ""; ; {
 		rest := key[len(folder):]
-		if schemas.IsReserved(rest) && s.exists(folder+schemas.MarkerKey) {
+		if schemas.IsReserved(rest) && (s.exists(folder+schemas.MarkerKey) || s.exists(folder+schemas.SpareStateKey)) {
 			return true
 		}
 		name, _, more := strings.Cut(rest, "/")

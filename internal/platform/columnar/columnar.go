@@ -72,6 +72,9 @@ func Splice(parts []Part) ([]byte, error) {
 
 // Arrow's reference counts matter only to allocators other than Go's, so nothing here releases.
 
+// Record returns rows as one Arrow batch.
+func Record[T any](rows []T) arrow.Record { return toRecord(reflect.ValueOf(rows)) }
+
 func toRecord(rows reflect.Value) arrow.Record {
 	row := codecFor(rows.Type().Elem())
 	builder := array.NewBuilder(memory.DefaultAllocator, row.dataType)

@@ -9,7 +9,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"aspectmill/schemas"
 
@@ -152,21 +151,6 @@ func (f folder) List(_ context.Context, under string) iter.Seq2[Object, error] {
 			yield(Object{}, err)
 		}
 	}
-}
-
-func (f folder) SetLatest(_ context.Context, target string) error {
-	return f.place("latest", func() error { return renameio.Symlink(filepath.Clean(target), f.path("latest")) })
-}
-
-func (f folder) Latest(context.Context) (string, error) {
-	target, err := os.Readlink(f.path("latest"))
-	if errors.Is(err, syscall.EINVAL) { // as after a copy that followed links
-		return "", fmt.Errorf("%s is not the link that aspectmill writes; move it away and run again", f.path("latest"))
-	}
-	if err != nil {
-		return "", err
-	}
-	return target + "/", nil
 }
 
 // Lock uses flock, which the kernel releases when its holder dies.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -172,29 +171,4 @@ func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, erro
 			yield(Object{}, err)
 		}
 	}
-}
-
-const latestKey = "latest.json"
-
-// latestPointer is the content of latest.json.
-type latestPointer struct {
-	Folder string `json:"folder"` // under the store
-	URL    string `json:"url"`
-}
-
-func (b *bucket) SetLatest(ctx context.Context, folder string) error {
-	data, err := json.Marshal(latestPointer{folder, b.URL() + "/" + folder})
-	if err != nil {
-		return err
-	}
-	return b.fenced(ctx, latestKey, func() error {
-		_, err := b.putOnce(ctx, latestKey, data, minio.PutObjectOptions{})
-		return err
-	})
-}
-
-func (b *bucket) Latest(ctx context.Context) (string, error) {
-	var pointer latestPointer
-	err := GetJSON(ctx, b, latestKey, &pointer)
-	return pointer.Folder, err
 }

@@ -28,10 +28,12 @@ type Store interface {
 	// List yields every object under a folder, which is "" or ends in a slash. Given a key instead,
 	// it yields that object if it exists, and perhaps others.
 	List(ctx context.Context, folder string) iter.Seq2[Object, error]
+	// Names returns the names of the objects and folders directly in a folder, in no order.
+	Names(ctx context.Context, folder string) ([]string, error)
 
 	// SetLatest points readers at a folder, in one step.
 	SetLatest(ctx context.Context, folder string) error
-	// Latest returns that folder.
+	// Latest returns that folder, or fs.ErrNotExist if there is no sound pointer.
 	Latest(ctx context.Context) (string, error)
 
 	// Lock takes the store for one owner, or fails with ErrLocked. The context it returns is

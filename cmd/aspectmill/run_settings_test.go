@@ -1,0 +1,63 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/schemas"
+)
+
+func manifestOf(t *testing.T, line string) (manifest schemas.Manifest) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(succeed(t, "", line+" --json")), &manifest))
+	return manifest
+}
+
+func TestANightSaysWhatItDid(t *testing.T) {
+	inFolder(t, map[string]string{"shop.csv": shop, "next.csv": "review_id,text\na,The strap is rough.\nc,Nice tone.\nd,Poor knobs.\n"})
+	first := manifestOf(t, rulesRun+"shop.csv")
+	summary := succeed(t, "", rulesRun+"next.csv --accept-loss --pmi-window 7")
+	require.Contains(t, summary, "2 added, 1 changed, 1 removed")
+	require.Contains(t, summary, "Setting changed: pairs.window, from 5 to 7")
+	require.Equal(t, []schemas.SettingChange{{Setting: "pairs.window", Before: 7.0, After: 5.0}}, manifestOf(t, rulesRun+"next.csv").SettingsChanged)
+
+	require.Contains(t, succeed(t, "", "export out delta --format csv --since "+first.Run), "b,removed\n")
+	require.Equal(t, "review_id,change\n", succeed(t, "", "export out delta --format csv --since "+first.Run+" --run "+first.Run))
+	for line, want := range map[string]string{
+		"export out delta --since 20200101T000000.000Z": "full reload needed",
+		"export out delta --since yesterday":            "not a run's id",
+		"export out pairs --since " + first.Run:         "delta only",
+		"export out pairs --run 7":                      "no run",
+	} {
+		refused := aspectmill(t, "", line)
+		require.Equal(t, 2, refused.exit, line)
+		require.Contains(t, refused.stderr, want)
+		require.Empty(t, refused.stdout)
+	}
+}
+
+func TestADeletionWithNoInputKeepsTheLastSettings(t *testing.T) {
+	inFolder(t, map[string]string{
+		"shop.csv":    "review_id,said,brand\na,The strap is soft.,Acme\nb,The clip is flimsy.,Acme\nc,The strap is rough.,Bolt\n",
+		"aspects.txt": "band: strap\n", "bans.txt": "-clip\n", "gone.txt": "a\n", "words.vec": "2 2\nstrap 1 0\nclip 0 1\n",
+	})
+	succeed(t, "", "run shop.csv --out out --steps pairs,categories --extractor rules --column text=said --keep brand --aspects aspects.txt "+
+		"--categories strap,clip --category-method paper --vectors words.vec --pmi-window 7 --retrain")
+	require.NoError(t, os.Remove("aspects.txt"))
+	require.NoError(t, os.Mkdir("elsewhere", 0o700))
+	t.Chdir("elsewhere")
+	const deletion = "run --out ../out --delete ../gone.txt"
+	night := manifestOf(t, deletion)
+	require.Equal(t, 2, night.Rows.Reviews)
+	require.Empty(t, night.SettingsChanged)
+	require.Contains(t, string(night.Settings), `"retrain": false`)
+	require.Regexp(t, `"aspect":"band".*"category":"strap".*"brand":"Bolt"`, succeed(t, "", "export ../out pairs"))
+
+	changes := manifestOf(t, deletion+" --pmi-window 5 --aspects ../bans.txt").SettingsChanged
+	require.Len(t, changes, 2)
+	require.Equal(t, map[string]any{"bans": []any{"clip"}}, changes[0].After, "a file replaces the last one whole")
+	require.Equal(t, schemas.SettingChange{Setting: "pairs.window", Before: 7.0, After: 5.0}, changes[1], "a flag counts at its default too")
+}
