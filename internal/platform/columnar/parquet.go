@@ -111,7 +111,8 @@ func openParquet(data []byte, wanted func(string) bool) (pqarrow.RecordReader, e
 	if err != nil {
 		return nil, err
 	}
-	reader, err := pqarrow.NewFileReader(source, pqarrow.ArrowReadProperties{BatchSize: 16384}, memory.DefaultAllocator)
+	batch := min(source.NumRows()+1, 16384) // the reader makes room for a whole batch, however few the rows
+	reader, err := pqarrow.NewFileReader(source, pqarrow.ArrowReadProperties{BatchSize: batch}, memory.DefaultAllocator)
 	if err != nil {
 		return nil, err
 	}
