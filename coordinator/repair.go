@@ -74,6 +74,7 @@ func (r *run) startOver(cause error) error {
 
 func (r *run) dropDamaged() error {
 	catalog := &r.previous.Catalog
+	catalog.Replaced = slices.DeleteFunc(catalog.Replaced, func(part schemas.Rows[schemas.Mark]) bool { return r.isDamaged(schemas.Blob(part)) })
 	shards := len(catalog.Shards)
 	catalog.Shards = slices.DeleteFunc(catalog.Shards, func(shard schemas.SealedShard) bool {
 		return r.isDamaged(schemas.Blob(shard.Reviews), schemas.Blob(shard.Keys))

@@ -5,21 +5,57 @@ import "encoding/json"
 // Hash is the first half of a SHA-256. The zero value stands for "does not apply".
 type Hash [16]byte
 
+// ShortHash is the first quarter of a SHA-256, or 0 for a value that is absent.
+type ShortHash = int64
+
+// Traits says which values a review has.
+type Traits int64
+
+// The traits. Stored keys hold them, so new ones go last.
+const (
+	HasText     Traits = 1 << iota
+	HasLongText        // too long for two people to write alike by chance
+	HasTitle
+	HasRating
+	HasItem
+	HasItemName
+	HasUser
+	HasTime
+)
+
 // Key is all that ingest must know of a review to tell it from others, without its text.
 type Key struct {
-	ID      string // in a shard, the review_id; in a source, the file's own id, if any
-	WeakID  bool   // the file's column was named just "id"
-	Line    int64
-	Updated int64 // microseconds; the least int64 if absent
-	Time    int64
+	ID         string // in a shard, the review_id; in a source, the file's own id, if any
+	WeakID     bool   // the file's column was named just "id"
+	ScopeBytes int64  // the length of the SOURCE/ that --id-scope put before the id
+	Line       int64
+	Updated    int64 // microseconds; the least int64 if absent
+	Time       int64
 
 	Rated bool // it has a rating, a user and an item
 
 	Version Hash // of all that is stored but the id
 	Content Hash // of user, item, rating, time, title and text
-	Owner   Hash // of user and item, if both are known
 	Repeat  Hash // of user, item, time and text, if all are known
 	Wording Hash // of user and text, if user and item are known
+
+	// Formats 1 and 2 lack these, until a run fills them in.
+	Traits Traits
+	User   ShortHash // 0 also for a placeholder such as "Anonymous"
+	Item   ShortHash
+	Text   ShortHash
+}
+
+// OwnID returns the id as its file has it.
+func (k *Key) OwnID() string { return k.ID[k.ScopeBytes:] }
+
+// Has reports whether the review has a trait.
+func (k *Key) Has(trait Traits) bool { return k.Traits&trait != 0 }
+
+// Mark is a hash that is remembered after what it stands for has gone.
+type Mark struct {
+	Hash    ShortHash
+	Request ShortHash // the erasure that left it, if any
 }
 
 // Source is one input file as it was last read.
@@ -73,4 +109,9 @@ type Catalog struct {
 	ShardRows int           `json:"shard_rows"`
 	Keep      []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
 	Layouts   []Layout      `json:"layouts,omitempty"`
+	IDScope   string        `json:"id_scope,omitempty"`
+	Roles     []string      `json:"roles"` // of the columns that every file behind the corpus has had
+
+	Erased   []Rows[Mark] `json:"erased,omitempty"`   // the reviews and users to keep out
+	Replaced []Rows[Mark] `json:"replaced,omitempty"` // the versions that edits replaced, the oldest first
 }

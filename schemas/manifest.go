@@ -62,7 +62,8 @@ type RowCounts struct {
 	Read       int `json:"read"` // Taken + Rejected
 	Taken      int `json:"taken"`
 	Rejected   int `json:"rejected"`
-	Reviews    int `json:"reviews"` // in the corpus: more than Taken after --append
+	Suppressed int `json:"suppressed"` // of the rejected: rows of erased reviews and users
+	Reviews    int `json:"reviews"`    // in the corpus: more than Taken after --append
 	NotEnglish int `json:"not_english"`
 
 	// Cells of this run's input that are null in their reviews.

@@ -18,17 +18,21 @@ import (
 
 // nightly is the flags of `run` that matter from the second night on.
 type nightly struct {
-	deleteFile         string
-	schedule, timezone string
-	dryRun, collect    bool
-	gc                 gc.Options
-	metricsAt          string
+	deleteFile, deleteUsersFile, restoreFile string
+	schedule, timezone                       string
+	dryRun, collect                          bool
+	gc                                       gc.Options
+	metricsAt                                string
 }
 
 func (n *nightly) register(flags *pflag.FlagSet, config *coordinator.Config) {
 	flags.BoolVar(&config.Ingest.Append, "append", false, "take the input as new and edited reviews, not as the whole corpus")
-	flags.StringVar(&n.deleteFile, "delete", "", "`file` of review ids to remove, one on each line")
-	flags.BoolVar(&config.Ingest.AcceptLoss, "accept-loss", false, "go on although the input lacks over 2% of the last run's reviews")
+	flags.StringVar(&n.deleteFile, "delete", "", "`file` of review ids to erase and keep out, one on each line")
+	flags.StringVar(&n.deleteUsersFile, "delete-users", "", "`file` of user ids whose reviews to erase and keep out")
+	flags.StringVar(&n.restoreFile, "restore", "", "`file` of erased review or user ids to let back in")
+	flags.StringVar(&config.Ingest.IDScope, "id-scope", "", "file, folder or a `column`, for sources whose ids collide: review_id becomes SOURCE/ID")
+	flags.BoolVar(&config.Ingest.TrustIDs, "trust-ids", false, "take rows with one id as versions of one review, however they differ")
+	flags.BoolVar(&config.Ingest.AcceptLoss, "accept-loss", false, "go on although the input lacks a column, or over 2% of the last run's reviews")
 	flags.BoolVar(&config.Retrain, "retrain", false, "fit again the models that are kept from run to run")
 	flags.BoolVar(&n.dryRun, "dry-run", false, "say what would be redone and why, and change nothing")
 	flags.StringVar(&n.schedule, "schedule", "", "stay up and run at these times, given as for `cron`")
@@ -91,10 +95,15 @@ func (n *nightly) configured(command *cobra.Command, configure func() (coordinat
 	if err != nil {
 		return config, err
 	}
-	if err := readIfNamed(n.deleteFile, ingest.ReadIDs, &config.Ingest.Delete); err != nil {
+	if err := errors.Join(
+		readIfNamed(n.deleteFile, ingest.ReadIDs, &config.Ingest.Delete),
+		readIfNamed(n.deleteUsersFile, ingest.ReadIDs, &config.Ingest.DeleteUsers),
+		readIfNamed(n.restoreFile, ingest.ReadIDs, &config.Ingest.Restore),
+	); err != nil {
 		return config, badInput(err)
 	}
-	config.Ingest.Append = config.Ingest.Append || n.deleteFile != "" && len(config.Inputs) == 0
+	config.Ingest.Placeholders = config.Ratings.Placeholders
+	config.Ingest.Append = config.Ingest.Append || n.deleteFile+n.deleteUsersFile+n.restoreFile != "" && len(config.Inputs) == 0
 	config.Stdin, config.Log = command.InOrStdin(), slog.Default()
 	return config, errors.Join(config.Validate(), n.gc.Validate())
 }

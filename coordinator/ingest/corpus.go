@@ -13,9 +13,10 @@ import (
 
 // corpus accounts for every input row, and for how the reviews have changed since the last run.
 type corpus struct {
-	shards  *shardSet
-	sources []*source
-	deleted map[string]bool // the ids to delete; true once found
+	shards   *shardSet
+	sources  []*source
+	replaced replacedVersions
+	trustIDs bool
 
 	rejects table[schemas.Reject]
 	delta   table[schemas.DeltaRow]
@@ -27,20 +28,24 @@ type corpus struct {
 	turnover spill.Groups // a move for each review that is no longer, or not yet, under the same id; by content
 	// Of the last run's reviews: all, those that have gone, and those that have gone unasked. One that only has another id has not.
 	before, gone, lost int
+	// Of those whose ids were sent again: all, and the values that they lost.
+	resent int
+	blanks blanks
 }
 
 // The moves.
 const (
-	left    byte = iota
-	dropped      // left, and its id has gone unasked
+	left        byte = iota
+	dropped          // left, and its id has gone unasked, or to another review
+	overwritten      // left, and its id has another text, which may be an edit
 	came
 	arrived // came, under a new id
 	moves
 )
 
-func newCorpus(shards *shardSet, w *writes, deleted []string) *corpus {
-	c := &corpus{
-		shards: shards, deleted: map[string]bool{},
+func newCorpus(shards *shardSet, w *writes, previous schemas.Catalog, options Options) *corpus {
+	return &corpus{
+		shards: shards, replaced: replacedVersions{markSet{writes: w, parts: previous.Replaced}}, trustIDs: options.TrustIDs,
 		latest: micros(time.Time{}), future: micros(time.Now().AddDate(0, 0, 1)),
 		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: w, order: func(a, b schemas.Reject) int {
 			return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
@@ -49,10 +54,6 @@ func newCorpus(shards *shardSet, w *writes, deleted []string) *corpus {
 			return strings.Compare(a.ReviewID, b.ReviewID)
 		}},
 	}
-	for _, id := range deleted {
-		c.deleted[id] = false
-	}
-	return c
 }
 
 // reject lists a row as not taken, if there is one and it was sent in this run.
@@ -62,20 +63,36 @@ func (c *corpus) reject(row *entry, id, reason string) {
 	}
 }
 
+// suppress lists a row of an erased review or user by its place alone.
+func (c *corpus) suppress(row *entry) {
+	c.reject(row, "", "suppressed: erased by --delete or --delete-users")
+	c.counts.Suppressed++
+}
+
+func (c *corpus) origin(file int64) string {
+	if file == none {
+		return "the corpus"
+	}
+	return c.sources[file].Name
+}
+
 func (c *corpus) where(row *entry) string {
-	return fmt.Sprintf("%s, line %d", c.sources[row.file].Name, row.Line)
+	if !row.sent() {
+		return c.origin(none)
+	}
+	return fmt.Sprintf("%s, line %d", c.origin(row.file), row.Line)
 }
 
 // record takes what one id named in the last run, and names now. Either may be nil.
-func (c *corpus) record(before, now *entry) {
+func (c *corpus) record(before, now *entry) { c.account(before, now, false) }
+
+// erase takes a review of the last run that was asked to go.
+func (c *corpus) erase(review *entry) { c.account(review, nil, true) }
+
+func (c *corpus) account(before, now *entry, asked bool) {
 	either := cmp.Or(now, before)
 	if either == nil {
 		return
-	}
-	_, asked := c.deleted[either.ID]
-	if asked && now != nil {
-		c.reject(now, now.ID, "listed in --delete")
-		c.deleted[now.ID], now = true, nil
 	}
 	note := func(change string, count *int) {
 		c.delta.add(schemas.DeltaRow{ReviewID: either.ID, Change: change})
@@ -88,6 +105,11 @@ func (c *corpus) record(before, now *entry) {
 		note("removed", &c.counts.Removed)
 	case before != nil && before.Version != now.Version:
 		note("changed", &c.counts.Changed)
+		c.replaced.add(before)
+	}
+	if before != nil && now != nil && now.sent() {
+		c.resent++
+		c.blanks.see(before, now)
 	}
 	if before != nil {
 		c.before++
@@ -101,17 +123,29 @@ func (c *corpus) record(before, now *entry) {
 }
 
 func (c *corpus) turnOver(before, now *entry, asked bool) {
+	leaving, coming := left, came
 	switch {
-	case before != nil && now == nil && !asked:
-		c.turnover.Add(before.Content[:], []byte{dropped})
-	case before != nil:
-		c.turnover.Add(before.Content[:], []byte{left})
+	case asked:
+	case before == nil || now == nil:
+		leaving, coming = dropped, arrived
+	case c.trustIDs || before.Text == now.Text:
+	case differ(before.User, now.User) || differ(before.Item, now.Item):
+		leaving, coming = dropped, arrived
+	case rewritten(before, now):
+		leaving = overwritten
 	}
-	switch {
-	case now != nil && before == nil:
-		c.turnover.Add(now.Content[:], []byte{arrived})
-	case now != nil:
-		c.turnover.Add(now.Content[:], []byte{came})
+	if before != nil {
+		c.turnover.Add(before.Content[:], []byte{leaving})
+	}
+	if now != nil {
+		c.turnover.Add(now.Content[:], []byte{coming})
+	}
+}
+
+// merged takes a row that repeats another file's. If the last run had both as reviews, none is lost.
+func (c *corpus) merged(row *entry) {
+	if c.shards.earlier > 0 {
+		c.turnOver(nil, row, false)
 	}
 }
 
@@ -127,24 +161,21 @@ func (c *corpus) keep(review *entry) {
 }
 
 func (c *corpus) countLosses(ctx context.Context) error {
-	return c.turnover.Drain(ctx, func(records [][]byte) error {
+	rewritten := 0
+	err := c.turnover.Drain(ctx, func(records [][]byte) error {
 		var n [moves]int
 		for _, move := range records {
 			n[move[0]]++
 		}
-		c.gone += max(n[left]+n[dropped]-n[came]-n[arrived], 0)
+		c.gone += max(n[left]+n[dropped]+n[overwritten]-n[came]-n[arrived], 0)
 		c.lost += max(n[dropped]-n[arrived], 0)
+		rewritten += max(n[overwritten]-n[came]-n[arrived], 0)
 		return nil
 	})
-}
-
-func (c *corpus) unknownDeletions() (unknown int) {
-	for _, found := range c.deleted {
-		if !found {
-			unknown++
-		}
+	if rewritten >= manyIDs && float64(rewritten) >= nearlyAll*float64(c.resent) { // another source, with the same ids
+		c.lost += rewritten
 	}
-	return unknown
+	return err
 }
 
 func (c *corpus) lastDay() time.Time {

@@ -60,19 +60,23 @@ func (p *pile) drain(ctx context.Context, visit func([]entry) error) error {
 }
 
 // fields lists all that an entry holds but its id.
-func (e *entry) fields() ([5]*schemas.Hash, [5]*int64, [2]*bool) {
-	return [...]*schemas.Hash{&e.Version, &e.Content, &e.Owner, &e.Repeat, &e.Wording},
-		[...]*int64{&e.Line, &e.Updated, &e.Time, &e.file, &e.row},
+func (e *entry) fields() (hashes [4]*schemas.Hash, wide, narrow [5]*int64, flags [2]*bool) {
+	return [...]*schemas.Hash{&e.Version, &e.Content, &e.Repeat, &e.Wording},
+		[...]*int64{&e.Updated, &e.Time, &e.User, &e.Item, &e.Text},
+		[...]*int64{&e.Line, &e.file, &e.row, &e.ScopeBytes, (*int64)(&e.Traits)},
 		[...]*bool{&e.WeakID, &e.Rated}
 }
 
 func (e *entry) appendTo(record []byte) []byte {
-	hashes, numbers, flags := e.fields()
+	hashes, wide, narrow, flags := e.fields()
 	for _, hash := range hashes {
 		record = append(record, hash[:]...)
 	}
-	for _, number := range numbers {
+	for _, number := range wide {
 		record = binary.LittleEndian.AppendUint64(record, uint64(*number))
+	}
+	for _, number := range narrow {
+		record = binary.AppendVarint(record, *number)
 	}
 	for _, flag := range flags {
 		if record = append(record, 0); *flag {
@@ -83,12 +87,16 @@ func (e *entry) appendTo(record []byte) []byte {
 }
 
 func (e *entry) read(record []byte) {
-	hashes, numbers, flags := e.fields()
+	hashes, wide, narrow, flags := e.fields()
 	for _, hash := range hashes {
 		record = record[copy(hash[:], record):]
 	}
-	for _, number := range numbers {
+	for _, number := range wide {
 		*number, record = int64(binary.LittleEndian.Uint64(record)), record[8:]
+	}
+	for _, number := range narrow {
+		value, n := binary.Varint(record)
+		*number, record = value, record[n:]
 	}
 	for _, flag := range flags {
 		*flag, record = record[0] == 1, record[1:]

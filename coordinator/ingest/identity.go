@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,42 +10,87 @@ import (
 
 // identity settles which rows are reviews, and gives each its id:
 //
-//   - A review id names one review. Of its versions the latest wins.
+//   - A review id names one review. Of its versions the latest wins. If they are no versions of one review, the run stops.
 //   - A column named just "id" may hold a product's id or a row number. A value counts as a review
-//     id only if it occurs once, or always with the same user and item.
-//   - Failing an id, rows with the same user, item, time and text are one review. All others are
-//     reviews of their own, named by their content and numbered.
+//     id unless the rows under it, or their files, say otherwise.
+//   - Failing an id, rows with the same user, item, time and text are one review, and so are equal dated rows
+//     in two files. All others are reviews of their own, named by their content and numbered.
 //
-// Each rule compares only rows that share something. So rows pass through up to four piles, and no
+// Each rule compares only rows that share something. So rows pass through a few piles, and no
 // more than a group of them need be in memory.
 type identity struct {
-	corpus    *corpus
-	shards    *shardSet
-	appending bool
+	corpus     *corpus
+	shards     *shardSet
+	erased     *erasures
+	collisions collisions
+	appending  bool
+	scoping    bool // additions have an --id-scope
+	adopting   bool // and some stored reviews have none
 
+	byOwnID   pile // those reviews, and the additions
 	byRepeat  pile // sent rows with no sure id
 	byID      pile
+	inDoubt   pile // rows under an id that may be a row number, until all such ids have been compared
 	byContent pile // rows to be numbered, and those whose ids look as if they had been
 	twins     pile // with --append: reviews that may be one, under a stored id and a new one
 }
 
-// admit takes a row of a file, or of a shard.
-func (x *identity) admit(row *entry) {
+// admitStored takes a row of the last run's shards.
+func (x *identity) admitStored(row *entry) {
+	if x.appending && x.shards.wasLive(row) {
+		_, numbered := stemOf(row.ID)
+		x.collisions.storedDoubt = x.collisions.storedDoubt || numbered && row.WeakID
+		if x.scoping && !numbered && row.ScopeBytes == 0 {
+			x.adopting = true
+			x.byOwnID.add([]byte(row.ID), row)
+		}
+	}
+	x.await(row)
+}
+
+// admit takes a row of a file. It reports whether the row may yet be a review.
+func (x *identity) admit(row *entry) bool {
+	src := x.corpus.sources[row.file]
+	src.numbering.see(row.OwnID())
+	known := (x.appending || x.erased.any()) && x.shards.hadLive(row.Version)
+	if x.erased.any() && x.erased.bars(&row.Key, known) {
+		x.corpus.suppress(row)
+		return false
+	}
+	if row.ID == "" || row.WeakID {
+		src.familiarity.see(&row.Key, known)
+	}
 	switch {
-	case row.sent() && x.resent(row) && !x.shards.hadLive(row.Version):
+	case x.resent(row) && !known:
 		x.corpus.reject(row, row.ID, overtaken)
-	case row.sent() && row.Repeat != schemas.Hash{} && (row.ID == "" || row.WeakID):
-		x.byRepeat.add(row.Repeat[:], row)
+	case x.adopting && row.ScopeBytes > 0:
+		x.byOwnID.add([]byte(row.OwnID()), row)
 	default:
+		x.route(row)
+	}
+	return true
+}
+
+func (x *identity) route(row *entry) {
+	if row.Repeat != (schemas.Hash{}) && (row.ID == "" || row.WeakID) {
+		x.byRepeat.add(row.Repeat[:], row)
+	} else {
 		x.await(row)
 	}
 }
 
-// A file that is left in a folder of additions must not undo each deletion the night after.
-const overtaken = "sent before, and since replaced or deleted"
+// A file that is left in a folder of additions, or is sent again, must not undo what came after it.
+const overtaken = "sent before, and since replaced or removed"
 
 func (x *identity) resent(row *entry) bool {
 	return x.appending && x.corpus.sources[row.file].unchanged
+}
+
+// suppress keeps out a row that has turned out to be erased. It returns true.
+func (x *identity) suppress(row *entry) bool {
+	x.erased.meetID(&row.Key)
+	x.corpus.suppress(row)
+	return true
 }
 
 // await puts a row with those that may claim the same id.
@@ -62,8 +108,10 @@ func (x *identity) settle(ctx context.Context) error {
 		pile  *pile
 		apply func([]entry)
 	}{
+		{&x.byOwnID, x.adopt},
 		{&x.byRepeat, func(rows []entry) { x.await(x.keepLatest(rows, "repeats")) }},
 		{&x.byID, x.name},
+		{&x.inDoubt, x.judge},
 		{&x.byContent, x.number},
 		{&x.twins, x.mergeTwins},
 	} {
@@ -74,8 +122,20 @@ func (x *identity) settle(ctx context.Context) error {
 	return nil
 }
 
+func (x *identity) piles() []*pile {
+	return []*pile{&x.byOwnID, &x.byRepeat, &x.byID, &x.inDoubt, &x.byContent, &x.twins}
+}
+
+// failure says why some rows were lost on their way to a pile, or is nil.
+func (x *identity) failure() (err error) {
+	for _, p := range x.piles() {
+		err = cmp.Or(err, p.Err())
+	}
+	return err
+}
+
 func (x *identity) close() {
-	for _, p := range []*pile{&x.byRepeat, &x.byID, &x.byContent, &x.twins} {
+	for _, p := range x.piles() {
 		p.Close()
 	}
 }
@@ -95,31 +155,81 @@ func (x *identity) keepLatest(rows []entry, reason string) (latest *entry) {
 	return latest
 }
 
-// name finds which of the rows that were sent under one id may claim it.
-func (x *identity) name(rows []entry) {
-	id := rows[0].ID
-	stored, sent := byOrigin(rows)
-	var carried *entry
-	if x.appending {
-		carried = x.shards.liveAmong(stored)
+// carried returns the one of an id's stored rows that stays unless it is replaced, or nil.
+func (x *identity) carried(stored []entry) *entry {
+	if !x.appending {
+		return nil
 	}
+	return x.shards.liveAmong(stored)
+}
+
+// name compares the rows that were sent under one id.
+func (x *identity) name(rows []entry) {
+	stored, sent := byOrigin(rows)
+	carried := x.carried(stored)
 	sent = slices.DeleteFunc(sent, func(row entry) bool {
 		gone := carried == nil && !row.WeakID && x.resent(&row)
 		if gone {
-			x.corpus.reject(&row, id, overtaken)
+			x.corpus.reject(&row, row.ID, overtaken)
 		}
 		return gone
 	})
-	if !oneReview(sent, carried) {
+	x.collisions.compare(x.shards.liveAmong(stored), sent)
+	if slices.ContainsFunc(sent, func(row entry) bool { return row.WeakID }) {
+		first := cmp.Or(carried, &sent[0])
+		if x.erased.hasID(first.ID) || slices.ContainsFunc(sent, func(row entry) bool { return row.Content != first.Content }) {
+			for _, row := range slices.Concat(stored, sent) {
+				x.inDoubt.add([]byte(row.ID), &row)
+			}
+			return
+		}
+	}
+	x.claim(stored, sent)
+}
+
+// judge finds which rows may keep an id that may be a row number. The others go on with none.
+func (x *identity) judge(rows []entry) {
+	stored, sent := byOrigin(rows)
+	carried, erased, versions := x.carried(stored), x.erased.hasID(rows[0].ID), sent
+	if carried != nil {
+		versions = append([]entry{*carried}, sent...)
+	}
+	if erased || !x.collisions.oneReview(versions) {
 		sent = slices.DeleteFunc(sent, func(row entry) bool {
-			if row.WeakID {
-				row.ID = ""
+			switch known := x.shards.hadLive(row.Version); {
+			case !row.WeakID, carried != nil && carried.Content == row.Content:
+				return false
+			case erased && !known && x.editsErased(&row):
+				x.suppress(&row)
+			case x.appending && known && !isStock(&row.Key):
+				x.corpus.reject(&row, row.ID, repeatsStored)
+			default:
+				row.ID, row.ScopeBytes = "", 0
 				x.await(&row)
 			}
-			return row.WeakID
+			return true
 		})
 	}
-	if stem, numbered := stemOf(id); numbered {
+	x.claim(stored, sent)
+}
+
+const repeatsStored = "duplicate: repeats a review in the corpus"
+
+// editsErased reports whether a row is the erased review of its id, and not another that has come by its row number.
+func (x *identity) editsErased(row *entry) bool {
+	return !x.erased.has(metMark(row.ID)) || x.erased.has(slotMark(&row.Key)) && !x.collisions.doubts(none, row)
+}
+
+// claim passes on the rows of one id, which are versions of one review.
+func (x *identity) claim(stored, sent []entry) {
+	either := stored
+	if len(either) == 0 {
+		either = sent
+	}
+	if len(either) == 0 {
+		return
+	}
+	if stem, numbered := stemOf(either[0].ID); numbered {
 		for _, row := range slices.Concat(stored, sent) {
 			x.byContent.add([]byte(stem), &row)
 		}
@@ -128,61 +238,39 @@ func (x *identity) name(rows []entry) {
 	}
 }
 
-// oneReview reports whether rows are known to be versions of one review, and of the carried one if there is one.
-func oneReview(rows []entry, carried *entry) bool {
-	if carried == nil && len(rows) > 0 {
-		carried = &rows[0]
+// news drops the appended rows that would hold a review back: versions that it had before and, if there is an edit
+// among the rest, the one that it has now.
+func (x *identity) news(live *entry, claims []entry) []entry {
+	isEdit := func(row entry) bool {
+		return row.Version != live.Version && compareTimes(&row.Key, &live.Key) >= 0 && !x.corpus.replaced.undoes(&row, live)
 	}
-	return !slices.ContainsFunc(rows, func(row entry) bool {
-		return row.Content != carried.Content && (row.Owner != carried.Owner || row.Owner == schemas.Hash{})
+	edited := slices.ContainsFunc(claims, isEdit)
+	return slices.DeleteFunc(claims, func(row entry) bool {
+		old := x.corpus.replaced.undoes(&row, live) || edited && row.Version == live.Version && compareTimes(&row.Key, &live.Key) <= 0
+		if old {
+			x.corpus.reject(&row, row.ID, overtaken)
+		}
+		return old
 	})
-}
-
-// number gives ids to the rows of one content that have none.
-func (x *identity) number(rows []entry) {
-	var unnamed []*entry
-	taken := map[string]bool{} // an earlier export of ours may be among the inputs
-	for i := range rows {
-		if row := &rows[i]; row.ID == "" {
-			unnamed = append(unnamed, row)
-		} else if row.sent() {
-			taken[row.ID] = true
-		}
-	}
-	slices.SortStableFunc(unnamed, func(a, b *entry) int {
-		switch {
-		case x.resent(a) == x.resent(b):
-			return compareVersions(&a.Key, &b.Key)
-		case x.resent(a): // it has had its number
-			return -1
-		}
-		return 1
-	})
-	n := 0
-	for _, row := range unnamed {
-		for row.ID == "" || taken[row.ID] {
-			n++
-			row.ID = contentID(row.Content, n)
-		}
-	}
-
-	slices.SortStableFunc(rows, compareIDs)
-	for start, end := 0, 1; end <= len(rows); end++ {
-		if end == len(rows) || rows[end].ID != rows[start].ID {
-			x.replace(byOrigin(rows[start:end]))
-			start = end
-		}
-	}
 }
 
 // replace sets the latest row sent under an id, if any, against what is stored under it. With --append, a review stays
 // unless it is sent again, with times that do not say that the new row is older.
 func (x *identity) replace(stored, claims []entry) {
+	before := x.shards.liveAmong(stored)
+	if x.appending && before != nil {
+		claims = x.news(before, claims)
+	}
 	sent := x.keepLatest(claims, "another version of its id is at")
-	before, now := x.shards.liveAmong(stored), sent
+	now := sent
 	if before == nil && sent != nil && x.resent(sent) {
 		x.corpus.reject(sent, sent.ID, overtaken)
 		return
+	}
+	for i := range claims {
+		if claims[i].Version != sent.Version && (before == nil || before.Version != sent.Version) {
+			x.corpus.replaced.add(&claims[i])
+		}
 	}
 	if x.appending && before != nil && (sent == nil || compareTimes(&sent.Key, &before.Key) < 0) {
 		x.corpus.reject(sent, before.ID, "duplicate: the corpus has a later version of its id")
@@ -214,11 +302,12 @@ func (x *identity) mergeTwins(rows []entry) {
 			x.corpus.record(&stored[i], &stored[i])
 		case i >= len(stored):
 			x.corpus.record(nil, &sent[i])
-		case sent[i].Version != stored[i].Version && compareTimes(&sent[i].Key, &stored[i].Key) >= 0:
+		case sent[i].Version != stored[i].Version && compareTimes(&sent[i].Key, &stored[i].Key) >= 0 && !x.corpus.replaced.undoes(&sent[i], &stored[i]):
+			x.corpus.replaced.add(&stored[i])
 			x.corpus.record(&stored[i], nil)
 			x.corpus.record(nil, &sent[i])
 		default:
-			x.corpus.reject(&sent[i], stored[i].ID, "duplicate: repeats a review in the corpus")
+			x.corpus.reject(&sent[i], stored[i].ID, repeatsStored)
 			x.corpus.record(&stored[i], &stored[i])
 		}
 	}

@@ -25,9 +25,17 @@ type Options struct {
 	Reader reviews.Options `json:"reader"`
 	// Append takes the inputs as additions to the corpus, not as all of it.
 	Append bool `json:"append"`
-	// Delete lists reviews to remove.
-	Delete []string `json:"-"`
-	// AcceptLoss confirms that more than maxLoss of the corpus is meant to go.
+	// Delete and DeleteUsers list the reviews and the users to erase for good, and Restore those of either to let back.
+	Delete      []string `json:"-"`
+	DeleteUsers []string `json:"-"`
+	Restore     []string `json:"-"`
+	// Placeholders are user ids that stand for "anonymous", besides the usual ones. They cannot be erased.
+	Placeholders []string `json:"-"`
+	// IDScope is "file", "folder" or a column. It tells apart sources whose ids collide.
+	IDScope string `json:"id_scope,omitempty"`
+	// TrustIDs takes rows with one id as versions of one review, however they differ.
+	TrustIDs bool `json:"trust_ids,omitempty"`
+	// AcceptLoss confirms that more than maxLoss of the corpus is meant to go, or a column.
 	AcceptLoss bool `json:"accept_loss"`
 	// MaxMalformed is the percentage of a file's rows that may be unreadable.
 	MaxMalformed float64 `json:"max_malformed"`
@@ -71,16 +79,22 @@ func Run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	if options.Append && len(previous.Shards) > 0 && !slices.Equal(previous.Keep, options.Reader.Keep) {
 		return Result{}, schemas.InputError{Err: fmt.Errorf("--append needs the --keep columns of the last run, %q", previous.Keep)}
 	}
-	result, err := run(ctx, s, log, previous, files, options)
+	scope, err := options.scopeAfter(previous, files)
+	if err != nil {
+		return Result{}, err
+	}
+	previous.Roles = rolesOf(previous)
+	result, err := run(ctx, s, log, previous, files, options.withScopeColumn())
 	if settled, again := errors.AsType[misreadError](err); again {
 		options.settled = settled
-		result, err = run(ctx, s, log, previous, files, options)
+		result, err = run(ctx, s, log, previous, files, options.withScopeColumn())
 	}
 	if errors.Is(err, errNotStored) {
 		previous.Sources = nil
-		return run(ctx, s, log, previous, files, options)
+		result, err = run(ctx, s, log, previous, files, options.withScopeColumn())
 	}
-	return result, err
+	result.Catalog.Keep, result.Catalog.IDScope = options.Reader.Keep, scope
+	return result, options.blameScope(err)
 }
 
 // ingestion is one pass over the inputs. Rows go to identity, which tells the corpus what each id names, which tells the shards what is live.
@@ -90,6 +104,7 @@ type ingestion struct {
 	previous schemas.Catalog
 
 	layouts  *layouts
+	erased   *erasures
 	identity *identity
 	corpus   *corpus
 	shards   *shardSet
@@ -100,8 +115,11 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	in := &ingestion{log: log, options: options, previous: previous, writes: newWrites(ctx, s)}
 	in.layouts = newLayouts(previous.Layouts, options)
 	in.shards = newShardSet(in.writes, previous.Shards, options.ShardRows)
-	in.corpus = newCorpus(in.shards, in.writes, options.Delete)
-	in.identity = &identity{corpus: in.corpus, shards: in.shards, appending: options.Append}
+	in.corpus = newCorpus(in.shards, in.writes, previous, options)
+	in.identity = &identity{
+		corpus: in.corpus, shards: in.shards, appending: options.Append, scoping: options.IDScope != "",
+		collisions: collisions{corpus: in.corpus, appending: options.Append, overlaps: map[filePair]*overlap{}},
+	}
 	defer func() {
 		in.writes.abandon()
 		in.shards.close()
@@ -109,7 +127,7 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 		in.identity.close()
 	}()
 
-	if err := in.shards.readKeys(ctx, in.identity.admit); err != nil {
+	if err := in.takeStored(ctx); err != nil {
 		return Result{}, err
 	}
 	for _, file := range files {
@@ -132,15 +150,43 @@ func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	return in.finish(ctx)
 }
 
+// takeStored takes up the last run's corpus, and erases from it what is asked.
+func (in *ingestion) takeStored(ctx context.Context) (err error) {
+	if in.erased, err = loadErasures(ctx, in.writes, in.previous.Erased, in.options); err != nil {
+		return err
+	}
+	if in.identity.erased = in.erased; len(in.erased.restored) > 0 {
+		in.previous.Sources = nil // an unchanged file now has more to give
+	}
+	if in.options.Append {
+		if err := in.corpus.replaced.load(ctx); err != nil {
+			return err
+		}
+	}
+	return in.shards.readKeys(ctx, func(row *entry, live bool) bool {
+		erased := in.erased.takes(&row.Key, live) && live
+		if erased {
+			in.corpus.erase(row)
+		}
+		return erased
+	}, in.identity.admitStored)
+}
+
 // failure says why there is no point in reading on, or is nil.
 func (in *ingestion) failure() error {
-	return cmp.Or(in.writes.failure(), in.identity.byRepeat.Err(), in.identity.byID.Err(), in.identity.byContent.Err())
+	return cmp.Or(in.writes.failure(), in.identity.failure())
 }
 
 // check stops a run whose corpus is not what the user can have meant.
 func (in *ingestion) check() error {
-	if unknown := in.corpus.unknownDeletions(); unknown > 0 {
-		in.log.Warn("some ids to delete are not in the corpus", "ids", unknown)
+	if err := in.identity.collisions.check(); err != nil && !in.options.TrustIDs {
+		return err
+	}
+	if err := in.erased.check(in.log, in.options, max(in.corpus.before, in.corpus.counts.Reviews+in.corpus.counts.Suppressed)); err != nil {
+		return err
+	}
+	if err := in.checkColumns(); err != nil && !in.options.AcceptLoss {
+		return err
 	}
 	if lost := in.corpus.lost; !in.options.Append && !in.options.AcceptLoss && float64(lost) > maxLoss*float64(in.corpus.before) {
 		return LossError{lost, in.corpus.before}
@@ -167,8 +213,14 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{
-		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Keep: in.options.Reader.Keep, Layouts: in.layouts.known},
+		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Roles: in.rolesAfter(), Layouts: in.layouts.known},
 		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.lastDay(), Replaced: 2*in.corpus.gone > in.corpus.before,
+	}
+	if result.Catalog.Erased, err = in.erased.save(ctx); err != nil {
+		return Result{}, err
+	}
+	if result.Catalog.Replaced, err = in.corpus.replaced.save(ctx); err != nil {
+		return Result{}, err
 	}
 	for _, src := range in.corpus.sources {
 		for _, part := range src.parts {

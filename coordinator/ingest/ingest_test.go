@@ -317,7 +317,7 @@ func TestNeitherOrderNorHistoryChangesTheCorpus(t *testing.T) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for _, idColumn := range []string{"review_id", "id"} {
 		history := newNights(t)
-		history.options.ShardRows = 8
+		history.options.ShardRows, history.options.TrustIDs = 8, true
 		for range 15 {
 			rows := make([]string, 5+random.IntN(25))
 			for i := range rows {
@@ -325,9 +325,14 @@ func TestNeitherOrderNorHistoryChangesTheCorpus(t *testing.T) {
 					pick("", "2024-01-01", "2024-01-02"), pick("Good", "Bad", "Loud")}, ",")
 			}
 			header := []string{idColumn + ",user_id,item_id,date,text"}
-			want := newNights(t).take(csvFile("a", append(header, rows...)...))
-			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-			require.Equal(t, want, history.take(csvFile("a", append(header, rows[:3]...)...), csvFile("b", append(header, rows[3:]...)...)))
+			a, b := rows[:len(rows)/2], rows[len(rows)/2:]
+			fresh := newNights(t)
+			fresh.options.TrustIDs = true
+			want := fresh.take(csvFile("a", append(header, a...)...), csvFile("b", append(header, b...)...))
+			for _, rows := range [][]string{a, b} {
+				random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+			}
+			require.Equal(t, want, history.take(csvFile("b", append(header, b...)...), csvFile("a", append(header, a...)...)))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
 )
@@ -31,7 +32,7 @@ func keyOf(r reviews.Review) schemas.Key {
 	key.Version = hashOf(append([]string{string(key.Content[:]), r.ItemName}, r.Kept...)...)
 
 	if r.UserID != "" && r.ItemID != "" {
-		key.Owner, key.Rated = hashOf(r.UserID, r.ItemID), r.HasRating
+		key.Rated = r.HasRating
 		if !r.Time.IsZero() && r.Text != "" {
 			key.Repeat = hashOf(r.UserID, r.ItemID, when, text)
 		}
@@ -41,7 +42,41 @@ func keyOf(r reviews.Review) schemas.Key {
 			key.Wording = hashOf(r.UserID, text, r.Title, when)
 		}
 	}
+	describe(&key, &r, textHash)
 	return key
+}
+
+// describe gives a key the traits of its review, and the hashes of single values.
+func describe(key *schemas.Key, r *reviews.Review, text schemas.Hash) {
+	note := func(trait schemas.Traits, has bool) {
+		if has {
+			key.Traits |= trait
+		}
+	}
+	note(schemas.HasText, r.Text != "")
+	note(schemas.HasLongText, len(r.Text) >= stockPhrase)
+	note(schemas.HasTitle, r.Title != "")
+	note(schemas.HasRating, r.HasRating)
+	note(schemas.HasItem, r.ItemID != "")
+	note(schemas.HasItemName, r.ItemName != "")
+	note(schemas.HasUser, r.UserID != "")
+	note(schemas.HasTime, !r.Time.IsZero())
+	if key.Text = shorten(text[:]); r.Text == "" {
+		key.Text = markOf("title", r.Title)
+	}
+	if r.ItemID != "" {
+		key.Item = markOf("item", r.ItemID)
+	}
+	if !ratings.IsPlaceholder(r.UserID, nil) {
+		key.User = userRequest(r.UserID)
+	}
+}
+
+// describeStored completes a key of format 1 or 2.
+func describeStored(key *schemas.Key, r schemas.Review) {
+	describe(key, &reviews.Review{
+		UserID: r.UserID, ItemID: r.ItemID, ItemName: r.ItemName, HasRating: r.Rating != nil, Time: r.Time, Title: r.Title, Text: r.Text,
+	}, hashOf(r.Text))
 }
 
 func micros(t time.Time) int64 {

@@ -2,23 +2,34 @@ package ingest
 
 import (
 	"context"
+	"slices"
 
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
 )
 
+// evidence is what a file's rows say of its ids.
+type evidence struct {
+	scope       string // of its latest row, under --id-scope
+	numbering   numbering
+	familiarity familiarity
+}
+
 // takeRow takes the latest row of the file in hand, which src.Rows has counted.
 func (in *ingestion) takeRow(src *source, row reviews.Row) {
 	if reject := row.Reject; reject != nil {
-		src.rejects = append(src.rejects, schemas.Reject{File: src.Name, Line: reject.Line, Reason: reject.Reason, Excerpt: reject.Excerpt})
+		src.rejects = append(src.rejects, in.erased.redact(schemas.Reject{File: src.Name, Line: reject.Line, Reason: reject.Reason, Excerpt: reject.Excerpt}))
 		in.corpus.rejects.add(src.rejects[len(src.rejects)-1])
 	} else {
-		key := keyOf(row.Review)
+		review, scopeBytes := in.options.scoped(src, row.Review)
+		key := keyOf(review)
+		key.ScopeBytes = int64(scopeBytes)
 		src.keys = append(src.keys, key)
-		in.send(key)
-		if stored, fresh := in.shards.offer(key, row.Review); fresh {
-			in.identity.admit(&stored)
+		if in.send(key) {
+			if stored, fresh := in.shards.offer(key, review); fresh {
+				in.identity.await(&stored)
+			}
 		}
 	}
 	if src.Rows%partRows == 0 {
@@ -27,13 +38,15 @@ func (in *ingestion) takeRow(src *source, row reviews.Row) {
 	}
 }
 
-// send admits a row of the file in hand.
-func (in *ingestion) send(key schemas.Key) {
-	in.identity.admit(&entry{key, int64(len(in.corpus.sources) - 1), none})
+// send admits a row of the file in hand, and reports whether it may be stored.
+func (in *ingestion) send(key schemas.Key) bool {
+	return in.identity.admit(&entry{key, int64(len(in.corpus.sources) - 1), none})
 }
 
+// recall takes the rows of an unchanged file from what the last run kept of them.
 func (in *ingestion) recall(ctx context.Context, src *source) error {
-	for _, part := range src.Parts {
+	src.Parts = slices.Clone(src.Parts)
+	for i, part := range src.Parts {
 		if err := in.failure(); err != nil {
 			return err
 		}
@@ -48,8 +61,16 @@ func (in *ingestion) recall(ctx context.Context, src *source) error {
 		if err != nil {
 			return err
 		}
-		for _, reject := range rejects {
-			in.corpus.rejects.add(reject)
+		redacted := false
+		for n, reject := range rejects {
+			rejects[n] = in.erased.redact(reject)
+			redacted = redacted || rejects[n] != reject
+			in.corpus.rejects.add(rejects[n])
+		}
+		if redacted {
+			if src.Parts[i].Rejects, err = store.SaveRows(ctx, in.writes.store, rejects); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -57,21 +57,40 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 	return s
 }
 
-// readKeys calls admit with each row of the last run's shards.
-func (s *shardSet) readKeys(ctx context.Context, admit func(*entry)) error {
-	load := func(ctx context.Context, old *shard) ([]schemas.Key, error) {
-		return store.LoadRows(ctx, s.writes.store, old.Keys)
-	}
-	return store.ReadAhead(ctx, s.shards, load, func(old *shard, keys []schemas.Key) {
+// readKeys calls admit with each row of the last run's shards. A review that erase takes counts as not live from the start.
+func (s *shardSet) readKeys(ctx context.Context, erase func(row *entry, live bool) bool, admit func(*entry)) error {
+	return store.ReadAhead(ctx, s.shards, s.loadKeys, func(old *shard, keys []schemas.Key) {
 		for i, key := range keys {
 			e := entry{key, none, old.first + int64(i)}
-			if s.marks[e.row]&wasLive != 0 || !s.hadLive(key.Version) {
+			if erase(&e, s.wasLive(&e)) {
+				s.marks[e.row] = 0
+			}
+			if s.wasLive(&e) || !s.hadLive(key.Version) {
 				s.versions[key.Version] = int32(e.row)
 			}
 			admit(&e)
 		}
 	})
 }
+
+// loadKeys reads a shard's keys. Those of format 1 or 2 are completed from its rows, and stored again.
+func (s *shardSet) loadKeys(ctx context.Context, old *shard) ([]schemas.Key, error) {
+	keys, err := store.LoadRows(ctx, s.writes.store, old.Keys)
+	if err != nil || keys[0].Text != 0 {
+		return keys, err
+	}
+	rows, err := store.LoadRows(ctx, s.writes.store, old.Reviews)
+	if err != nil {
+		return nil, err
+	}
+	for i, row := range rows {
+		describeStored(&keys[i], row.Review)
+	}
+	old.Keys, err = store.SaveRows(ctx, s.writes.store, keys)
+	return keys, err
+}
+
+func (s *shardSet) wasLive(stored *entry) bool { return s.marks[stored.row]&wasLive != 0 }
 
 // hadLive reports whether the last run had a review of that version.
 func (s *shardSet) hadLive(version schemas.Hash) bool {
@@ -82,7 +101,7 @@ func (s *shardSet) hadLive(version schemas.Hash) bool {
 // liveAmong returns the one of an id's stored rows that was its review in the last run, or nil.
 func (s *shardSet) liveAmong(stored []entry) *entry {
 	for i := range stored {
-		if s.marks[stored[i].row]&wasLive != 0 {
+		if s.wasLive(&stored[i]) {
 			return &stored[i]
 		}
 	}

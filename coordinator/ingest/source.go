@@ -21,6 +21,7 @@ const strayRows = 3
 type source struct {
 	schemas.Source
 	unchanged bool // since the last run, which took it too
+	evidence
 
 	tally        reviews.Tally
 	unterminated *reviews.Row // its last row, if no line end follows it
@@ -36,7 +37,7 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 	src := &source{Source: schemas.Source{Name: file.Name}}
 	in.corpus.sources = append(in.corpus.sources, src)
 	if file.Stamp != "" {
-		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%q %+v", file.Stamp, in.options.Reader)))
+		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%q %+v", file.Stamp, in.options.Reader)+in.options.IDScope))
 	}
 	known, unchanged, err := in.known(ctx, file, src.Fingerprint)
 	if err != nil {

@@ -163,3 +163,10 @@ func (o Options) knows(name string) bool {
 	_, usual := meaningOf(name)
 	return usual || find(slices.Collect(maps.Values(o.Columns)), name) != absent
 }
+
+// LeavesOut reports whether --column leaves out the role of that name.
+func (o Options) LeavesOut(role string) bool {
+	chosen, _ := o.chosen() // Validate has seen it
+	column, told := chosen[Role(slices.Index(roleNames[:], role))]
+	return told && len(column) == 0
+}

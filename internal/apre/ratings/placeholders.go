@@ -11,6 +11,24 @@ var anonymousNames = []string{
 	"amazon customer", "kindle customer", "a customer", "a google user", "a tripadvisor member",
 }
 
+// IsPlaceholder reports whether a user id stands for "anonymous": a usual name for that, or one of those listed.
+func IsPlaceholder(id string, listed []string) bool {
+	name := strings.TrimSpace(id)
+	return slices.Contains(listed, id) || slices.ContainsFunc(anonymousNames, func(usual string) bool {
+		return len(usual) == len(name) && strings.EqualFold(usual, name)
+	})
+}
+
+// crowd is the fewest reviews that can be too many for one person.
+const crowd = 50
+
+// IsCrowd reports whether one id's reviews, of so many items, are too many for one person, given those of all users and of the median one.
+func IsCrowd(reviews, items, all, median int) bool {
+	repeatsItems := reviews >= crowd && reviews >= 2*items
+	dwarfsOthers := reviews >= 10*crowd && reviews >= all/20 && reviews >= 20*median
+	return repeatsItems || dwarfsOthers
+}
+
 // findPlaceholders marks the ids that cannot be one person. It looks at ids only, never at stars or text.
 func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	users := t.IDs[User]
@@ -22,10 +40,7 @@ func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	sorted := slices.Sorted(slices.Values(reviews))
 	for user, id := range users {
 		n := reviews[user]
-		repeatsItems := n >= 50 && n >= 2*len(itemsOf(byUser[user]))
-		dwarfsOthers := n >= 500 && n >= len(t.Rows)/20 && n >= 20*sorted[(len(sorted)-1)/2]
-		named := slices.Contains(listed, id) || slices.Contains(anonymousNames, strings.ToLower(strings.TrimSpace(id)))
-		t.Placeholder[user] = repeatsItems || dwarfsOthers || named
+		t.Placeholder[user] = IsPlaceholder(id, listed) || n >= crowd && IsCrowd(n, len(itemsOf(byUser[user])), len(t.Rows), sorted[(len(sorted)-1)/2])
 	}
 }
 

@@ -1,0 +1,244 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"slices"
+	"time"
+
+	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+)
+
+// erasures keeps out the reviews and the users that were ever deleted. It knows them by hashes alone.
+//
+// A request, for a review id or a user id, leaves its own mark. Each review that it erases adds marks by which that review
+// is known if it comes back edited, or under another id. Restoring a request lifts them all.
+type erasures struct {
+	markSet
+	tonight map[schemas.ShortHash]schemas.ShortHash // the marks of this run, each with the last request that left it
+
+	// The requests that are new in this run, by their marks.
+	reviews map[schemas.ShortHash]bool // true once found
+	users   map[schemas.ShortHash]*erasedUser
+
+	restored map[schemas.ShortHash]bool
+}
+
+// erasedUser is what a request for a user has met.
+type erasedUser struct {
+	id              string
+	versions, items map[schemas.ShortHash]bool
+}
+
+func reviewRequest(id string) schemas.ShortHash { return markOf("review", id) }
+func userRequest(id string) schemas.ShortHash   { return markOf("user", id) }
+
+// metMark says that a review of this id was erased, as opposed to only asked for.
+func metMark(id string) schemas.ShortHash { return markOf("met", id) }
+
+// namedMark knows a review by the file's own id, whatever --id-scope puts before it.
+func namedMark(key *schemas.Key) schemas.ShortHash {
+	if key.User != 0 {
+		return markOf("id, user", key.OwnID(), key.User)
+	}
+	return markOf("id, item, text", key.OwnID(), key.Item, key.Text)
+}
+
+// slotMark knows an edit of a review whose id may be a row number.
+func slotMark(key *schemas.Key) schemas.ShortHash {
+	return markOf("id, user, item", key.ID, key.User, key.Item)
+}
+
+// likenesses are the marks that know a review with no id to go by, even after an edit. A stock phrase with no user and
+// no time has none: it could be anyone's.
+func likenesses(key *schemas.Key, user schemas.ShortHash) (marks []schemas.ShortHash) {
+	dated, long := key.Has(schemas.HasTime), key.Has(schemas.HasLongText)
+	add := func(applies bool, kind string, numbers ...int64) {
+		if applies {
+			marks = append(marks, markOf(kind, "", numbers...))
+		}
+	}
+	add(user != 0 && key.Item != 0, "user, item", user, key.Item)
+	add(user != 0 && key.Item == 0, "user, text", user, key.Text)
+	add(user != 0 && key.Item == 0 && dated, "user, time", user, key.Time)
+	add(user == 0 && long, "item, text", key.Item, key.Text)
+	add(dated && (user == 0 || long), "item, time, text", key.Item, key.Time, key.Text)
+	// A date alone is a quarter of an hour in any zone, and many reviews share it.
+	add(user == 0 && dated && key.Time%(15*time.Minute).Microseconds() != 0, "item, time", key.Item, key.Time)
+	add(key.WeakID, "content", shorten(key.Content[:]))
+	return marks
+}
+
+// loadErasures takes up the earlier runs' erasures, less those to restore, and this run's requests.
+func loadErasures(ctx context.Context, w *writes, earlier []schemas.Rows[schemas.Mark], options Options) (*erasures, error) {
+	e := &erasures{
+		markSet: markSet{writes: w, parts: earlier}, tonight: map[schemas.ShortHash]schemas.ShortHash{},
+		reviews: map[schemas.ShortHash]bool{}, users: map[schemas.ShortHash]*erasedUser{}, restored: map[schemas.ShortHash]bool{},
+	}
+	restoring := map[schemas.ShortHash]bool{}
+	for _, id := range options.Restore {
+		restoring[reviewRequest(id)], restoring[userRequest(id)] = true, true
+	}
+	for _, id := range slices.Concat(options.Delete, options.DeleteUsers) {
+		if restoring[reviewRequest(id)] {
+			return nil, schemas.InputError{Err: fmt.Errorf("%q is listed both to delete and to restore; take it out of one file", id)}
+		}
+	}
+	err := e.load(ctx, func(mark schemas.Mark) bool {
+		if restoring[mark.Request] {
+			e.restored[mark.Request] = true
+		}
+		return restoring[mark.Request]
+	})
+	if damage, damaged := errors.AsType[store.DamagedError](err); damaged {
+		if !options.AcceptLoss || len(options.Delete)+len(options.DeleteUsers) == 0 {
+			return nil, fmt.Errorf("%s, and it says what was erased; copy it from a backup, or pass every past deletion again, "+
+				"in --delete and --delete-users, with --accept-loss", damage.Error())
+		}
+		return loadErasures(ctx, w, slices.DeleteFunc(slices.Clone(earlier), func(part schemas.Rows[schemas.Mark]) bool {
+			return schemas.Blob(part) == damage.Blob
+		}), options)
+	} else if err != nil {
+		return nil, err
+	}
+	return e, e.request(options)
+}
+
+func (e *erasures) request(options Options) error {
+	for _, id := range options.Delete {
+		if request := reviewRequest(id); !e.has(request) {
+			e.reviews[request] = false
+			e.add(request, request)
+		}
+	}
+	for _, id := range options.DeleteUsers {
+		if ratings.IsPlaceholder(id, options.Placeholders) {
+			return schemas.InputError{Err: fmt.Errorf("--delete-users lists %q, which stands for many people who gave no name; "+
+				"take it out, and erase the one person's reviews by their ids, with --delete", id)}
+		}
+		if request := userRequest(id); !e.has(request) {
+			e.users[request] = &erasedUser{id, map[schemas.ShortHash]bool{}, map[schemas.ShortHash]bool{}}
+			e.add(request, request)
+		}
+	}
+	return nil
+}
+
+func (e *erasures) any() bool { return len(e.earlier)+len(e.added) > 0 }
+
+func (e *erasures) has(hash schemas.ShortHash) bool {
+	_, tonight := e.tonight[hash]
+	return tonight || e.markSet.has(hash)
+}
+
+func (e *erasures) add(request schemas.ShortHash, hashes ...schemas.ShortHash) {
+	for _, hash := range hashes {
+		if e.tonight[hash] != request {
+			e.tonight[hash], e.added = request, append(e.added, schemas.Mark{Hash: hash, Request: request})
+		}
+	}
+}
+
+// hasID reports whether a review id is erased.
+func (e *erasures) hasID(id string) bool {
+	return e.any() && (e.has(reviewRequest(id)) || e.has(metMark(id)))
+}
+
+// remember marks a review as erased by a request.
+func (e *erasures) remember(key *schemas.Key, request schemas.ShortHash) {
+	if key.ID != "" {
+		e.add(request, metMark(key.ID), namedMark(key), slotMark(key))
+	}
+	e.add(request, likenesses(key, key.User)...)
+	e.add(request, likenesses(key, 0)...) // its name may yet be taken off it
+}
+
+// meetID reports whether a review's id is one whose erasure waits for it, and if so remembers the review.
+func (e *erasures) meetID(key *schemas.Key) bool {
+	request := reviewRequest(key.ID)
+	if _, asked := e.reviews[request]; asked {
+		e.reviews[request] = true
+	} else if !e.has(request) || e.has(metMark(key.ID)) {
+		return false
+	}
+	e.remember(key, request)
+	return true
+}
+
+// meetUser reports whether this run erases a review's user, and if so remembers the review.
+func (e *erasures) meetUser(key *schemas.Key) bool {
+	user, asked := e.users[key.User]
+	if asked {
+		user.versions[shorten(key.Version[:])], user.items[key.Item] = true, true
+		e.remember(key, key.User)
+	}
+	return asked
+}
+
+// takes reports whether this run's requests erase a row of a shard.
+func (e *erasures) takes(key *schemas.Key, live bool) bool {
+	if !live && key.WeakID { // its id was only a guess
+		return false
+	}
+	byID := len(e.reviews) > 0 && e.meetID(key)
+	return e.meetUser(key) || byID
+}
+
+// bars reports whether a sent row is surely erased. An id that may be a row number, or that is still to be made, is
+// left to identity. A row equal to a review that stays is not taken for an erased one because of a likeness.
+func (e *erasures) bars(key *schemas.Key, stays bool) bool {
+	sure := key.ID != "" && !key.WeakID
+	if sure && e.hasID(key.ID) {
+		e.meetID(key)
+		e.meetUser(key)
+		return true
+	}
+	switch {
+	case key.User != 0 && (e.meetUser(key) || e.has(key.User)):
+		return true
+	case stays:
+		return false
+	}
+	return key.ID != "" && e.has(namedMark(key)) || !sure && slices.ContainsFunc(likenesses(key, key.User), e.has)
+}
+
+// check warns of requests that met nothing, and refuses a user id that looks like many people's.
+func (e *erasures) check(log *slog.Logger, options Options, reviews int) error {
+	var unknownIDs, unknownUsers int
+	for _, found := range e.reviews {
+		if !found {
+			unknownIDs++
+		}
+	}
+	for _, user := range e.users {
+		if n := len(user.versions); n == 0 {
+			unknownUsers++
+		} else if !options.AcceptLoss && ratings.IsCrowd(n, len(user.items), reviews, 1) {
+			return schemas.InputError{Err: fmt.Errorf("--delete-users lists %q, who has %d reviews of %d items, like a name that a site gives to many people; "+
+				"erase one person's reviews with --delete, or pass --accept-loss if all are theirs", user.id, n, len(user.items))}
+		}
+	}
+	if unknownIDs+unknownUsers > 0 {
+		log.Warn("some ids to delete are not in the corpus; they will be kept out if they come", "ids", unknownIDs, "users", unknownUsers)
+	}
+	if unknown := len(options.Restore) - len(e.restored); unknown > 0 {
+		log.Warn("some ids to restore are not erased; a review that went with its user comes back with the user's id", "ids", unknown)
+	}
+	return nil
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// redact takes the row's own words out of a reject, once anything has been erased. No more can be done for a row that
+// could not be read: it may be any part of anyone's review.
+func (e *erasures) redact(reject schemas.Reject) schemas.Reject {
+	if e.any() {
+		reject.Excerpt, reject.Reason = "", quoted.ReplaceAllString(reject.Reason, `"…"`)
+	}
+	return reject
+}

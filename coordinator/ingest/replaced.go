@@ -1,0 +1,37 @@
+package ingest
+
+import (
+	"context"
+
+	"aspectmill/schemas"
+)
+
+// replacedParts bounds how many replaced versions are remembered: the last four million or so.
+const replacedParts = 64
+
+// replacedVersions remembers the versions that edits replaced, so that an old file, appended again, undoes none.
+type replacedVersions struct{ markSet }
+
+func versionMark(row *entry) schemas.ShortHash {
+	return markOf("version", row.ID, shorten(row.Version[:]))
+}
+
+func (r *replacedVersions) load(ctx context.Context) error {
+	return r.markSet.load(ctx, func(schemas.Mark) bool { return false })
+}
+
+func (r *replacedVersions) add(row *entry) {
+	if len(r.added) < replacedParts*partRows {
+		r.added = append(r.added, schemas.Mark{Hash: versionMark(row)})
+	}
+}
+
+// undoes reports whether a row would take the live review back to a version that it had before, with no later time to show for it.
+func (r *replacedVersions) undoes(row, live *entry) bool {
+	return row.Version != live.Version && compareTimes(&row.Key, &live.Key) <= 0 && r.has(versionMark(row))
+}
+
+func (r *replacedVersions) save(ctx context.Context) ([]schemas.Rows[schemas.Mark], error) {
+	parts, err := r.markSet.save(ctx)
+	return parts[max(len(parts)-replacedParts, 0):], err
+}
