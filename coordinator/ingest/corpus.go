@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"aspectmill/internal/platform/spill"
 	"aspectmill/schemas"
@@ -22,8 +21,7 @@ type corpus struct {
 	delta   table[schemas.DeltaRow]
 	counts  schemas.RowCounts
 	rated   int
-	latest  int64 // the time of the latest review
-	future  int64 // a time after this is a typo, which must not move the present
+	present present
 
 	turnover spill.Groups // a move for each review that is no longer, or not yet, under the same id; by content
 	// Of the last run's reviews: all, those that have gone, and those that have gone unasked. One that only has another id has not.
@@ -46,7 +44,7 @@ const (
 func newCorpus(shards *shardSet, w *writes, previous schemas.Catalog, options Options) *corpus {
 	return &corpus{
 		shards: shards, replaced: replacedVersions{markSet{writes: w, parts: previous.Replaced}}, trustIDs: options.TrustIDs,
-		latest: micros(time.Time{}), future: micros(time.Now().AddDate(0, 0, 1)),
+		present: newPresent(),
 		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: w, order: func(a, b schemas.Reject) int {
 			return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 		}},
@@ -155,9 +153,7 @@ func (c *corpus) keep(review *entry) {
 	if review.Rated {
 		c.rated++
 	}
-	if review.Time < c.future {
-		c.latest = max(c.latest, review.Time)
-	}
+	c.present.add(review.Time)
 }
 
 func (c *corpus) countLosses(ctx context.Context) error {
@@ -176,11 +172,4 @@ func (c *corpus) countLosses(ctx context.Context) error {
 		c.lost += rewritten
 	}
 	return err
-}
-
-func (c *corpus) lastDay() time.Time {
-	if c.latest == micros(time.Time{}) {
-		return time.Time{}
-	}
-	return time.UnixMicro(c.latest).UTC().Truncate(24 * time.Hour)
 }

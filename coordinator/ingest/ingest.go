@@ -214,7 +214,7 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 	}
 	result := Result{
 		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Roles: in.rolesAfter(), Layouts: in.layouts.known},
-		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.lastDay(), Replaced: 2*in.corpus.gone > in.corpus.before,
+		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.present.day(), Replaced: 2*in.corpus.gone > in.corpus.before,
 	}
 	if result.Catalog.Erased, err = in.erased.save(ctx); err != nil {
 		return Result{}, err

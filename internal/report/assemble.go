@@ -4,22 +4,25 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"aspectmill/internal/personal"
 )
 
 // Data returns what the tally of the whole corpus gives. The caller adds the other parts.
 func (b *Brief) Data(t *Tally) Data {
+	people := t.withoutPeople()
 	d := Data{Input: Input{Items: b.comparison.Count}, Corpus: b.scope(t, 0)}
 	for i, change := range b.changes {
-		d.Changes = append(d.Changes, t.Changes[i].complete(change.Change))
+		if !people[change.Aspect] {
+			d.Changes = append(d.Changes, t.Changes[i].complete(change.Change))
+		}
 	}
 	for month := range b.months {
 		d.Months = append(d.Months, monthName(b.firstMonth+month))
 	}
 	for i := range d.Corpus.Aspects {
 		a := &d.Corpus.Aspects[i]
-		for _, variant := range firstOf(b.aspects[a.Name].Variants, 6) {
-			a.Variants = append(a.Variants, Mask(variant))
-		}
+		a.Variants = slices.DeleteFunc(slices.Clone(firstOf(b.aspects[a.Name].Variants, 6)), personal.In)
 	}
 	for _, f := range b.facets {
 		facet := Facet{Column: f.name, Others: f.others}
@@ -29,6 +32,7 @@ func (b *Brief) Data(t *Tally) Data {
 		d.Facets = append(d.Facets, facet)
 	}
 	for _, item := range b.comparison.Top {
+		item.Aspects = slices.DeleteFunc(slices.Clone(item.Aspects), func(a ItemAspect) bool { return people[a.Name] })
 		d.Items = append(d.Items, b.item(item, t.Items[item.ID], &d.Corpus))
 	}
 	return d
@@ -61,7 +65,7 @@ func (s *sideTally) counts() Side {
 }
 
 func (s *sideTally) describe(side *Side, d detail, items shortlist[ItemScore]) {
-	side.Opinions, side.Items = maskCounts(commonest(s.Opinions.Opinions, d.opinions)), items.values()
+	side.Opinions, side.Items = showable(commonest(s.Opinions.Opinions, 2*d.opinions), d.opinions), items.values()
 	for _, e := range s.Quotes.values() {
 		side.Quotes = append(side.Quotes, e.quote())
 	}
@@ -71,7 +75,7 @@ func (s *sideTally) describe(side *Side, d detail, items shortlist[ItemScore]) {
 func (b *Brief) item(item Item, leanings aspectTallies, corpus *Scope) Scope {
 	scope := Scope{ID: item.ID, Name: itemName(item.Name, item.ID), Reviews: item.Reviews, Rating: item.Stars.mean()}
 	for _, category := range item.Categories {
-		category.Name = Mask(category.Name)
+		category.Name = personal.Mask(category.Name)
 		scope.Categories = append(scope.Categories, category)
 	}
 	for _, f := range b.facets {
@@ -111,11 +115,4 @@ func (s *Scope) keepAspects(n int) {
 	n = min(n, len(s.Aspects))
 	rest := slices.DeleteFunc(s.Aspects[n:], func(a Aspect) bool { return !slices.Contains(heads, a.Name) })
 	s.Aspects = s.Aspects[:n+len(rest)]
-}
-
-func maskCounts(counts []Count) []Count {
-	for i := range counts {
-		counts[i].Name = abbreviate(Mask(counts[i].Name))
-	}
-	return counts
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/personal"
 )
 
 // How much of a corpus the report has room for.
@@ -88,10 +89,10 @@ func (b *Brief) SetItems(all Comparison) {
 	}
 }
 
-func facetName(value string) string { return abbreviate(Mask(value)) }
+func facetName(value string) string { return abbreviate(personal.MaskContacts(value)) }
 
 func chooseAspects(aspects []Listed) map[string]Listed {
-	aspects = slices.DeleteFunc(slices.Clone(aspects), func(a Listed) bool { return Mask(a.Name) != a.Name })
+	aspects = slices.DeleteFunc(slices.Clone(aspects), func(a Listed) bool { return personal.In(a.Name) })
 	chosen := map[string]Listed{}
 	take := func(n int, count func(Listed) int) {
 		slices.SortFunc(aspects, func(a, b Listed) int { return cmp.Or(count(b)-count(a), cmp.Compare(a.Name, b.Name)) })

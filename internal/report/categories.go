@@ -2,6 +2,8 @@ package report
 
 import (
 	"math"
+
+	"aspectmill/internal/personal"
 )
 
 const (
@@ -15,13 +17,14 @@ func (t *Tally) offerSentences(r *Review) {
 	const shortest, longest = 45, 130
 	for i, s := range r.Sentences {
 		words := s.Span.In(s.Source)
-		if len(words) > quoteBytes || signed(words, r.UserID) {
+		length, best := float64(len(words)), t.Categories[s.Category]
+		place := rank{float64(s.Score) * min(1, length/shortest, longest/length), tieBreak(r.ID, i)}
+		if len(words) > quoteBytes || !best.wants(categoryExamples, place, s.Term) {
 			continue
 		}
-		length, best := float64(len(words)), t.Categories[s.Category]
-		best.offer(categoryExamples, rank{float64(s.Score) * min(1, length/shortest, longest/length), tieBreak(r.ID, i)}, s.Term, func() *excerpt {
-			return newExcerpt(r, s.Source, s.Span, Mark{Span: s.Span})
-		})
+		if e := newExcerpt(r, s.Source, s.Span, Mark{Span: s.Span}); e.quotable(r.UserID) {
+			best.offer(categoryExamples, place, s.Term, func() *excerpt { return e })
+		}
 		t.Categories[s.Category] = best
 	}
 }
@@ -32,7 +35,7 @@ func (d *Data) AddCategory(c Category, t *Tally, shade func(sentence string) []M
 	if len(d.Categories) == maxCategories {
 		return
 	}
-	c.Terms = maskCounts(firstOf(c.Terms, categoryTerms))
+	c.Terms = showable(c.Terms, categoryTerms)
 	for _, e := range t.Categories[c.Name].values() {
 		e.Marks = shade(e.Sentence.In(e.Text))
 		for i := range e.Marks {
@@ -42,6 +45,6 @@ func (d *Data) AddCategory(c Category, t *Tally, shade func(sentence string) []M
 		}
 		c.Examples = append(c.Examples, e.quote())
 	}
-	c.Name = Mask(c.Name) // a found one is named after an aspect
+	c.Name = personal.Mask(c.Name) // a found one is named after an aspect
 	d.Categories = append(d.Categories, c)
 }

@@ -3,6 +3,9 @@ package report
 import (
 	"slices"
 	"strings"
+	"time"
+
+	"aspectmill/internal/shifts"
 )
 
 // maxDistinct is the most values that a kept column may have and still be a facet.
@@ -10,7 +13,7 @@ const maxDistinct = 10_000
 
 // Census finds the months and the values of kept columns that are worth a place. The zero value is empty.
 type Census struct {
-	Months  []int // that have a review, ascending
+	Days    map[string]int // reviews, by date
 	Columns []columnCensus
 }
 
@@ -22,7 +25,7 @@ type columnCensus struct {
 // Add counts a review. It ignores the pairs and the sentences.
 func (c *Census) Add(r Review) {
 	if !r.Time.IsZero() {
-		c.addMonth(monthOf(r.Time))
+		c.addDay(r.Time.Format(time.DateOnly), 1)
 	}
 	for i, value := range r.Kept {
 		if column := c.column(i); value != "" {
@@ -34,8 +37,8 @@ func (c *Census) Add(r Review) {
 
 // Merge adds the census of other reviews.
 func (c *Census) Merge(other Census) {
-	for _, month := range other.Months {
-		c.addMonth(month)
+	for date, reviews := range other.Days {
+		c.addDay(date, reviews)
 	}
 	for i, theirs := range other.Columns {
 		column := c.column(i)
@@ -48,10 +51,11 @@ func (c *Census) Merge(other Census) {
 	}
 }
 
-func (c *Census) addMonth(month int) {
-	if at, found := slices.BinarySearch(c.Months, month); !found {
-		c.Months = slices.Insert(c.Months, at, month)
+func (c *Census) addDay(date string, reviews int) {
+	if c.Days == nil {
+		c.Days = map[string]int{}
 	}
+	c.Days[date] += reviews
 }
 
 func (c *Census) column(i int) *columnCensus {
@@ -72,10 +76,17 @@ func (c *columnCensus) add(value string, reviews int) {
 
 // monthRange returns the first month to chart, and how many there are from it to the last.
 func (c *Census) monthRange() (first, count int) {
-	if len(c.Months) == 0 {
+	calendar := shifts.Calendar{}
+	for date, reviews := range c.Days {
+		if day, err := time.Parse(time.DateOnly, date); err == nil {
+			calendar.Add(day, reviews)
+		}
+	}
+	days := calendar.Days()
+	if len(days) == 0 {
 		return 0, 0
 	}
-	last := c.Months[len(c.Months)-1]
-	i, _ := slices.BinarySearch(c.Months, last-maxMonths+1)
-	return c.Months[i], last - c.Months[i] + 1
+	last := monthOf(days[len(days)-1])
+	first = monthOf(days[slices.IndexFunc(days, func(day time.Time) bool { return monthOf(day) > last-maxMonths })])
+	return first, last - first + 1
 }

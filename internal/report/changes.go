@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/personal"
 )
 
 const maxChanges = 30
@@ -19,7 +20,7 @@ type watched struct {
 // AddChange offers a row of the changes table, whose period is two dates, as "2024-06-01/2024-06-30".
 // Offer the surest first, and all before NewTally.
 func (b *Brief) AddChange(c Change, exampleReviewID string) {
-	if len(b.changes) == maxChanges {
+	if len(b.changes) == maxChanges || personal.In(c.Aspect) {
 		return
 	}
 	from, _, _ := strings.Cut(c.Period, "/")
@@ -47,8 +48,9 @@ func (t *changeTally) add(c *watched, r *Review, month int) {
 			continue
 		}
 		voices = 1
-		if m := newMention(r, i, nil); r.ID == c.example && !m.signed {
-			best.offer(1, m.rank, "", m.excerpt)
+		if r.ID == c.example {
+			m := newMention(r, i, nil)
+			m.offerTo(&best, 1, "")
 		}
 	}
 	countMonth(&t.Reviews, month, 1)
@@ -65,7 +67,7 @@ func (t *changeTally) merge(other changeTally) {
 }
 
 func (t *changeTally) complete(c Change) Change {
-	c.Aspect, c.Reviews, c.Voices = Mask(c.Aspect), t.Reviews, t.Voices
+	c.Reviews, c.Voices = t.Reviews, t.Voices
 	if c.ItemID != "" {
 		c.ItemName = itemName(t.ItemName, c.ItemID)
 	}

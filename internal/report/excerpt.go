@@ -4,10 +4,11 @@ import (
 	"strings"
 
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
 )
 
 // excerpt is a copy of just enough of a review to quote it. Most are soon displaced by better ones,
-// so the masking and tidying wait until the end.
+// so only the last are kept as quotes.
 type excerpt struct {
 	Text     string
 	Sentence text.Span
@@ -20,8 +21,8 @@ type excerpt struct {
 
 func newExcerpt(r *Review, source string, sentence text.Span, marks ...Mark) *excerpt {
 	around := marks[len(marks)-1].Span
-	from := max(0, max(sentence.Start, around.Start-2*quoteBytes)-longestSecret)
-	to := min(int32(len(source)), min(sentence.End, around.Start+2*quoteBytes)+longestSecret)
+	from := max(0, max(sentence.Start, around.Start-2*quoteBytes)-personal.Reach)
+	to := min(int32(len(source)), min(sentence.End, around.Start+2*quoteBytes)+personal.Reach)
 	shift := func(s text.Span) text.Span {
 		return text.Span{Start: min(max(s.Start, from), to) - from, End: min(max(s.End, from), to) - from}
 	}
@@ -36,6 +37,11 @@ func newExcerpt(r *Review, source string, sentence text.Span, marks ...Mark) *ex
 		e.Month = monthOf(r.Time)
 	}
 	return e
+}
+
+// quotable reports whether the excerpt gives away neither its writer nor anyone else.
+func (e *excerpt) quotable(userID string) bool {
+	return !Signed(e.Sentence.In(e.Text), userID) && personal.Near(e.Text, e.Sentence).Quotable()
 }
 
 func (e *excerpt) quote() Quote {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/personal"
 )
 
 // Zipf samples the curve of the pairs' frequency against their rank, evenly on a logarithmic axis.
@@ -38,7 +39,7 @@ func (v *Venn) Add(term string, count int64, pmi, tagger, lexicon bool) {
 		}
 	}
 	v.terms[region]++
-	v.examples[region].offer(5, rank{float64(count), tieBreak(term, 0)}, term, func() string { return Mask(term) })
+	v.examples[region].offer(5, rank{float64(count), tieBreak(term, 0)}, term, func() string { return personal.Mask(term) })
 }
 
 // Sources returns the regions that hold a term.

@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
-	"strings"
 
 	"aspectmill/internal/aspe"
 )
@@ -16,8 +15,11 @@ type mention struct {
 	rank
 	counted aspe.Mention
 	review  *Review
-	signed  bool     // its sentence may not be quoted
-	cut     *excerpt // made for the first scope that wants it
+
+	personalAspect, personalOpinion bool // those words are part of a personal detail
+
+	cut      *excerpt // made for the first scope that wants it
+	quotable bool
 }
 
 // newMention ranks a pair as a quote. opinions are all those on its aspect.
@@ -39,7 +41,10 @@ func newMention(r *Review, index int, opinions aspe.Counter) mention {
 	if sharesSentence(r.Pairs, index) {
 		score *= 0.5
 	}
-	return mention{Pair: p, rank: rank{score, tieBreak(r.ID, index)}, counted: counted, review: r, signed: signed(sentence, r.UserID)}
+	return mention{
+		Pair: p, rank: rank{score, tieBreak(r.ID, index)}, counted: counted, review: r,
+		personalAspect: inDetail(p.Source, p.AspectSpan), personalOpinion: inDetail(p.Source, p.OpinionSpan),
+	}
 }
 
 // sharesSentence reports whether a pair's neighbour is on another aspect, or takes the other side,
@@ -51,19 +56,6 @@ func sharesSentence(pairs []Pair, index int) bool {
 	})
 }
 
-// signed reports whether a sentence holds its writer's id. A very short one would match by chance.
-func signed(sentence, userID string) bool {
-	return len(userID) > 3 && strings.Contains(sentence, userID)
-}
-
-// Unsigned returns a sentence that must be quoted, with a label in place of its writer's id.
-func Unsigned(sentence, userID string) string {
-	if signed(sentence, userID) {
-		return strings.ReplaceAll(sentence, userID, "[name]")
-	}
-	return sentence
-}
-
 // tieBreak is a number that depends on nothing but what it names.
 func tieBreak(id string, index int) uint64 {
 	hash := fnv.New64a()
@@ -71,9 +63,16 @@ func tieBreak(id string, index int) uint64 {
 	return hash.Sum64()
 }
 
-func (m *mention) excerpt() *excerpt {
+// offerTo offers the mention as a quote, unless its sentence is personal.
+func (m *mention) offerTo(quotes *shortlist[*excerpt], size int, kind string) {
+	if !quotes.wants(size, m.rank, kind) {
+		return
+	}
 	if m.cut == nil {
 		m.cut = newExcerpt(m.review, m.Source, m.Within, Mark{Span: m.AspectSpan, Role: AspectRole}, Mark{Span: m.OpinionSpan, Role: OpinionRole})
+		m.quotable = m.cut.quotable(m.review.UserID)
 	}
-	return m.cut
+	if m.quotable {
+		quotes.offer(size, m.rank, kind, func() *excerpt { return m.cut })
+	}
 }

@@ -10,17 +10,20 @@ import (
 	"unicode/utf8"
 
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
 )
 
 // quoteBytes is about how long a quote may be.
 const quoteBytes = 220
 
-// Quote is a reviewer's words, with e-mail addresses and phone numbers masked.
+// Quote is a reviewer's words, with any personal details masked.
 type Quote struct {
 	Parts  []Part  `json:"parts"`
 	Item   string  `json:"item,omitempty"`
 	Rating float64 `json:"rating,omitempty"`
 	Month  string  `json:"month,omitempty"`
+	// Personal means that another quote should be chosen: see [personal.Details.Quotable].
+	Personal bool `json:"-"`
 }
 
 // Part is a stretch of a quote that is shown in one way.
@@ -48,22 +51,22 @@ func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 	marks = slices.DeleteFunc(slices.Clone(marks), Mark.Empty)
 	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
 	window := shorten(review, sentence, marks)
-	secrets := secretsNear(review, window)
+	details := personal.Near(review, window)
 
-	var q Quote
+	q := Quote{Personal: !details.Quotable()}
 	if window.Start > sentence.Start {
 		q.add(Part{Text: "…"})
 	}
 	at := window.Start
 	for _, mark := range marks {
-		if mark.Start = max(mark.Start, at); mark.Empty() || mark.End > window.End || slices.ContainsFunc(secrets, func(s secret) bool { return s.Overlaps(mark.Span) }) {
+		if mark.Start = max(mark.Start, at); mark.Empty() || mark.End > window.End || details.Touch(mark.Span) {
 			continue
 		}
-		q.add(Part{Text: masked(review, text.Span{Start: at, End: mark.Start}, secrets)})
+		q.add(Part{Text: details.Mask(review, text.Span{Start: at, End: mark.Start})})
 		q.add(Part{Text: mark.In(review), Role: mark.Role, Attention: mark.Attention})
 		at = mark.End
 	}
-	q.add(Part{Text: masked(review, text.Span{Start: at, End: window.End}, secrets)})
+	q.add(Part{Text: details.Mask(review, text.Span{Start: at, End: window.End})})
 	if window.End < sentence.End {
 		q.add(Part{Text: "…"})
 	}

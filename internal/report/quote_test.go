@@ -16,18 +16,6 @@ func span(s, part string) text.Span {
 	return text.Span{Start: int32(start), End: int32(start + len(part))}
 }
 
-func TestMask(t *testing.T) {
-	for _, address := range []string{"jo.b+x@mail.example.co.uk", "jö&#64;example.com", "jo (at) example (dot) com", "jo at example dot com"} {
-		assert.Equal(t, "Ask [e-mail].", report.Mask("Ask "+address+"."))
-	}
-	for _, number := range []string{"555-0134", "(415) 555-0134", "415.555.0134", "4155550134", "+44 (0)20 7946 0958", "06 12 34 56 78", "1-800-EXAMPLE"} {
-		assert.Equal(t, "Ring [phone].", report.Mask("Ring "+number+"."))
-	}
-	for _, harmless := range []string{"on 2024-03-01 or 01/03/2024", "from 2019-2021", "$1,299.99 or 19.99 - 24.99", "1920x1080 @ 60Hz", "some 3000-4000 songs", "@shop"} {
-		assert.Equal(t, harmless, report.Mask(harmless))
-	}
-}
-
 func TestAQuoteReadsAsItDidOnTheSite(t *testing.T) {
 	review := "Hi. The &#34;pro&#34;<br />\n clip is <b>weak</b>. Bye."
 	assert.Equal(t, `The "pro" clip is <b>weak</b>.`, report.NewQuote(review, span(review, review[4:len(review)-5])).String())

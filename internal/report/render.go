@@ -32,6 +32,11 @@ func Render(w io.Writer, d Data) error {
 	if err != nil {
 		return err
 	}
+	if d.Ratings != nil && d.Ratings.Example != nil {
+		ratings := *d.Ratings
+		ratings.Example = ratings.Example.withoutPeople()
+		d.Ratings = &ratings
+	}
 	encoded, err := encode(d)
 	if err != nil {
 		return err

@@ -239,11 +239,39 @@ func TestThePageGivesNobodyAway(t *testing.T) {
 	reviews := []report.Review{{ID: "1", UserID: "jo_77", Kept: []string{"jo_77", "jo@example.com"}}, {ID: "2", UserID: "kim_88", Kept: []string{"", ""}}}
 	mine(reviews, []string{"The strap is soft, says jo_77.", "The tone is great, so write to kim@example.com or ring 020 7946 0958."})
 	page := render(t, build(reviews, "author", "contact"))
-	assert.Equal(t, "Soft, says [name].", report.Unsigned("Soft, says jo_77.", "jo_77"))
 	assert.Contains(t, page, "write to [e-mail] or ring [phone].")
 	for _, secret := range []string{"jo_77", "kim_88", "example.com", "7946"} {
 		assert.NotContains(t, page, secret)
 	}
+}
+
+func TestPersonalSentencesArePassedOver(t *testing.T) {
+	texts := []string{
+		"The strap is terrible, says Jane Doe, who has had it for ever so long.", "The strap is flimsy, so collect it from 42 Elm Street at once.",
+		"The strap is awful, see https://shop.example/o/991?token=zq9xw for it.", "The strap is useless, and it came in order A7K-22913 last week.",
+		"Marjorie Klopp was rude.", "Wrenna Tsukuda was rude.", "The strap is bad.",
+	}
+	reviews := make([]report.Review, len(texts))
+	for i := range reviews {
+		reviews[i] = report.Review{ID: fmt.Sprint(i), ItemID: "A"}
+	}
+	d := build(mine(reviews, texts))
+	require.Len(t, d.Corpus.Aspects, 1)
+	strap := d.Corpus.Aspects[0].Complaint
+	assert.Equal(t, 5, strap.Reviews, "they still count")
+	require.Len(t, strap.Quotes, 1)
+	assert.Equal(t, "The strap is bad.", strap.Quotes[0].String())
+	assert.NotRegexp(t, `(?i)jane|elm street|zq9xw|22913|klopp|tsukuda`, render(t, d))
+}
+
+func TestStrayDatesLeaveTheMonthsAlone(t *testing.T) {
+	reviews, want := slices.Clone(demoReviews()), build(demoReviews(), "brand")
+	for _, year := range []int{1970, 2012, 2031, 2099} {
+		reviews = append(reviews, report.Review{ID: fmt.Sprint("stray", year), Kept: []string{""}, Time: time.Date(year, 1, 2, 0, 0, 0, 0, time.UTC)})
+	}
+	got := build(reviews, "brand")
+	assert.Equal(t, want.Months, got.Months)
+	assert.Equal(t, want.Corpus.Monthly, got.Corpus.Monthly)
 }
 
 func TestThePageStaysUnderFiveMegabytes(t *testing.T) {

@@ -26,16 +26,19 @@ type entry[T any] struct {
 	Value T
 }
 
+// wants reports whether an offer would be kept.
+func (s shortlist[T]) wants(size int, r rank, kind string) bool {
+	at, _ := slices.BinarySearchFunc(s, r, entry[T].compare)
+	return at < size && !slices.ContainsFunc(s[:at], func(e entry[T]) bool { return e.Kind == kind })
+}
+
 // offer calls value only if it is to be kept.
 func (s *shortlist[T]) offer(size int, r rank, kind string, value func() T) {
-	at, _ := slices.BinarySearchFunc(*s, r, entry[T].compare)
-	rival := slices.IndexFunc(*s, func(e entry[T]) bool { return e.Kind == kind })
-	switch {
-	case at >= size, rival >= 0 && rival < at:
+	if !s.wants(size, r, kind) {
 		return
-	case rival >= 0:
-		*s = slices.Delete(*s, rival, rival+1)
 	}
+	*s = slices.DeleteFunc(*s, func(e entry[T]) bool { return e.Kind == kind })
+	at, _ := slices.BinarySearchFunc(*s, r, entry[T].compare)
 	*s = firstOf(slices.Insert(*s, at, entry[T]{r, strings.Clone(kind), value()}), size)
 }
 

@@ -26,6 +26,7 @@ type aspectTallies map[string]*aspectTally
 
 type aspectTally struct {
 	Mentions          int
+	Personal          int // of those, the ones in a name, an address or the like
 	Praise, Complaint sideTally
 }
 
@@ -59,7 +60,7 @@ func (b *Brief) Add(t *Tally, r Review) {
 	}
 	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
 	month := noMonth
-	if !r.Time.IsZero() {
+	if !r.Time.IsZero() && monthOf(r.Time) < b.firstMonth+b.months {
 		month = monthOf(r.Time) - b.firstMonth
 	}
 	for i := range b.changes {
@@ -106,6 +107,9 @@ func (a aspectTallies) of(name string) *aspectTally {
 func (a aspectTallies) add(m *mention, d detail, month int) {
 	aspect := a.of(m.Name)
 	aspect.Mentions++
+	if m.personalAspect {
+		aspect.Personal++
+	}
 	if m.Polarity == aspe.Neutral {
 		return
 	}
@@ -114,7 +118,7 @@ func (a aspectTallies) add(m *mention, d detail, month int) {
 		side = &aspect.Complaint
 	}
 	side.Mentions++
-	if d.opinions > 0 {
+	if d.opinions > 0 && !m.personalOpinion {
 		side.Opinions.Add(m.counted)
 	}
 	if side.last == m.review.ID {
@@ -123,9 +127,7 @@ func (a aspectTallies) add(m *mention, d detail, month int) {
 	side.last = m.review.ID
 	side.Reviews++
 	countMonth(&side.Monthly, month, 1)
-	if !m.signed {
-		side.Quotes.offer(d.quotes, m.rank, m.Term, m.excerpt) // one for each opinion word, for variety
-	}
+	m.offerTo(&side.Quotes, d.quotes, m.Term) // one for each opinion word, for variety
 }
 
 // Merge adds a tally of other reviews, made to the same Brief. The zero Tally is empty.
@@ -157,6 +159,7 @@ func (a aspectTallies) merge(other aspectTallies, d detail) {
 	for name, theirs := range other {
 		aspect := a.of(name)
 		aspect.Mentions += theirs.Mentions
+		aspect.Personal += theirs.Personal
 		aspect.Praise.merge(theirs.Praise, d)
 		aspect.Complaint.merge(theirs.Complaint, d)
 	}

@@ -16,7 +16,7 @@ import (
 
 // Distil keeps what the ratings step needs of each review: its rating, its opinions and their quotes.
 // The aspects are those of the kept network, not tonight's, so a shard is distilled once.
-var Distil = workers.Stage[DistilArgs, DistilResult]{Name: "distil", Role: workers.CPU, Version: 1, RowForRow: true, Run: distil}
+var Distil = workers.Stage[DistilArgs, DistilResult]{Name: "distil", Role: workers.CPU, Version: 2, RowForRow: true, Run: distil}
 
 // DistilArgs is the input of Distil.
 type DistilArgs struct {
@@ -81,9 +81,15 @@ func remarksOf(row *workers.Row, pairs []workers.IndexedPair) apre.Remarks {
 		}
 		return cmp.Compare(rank(b), rank(a))
 	})
-	for _, pair := range slices.CompactFunc(pairs, func(a, b workers.IndexedPair) bool { return a.AspectIndex == b.AspectIndex && a.Polarity == b.Polarity }) {
+	for _, pair := range pairs {
+		polarity := pair.Opinion().Polarity
+		if n := len(remarks.Quotes); n > 0 && remarks.Quotes[n-1].Aspect == pair.AspectIndex && remarks.Quotes[n-1].Polarity == polarity {
+			continue
+		}
 		quote := report.NewQuote(row.Field(pair.Field), row.Sentences[pair.Field][pair.Sentence].Span, report.Mark{Span: pair.AspectSpan}, report.Mark{Span: pair.OpinionSpan})
-		remarks.Quotes = append(remarks.Quotes, serve.Quote{Aspect: pair.AspectIndex, Polarity: pair.Opinion().Polarity, Rank: rank(pair), Text: report.Unsigned(quote.String(), row.UserID)})
+		if words := quote.String(); !quote.Personal && !report.Signed(words, row.UserID) {
+			remarks.Quotes = append(remarks.Quotes, serve.Quote{Aspect: pair.AspectIndex, Polarity: polarity, Rank: rank(pair), Text: words})
+		}
 	}
 	return remarks
 }

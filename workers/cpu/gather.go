@@ -14,7 +14,7 @@ import (
 )
 
 // Gather makes a report.Data, as JSON, of the merged pieces and the small tables. It reads no shard.
-var Gather = workers.Stage[GatherArgs, schemas.Blob]{Name: "gather", Role: workers.CPU, Version: 1, Run: gather}
+var Gather = workers.Stage[GatherArgs, schemas.Blob]{Name: "gather", Role: workers.CPU, Version: 2, Run: gather}
 
 // GatherArgs is the input of Gather.
 type GatherArgs struct {

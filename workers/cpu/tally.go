@@ -16,15 +16,15 @@ import (
 // The stages that make the pieces of the report, which Gather puts together.
 var (
 	// Census counts the months, kept values and items of some shards.
-	Census = workers.Stage[CensusArgs, CensusResult]{Name: "census", Role: workers.CPU, Version: 1, Run: census}
+	Census = workers.Stage[CensusArgs, CensusResult]{Name: "census", Role: workers.CPU, Version: 2, Run: census}
 	// MergeCensuses adds up the months and values.
 	MergeCensuses = mergeStage("merge-censuses", (*report.Census).Merge)
 	// Compare picks the most reviewed, the best and the worst of one partition of the items.
-	Compare = workers.Stage[CompareArgs, schemas.Value[report.Comparison]]{Name: "compare", Role: workers.CPU, Version: 1, Run: compare}
+	Compare = workers.Stage[CompareArgs, schemas.Value[report.Comparison]]{Name: "compare", Role: workers.CPU, Version: 2, Run: compare}
 	// MergeComparisons picks among those.
 	MergeComparisons = mergeStage("merge-comparisons", (*report.Comparison).Merge)
 	// Tally sums the trends of some shards, and picks their best quotes.
-	Tally = workers.Stage[TallyArgs, schemas.Value[report.Tally]]{Name: "tally", Role: workers.CPU, Version: 1, Run: tally}
+	Tally = workers.Stage[TallyArgs, schemas.Value[report.Tally]]{Name: "tally", Role: workers.CPU, Version: 2, Run: tally}
 	// MergeTallies adds up such tallies.
 	MergeTallies = mergeStage("merge-tallies", (*report.Tally).Merge)
 )

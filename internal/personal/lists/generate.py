@@ -1,0 +1,17 @@
+"""Writes given.txt and family.txt from Faker's lists: pip install faker==40.83.0; python generate.py."""
+
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+from faker.providers import person
+
+for file, attribute in {"given.txt": "first_names", "family.txt": "last_names"}.items():
+    names = set()
+    for locale in pkgutil.iter_modules(person.__path__):
+        provider = importlib.import_module(f"{person.__name__}.{locale.name}").Provider
+        for listed in (getattr(provider, attribute), getattr(provider, attribute.replace("_", "_romanized_"), ())):
+            if not isinstance(listed, property):
+                names.update(name.lower() for name in listed if re.fullmatch("[A-Za-zÀ-ž]{2,}", name))
+    Path(__file__).with_name(file).write_text("".join(f"{name}\n" for name in sorted(names)))

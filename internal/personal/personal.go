@@ -1,0 +1,98 @@
+// Package personal finds the details in a review that point to a person: e-mail addresses, phone
+// numbers, links, street addresses, order numbers and full names.
+//
+// It works by patterns and lists of names, and errs towards finding too much.
+package personal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"aspectmill/internal/nlp/text"
+)
+
+// Kind is a sort of detail. Its value is the label that is shown in the detail's place.
+type Kind string
+
+// The kinds.
+const (
+	Email   Kind = "[e-mail]"
+	Phone   Kind = "[phone]"
+	Link    Kind = "[link]"
+	Address Kind = "[address]"
+	Number  Kind = "[number]" // of an order, a booking, a card or the like
+	Name    Kind = "[name]"
+)
+
+// Reach is how many bytes around a window are read, since a sentence may end inside a detail.
+const Reach = 96
+
+// Detail is a personal detail and its place in a review.
+type Detail struct {
+	text.Span
+	Kind Kind
+}
+
+// Details are in the review's order, and do not overlap.
+type Details []Detail
+
+// Near returns the details that touch a window of a review, including those that it cuts in two.
+func Near(review string, window text.Span) Details {
+	from := max(0, window.Start-Reach)
+	near := review[from:min(len(review), int(window.End)+Reach)]
+	words := split(near)
+	found := slices.Concat(contacts(near), links(near), numbers(near, words), addresses(near, words), names(words))
+	slices.SortStableFunc(found, func(a, b Detail) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
+	var details Details
+	for _, d := range found {
+		d.Start, d.End = d.Start+from, d.End+from
+		if last := len(details) - 1; last >= 0 && d.Start < details[last].End {
+			details[last].absorb(d)
+		} else {
+			details = append(details, d)
+		}
+	}
+	return slices.DeleteFunc(details, func(d Detail) bool { return !d.Overlaps(window) })
+}
+
+func (d *Detail) absorb(other Detail) {
+	if d.End = max(d.End, other.End); d.Kind == Phone { // any long run of digits looks like one
+		d.Kind = other.Kind
+	}
+}
+
+// Quotable reports whether a sentence with these details may be quoted, once masked. E-mail addresses and
+// phone numbers have clear ends, so a label hides them. The other kinds do not: choose another sentence.
+func (details Details) Quotable() bool {
+	return !slices.ContainsFunc(details, func(d Detail) bool { return d.Kind != Email && d.Kind != Phone })
+}
+
+// In reports whether s holds a detail of any kind. It suits a phrase too, in any case.
+func In(s string) bool { return len(Near(s, whole(s))) > 0 }
+
+// Mask returns s with labels in place of its details.
+func Mask(s string) string { return Near(s, whole(s)).Mask(s, whole(s)) }
+
+// MaskContacts masks only e-mail addresses and phone numbers. It is for labels that a team chose,
+// where "Ernie Ball" is a brand.
+func MaskContacts(s string) string { return contacts(s).Mask(s, whole(s)) }
+
+func whole(s string) text.Span { return text.Span{End: int32(len(s))} }
+
+// Touch reports whether any detail overlaps a span.
+func (details Details) Touch(span text.Span) bool {
+	return slices.ContainsFunc(details, func(d Detail) bool { return d.Overlaps(span) })
+}
+
+// Mask returns a span of the review, with labels in place of the details.
+func (details Details) Mask(review string, span text.Span) string {
+	var out strings.Builder
+	for _, d := range details {
+		if d.Overlaps(span) && !span.Empty() {
+			out.WriteString(review[span.Start:max(span.Start, d.Start)] + string(d.Kind))
+			span.Start = min(d.End, span.End)
+		}
+	}
+	return out.String() + span.In(review)
+}

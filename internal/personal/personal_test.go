@@ -1,0 +1,76 @@
+package personal_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
+)
+
+func TestDetailsAreMasked(t *testing.T) {
+	for kind, details := range map[personal.Kind][]string{
+		personal.Email: {"jo.b+x@mail.example.co.uk", "jö&#64;example.com", "jo (at) example (dot) com", "jo dot bell at example dot com"},
+		personal.Phone: {"555-0134", "(415) 555-0134", "415.555.0134", "4155550134", "+44 (0)20 7946 0958", "06 12 34 56 78", "1-800-EXAMPLE"},
+		personal.Link:  {"https://shop.example/o/991?token=ab12", "www.jo.photos", "bit.ly/3xYz", "jobell.blogspot.com", "HTTP://10.0.0.1/a", "pics.site/jo"},
+		personal.Address: {
+			"42 Elm Street", "221b baker street", "1600 N. Lake Shore Dr", "205 West 43rd St", "7 OAK LANE", "9 Mill Way", "12 rue de la Paix",
+			"Hauptstraße 5", "Via Roma, 12", "P.O. Box 771", "SW1A 2AA", "Springfield, IL 62704",
+		},
+		personal.Number: {"112-4567890-1234567", "4111 1111 1111 1111", "DE89370400440532013000", "ORD-48213", "1Z999AA10123456784"},
+		personal.Name: {
+			"Jane Doe", "Marjorie Klopp", "marjorie klopp", "JOHN SMITH", "john smith", "Mark Green", "Bill Thompson", "Will Turner", "Jane Q. Public",
+			"Ana de la Cruz", "Sean O'Brien", "Mary Smith-Jones", "José García", "Priya Raghunathan", "Wei Zhang", "Oluwaseun Adeyemi", "Mr. Hidden", "Dr Patel",
+		},
+	} {
+		for _, detail := range details {
+			assert.Equal(t, "It broke, so try "+string(kind)+".", personal.Mask("It broke, so try "+detail+"."), detail)
+		}
+	}
+}
+
+func TestCuesGiveADetailAway(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"Order 48213 was late.":                 "Order [number] was late.",
+		"My booking reference is X7K9QP.":       "My booking reference is [number].",
+		"See ticket #4821, or #99120.":          "See ticket #[number], or #[number].",
+		"Order no. 5550134 never came.":         "Order no. [number] never came.",
+		"Wrenna Tsukuda was very rude.":         "[name] was very rude.",
+		"Our waiter, Brixley Oddfellow, shone.": "Our waiter, [name], shone.",
+	} {
+		assert.Equal(t, want, personal.Mask(sentence))
+	}
+}
+
+func TestOrdinarySentencesAreLeftAlone(t *testing.T) {
+	for _, harmless := range []string{
+		"on 2024-03-01 or 01/03/2024", "from 2019-2021", "$1,299.99 or 19.99 - 24.99", "1920x1080 @ 60Hz", "some 3000-4000 songs", "@shop",
+		"My Kindle Fire beats the Samsung Galaxy Tab from Best Buy.", "Near Times Square in New York, or in San Francisco.", "Great Battery Life",
+		"A 5 minute drive, or 2 blocks down the street.", "A 32 gb flash drive.", "The General Manager was helpful.", "Maria was lovely.",
+		"I will order 2 more in 2025.", "My order of 1000 sheets came.", "Room 1204 was quiet.", "Nice tone.It lasts.", "I miss Android.", "the bill came",
+	} {
+		assert.Equal(t, harmless, personal.Mask(harmless))
+	}
+}
+
+func TestADetailThatASentenceCutsIsFound(t *testing.T) {
+	review := "Bad help from Mr. Klopp today. Nice tone, ring 555-0134."
+	assert.False(t, personal.Near(review, text.Span{Start: 18, End: 30}).Quotable())
+	assert.True(t, personal.Near(review, text.Span{Start: 31, End: int32(len(review))}).Quotable())
+}
+
+func TestATeamsLabelsKeepTheirNames(t *testing.T) {
+	assert.Equal(t, "Ernie Ball, [e-mail]", personal.MaskContacts("Ernie Ball, jo@example.com"))
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("Mr. J. de la İ 12 rue de, order #1-a é-1 Via X 3")
+	f.Fuzz(func(t *testing.T, s string) {
+		masked := personal.Mask(s + " (jo@hidden.example)")
+		assert.False(t, strings.Contains(masked, "jo@hidden.example"))
+		assert.Equal(t, utf8.ValidString(s) || utf8.ValidString(masked), utf8.ValidString(masked))
+	})
+}
