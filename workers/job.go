@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"sync"
 
@@ -30,11 +31,18 @@ type Job struct {
 // Runtime returns ONNX Runtime on the worker's device.
 func (j *Job) Runtime(ctx context.Context) (*onnx.Runtime, error) { return onnx.Open(ctx, j.device) }
 
-// ModelDir returns a folder with a model's files, which it copies from the store to the user's
-// cache on first use.
+// ModelDir returns a folder with a model's files, as downloaded if this machine has it, or else
+// copied from the store on first use.
 func (j *Job) ModelDir(ctx context.Context, model schemas.Model) (string, error) {
+	var checksums []string
+	for _, file := range hub.Files {
+		checksums = append(checksums, path.Base(model[file].Key()))
+	}
+	if dir, found := hub.Downloaded(checksums); found {
+		return dir, nil
+	}
 	name := fmt.Sprintf("models/stored-%.16x", sha256.Sum256(fmt.Append(nil, model)))
-	return cache.Ensure(ctx, name, func(dir string) error {
+	return cache.EnsureAnywhere(ctx, name, func(dir string) error {
 		for _, file := range hub.Files {
 			data, err := store.GetBlob(ctx, j.Store, model[file])
 			if err == nil {

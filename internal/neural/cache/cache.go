@@ -2,6 +2,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -10,28 +11,61 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
+// Dir returns the cache's folder. It honours XDG_CACHE_HOME on macOS too, where Go does not.
+func Dir() (string, error) {
+	root, err := os.UserCacheDir()
+	if given := os.Getenv("XDG_CACHE_HOME"); given != "" {
+		root, err = filepath.Abs(given)
+	}
+	if err != nil {
+		return "", fmt.Errorf("find a folder for downloads (set XDG_CACHE_HOME): %w", err)
+	}
+	return filepath.Join(root, "aspectmill"), nil
+}
+
+// errUnwritable means that nothing can be added to the cache.
+var errUnwritable = errors.New("cannot add to the cache; fill it with aspectmill setup, or set XDG_CACHE_HOME to a folder that can be written")
+
 // Ensure returns the cache's folder called name. If it is not there yet, fill writes its files first.
 // One process fills while the others wait, and the folder appears complete or not at all.
-func Ensure(ctx context.Context, name string, fill func(dir string) error) (_ string, err error) {
-	root, err := os.UserCacheDir()
+func Ensure(ctx context.Context, name string, fill func(dir string) error) (string, error) {
+	root, err := Dir()
 	if err != nil {
-		return "", fmt.Errorf("find a folder for downloads: %w", err)
+		return "", errors.Join(errUnwritable, err)
 	}
-	dir := filepath.Join(root, "aspectmill", filepath.FromSlash(name))
+	return ensure(ctx, filepath.Join(root, name), fill)
+}
+
+// EnsureAnywhere is Ensure, but turns to the user's own temporary folder if the cache is read-only.
+func EnsureAnywhere(ctx context.Context, name string, fill func(dir string) error) (string, error) {
+	dir, err := Ensure(ctx, name, fill)
+	if !errors.Is(err, errUnwritable) {
+		return dir, err
+	}
+	root := filepath.Join(os.TempDir(), fmt.Sprint("aspectmill-cache-", os.Getuid()))
+	_ = os.Mkdir(root, 0o700) // it may exist; Lstat is the judge
+	if info, statErr := os.Lstat(root); statErr != nil || info.Mode().Perm() != 0o700 || !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+		return "", err
+	}
+	return ensure(ctx, filepath.Join(root, name), fill)
+}
+
+func ensure(ctx context.Context, dir string, fill func(dir string) error) (_ string, err error) {
 	if exists(dir) { // checked before locking, so that a filled cache may be read-only
 		return dir, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return "", err
+		return "", errors.Join(errUnwritable, err)
 	}
 	lock := flock.New(dir + ".lock")
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return "", fmt.Errorf("lock %s: %w", dir, err)
+		return "", cmp.Or(ctx.Err(), errors.Join(errUnwritable, err))
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 	if exists(dir) {
@@ -40,7 +74,7 @@ func Ensure(ctx context.Context, name string, fill func(dir string) error) (_ st
 
 	partial := dir + ".partial"
 	if err := errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o755)); err != nil {
-		return "", err
+		return "", errors.Join(errUnwritable, err)
 	}
 	if err := fill(partial); err != nil {
 		return "", errors.Join(err, os.RemoveAll(partial))

@@ -37,3 +37,17 @@ func TestAFolderIsFilledOnceAndNeverHalfWay(t *testing.T) {
 	require.NoError(t, group.Wait())
 	require.EqualValues(t, 1, fills.Load())
 }
+
+func TestAnUnwritableCacheGivesWayToTheTemporaryFolder(t *testing.T) {
+	file, temporary := filepath.Join(t.TempDir(), "file"), t.TempDir()
+	require.NoError(t, cache.Save(file, strings.NewReader(""))) // unlike a folder's mode, this stops root too
+	t.Setenv("XDG_CACHE_HOME", file)
+	t.Setenv("TMPDIR", temporary)
+	fill := func(dir string) error { return cache.Save(filepath.Join(dir, "file"), strings.NewReader("abc")) }
+	_, err := cache.Ensure(t.Context(), "a/b", fill)
+	require.ErrorContains(t, err, "XDG_CACHE_HOME")
+	dir, err := cache.EnsureAnywhere(t.Context(), "a/b", fill)
+	require.NoError(t, err)
+	require.True(t, strings.HasPrefix(dir, temporary))
+	require.FileExists(t, filepath.Join(dir, "file"))
+}

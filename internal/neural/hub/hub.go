@@ -92,15 +92,33 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 	return Model{name, dir, string(digest)}, err
 }
 
-func digestOf(dir string) (string, error) {
-	var checksums string
-	for _, file := range Files {
-		checksum, err := cache.SHA256(filepath.Join(dir, file))
-		if err != nil {
+// Downloaded returns the folder of a downloaded model whose Files have these SHA-256 checksums, in order.
+func Downloaded(checksums []string) (dir string, found bool) {
+	root, err := cache.Dir()
+	if err != nil {
+		return "", false
+	}
+	models, _ := os.ReadDir(filepath.Join(root, "models")) // there may be none
+	for _, model := range models {
+		dir := filepath.Join(root, "models", model.Name())
+		if digest, err := os.ReadFile(filepath.Join(dir, digestFile)); err == nil && string(digest) == combine(checksums) {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+func digestOf(dir string) (_ string, err error) {
+	checksums := make([]string, len(Files))
+	for i, file := range Files {
+		if checksums[i], err = cache.SHA256(filepath.Join(dir, file)); err != nil {
 			return "", err
 		}
-		checksums += checksum
 	}
-	digest := sha256.Sum256([]byte(checksums))
-	return hex.EncodeToString(digest[:]), nil
+	return combine(checksums), nil
+}
+
+func combine(checksums []string) string {
+	digest := sha256.Sum256([]byte(strings.Join(checksums, "")))
+	return hex.EncodeToString(digest[:])
 }

@@ -1,0 +1,5 @@
+package hub
+
+import "time"
+
+func init() { stallTime, firstWait = time.Second, time.Millisecond }
