@@ -1,12 +1,15 @@
 package columnar
 
 import (
+	"bytes"
 	"math/rand"
 	"reflect"
 	"testing"
 	"testing/quick"
 	"time"
 
+	"github.com/apache/arrow/go/v17/parquet"
+	"github.com/apache/arrow/go/v17/parquet/file"
 	"github.com/stretchr/testify/require"
 )
 
@@ -123,4 +126,12 @@ func TestNoRows(t *testing.T) {
 	words, err := DecodeParquet[word](data)
 	require.NoError(t, err)
 	require.Empty(t, words)
+}
+
+func TestTheParquetRootIsNotRepeated(t *testing.T) {
+	data, err := EncodeParquet([]struct{ Name string }{{"a"}})
+	require.NoError(t, err)
+	reader, err := file.NewParquetReader(bytes.NewReader(data))
+	require.NoError(t, err)
+	require.Equal(t, parquet.Repetitions.Required, reader.MetaData().Schema.Root().RepetitionType())
 }

@@ -39,7 +39,8 @@ func writeParquet(record arrow.Record) ([]byte, error) {
 	var out bytes.Buffer
 	// Rows are in no useful order for statistics, and zstd finds the repeats for less than dictionaries cost.
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Zstd),
-		parquet.WithStats(false), parquet.WithDictionaryDefault(false))
+		parquet.WithStats(false), parquet.WithDictionaryDefault(false),
+		parquet.WithRootRepetition(parquet.Repetitions.Required)) // the default is against the spec, and Snowflake refuses it
 	writer, err := pqarrow.NewFileWriter(record.Schema(), &out, properties, pqarrow.DefaultWriterProps())
 	if err != nil {
 		return nil, fmt.Errorf("start Parquet file: %w", err)
