@@ -101,7 +101,7 @@ func (b *bucket) Latest(ctx context.Context) (string, error) {
 
 func (b *bucket) Names(ctx context.Context, under string) ([]string, error) {
 	return retry(ctx, b, under, func() (names []string, _ error) {
-		for info := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + under}) {
+		for info := range b.client().ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + under}) {
 			if info.Err != nil {
 				return nil, info.Err
 			}

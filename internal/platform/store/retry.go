@@ -38,7 +38,11 @@ func retry[T any](ctx context.Context, b *bucket, key string, call func() (T, er
 	started := time.Now()
 	result, err := backoff.Retry(ctx,
 		func() (T, error) {
+			used := b.regional.Load()
 			result, err := call()
+			if b.follow(err, used) {
+				result, err = call()
+			}
 			err = classify(err)
 			_, lasting = errors.AsType[*backoff.PermanentError](err)
 			return result, err

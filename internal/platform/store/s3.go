@@ -16,14 +16,15 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
 type bucket struct {
-	client       *minio.Client
 	name, prefix string // prefix is empty or ends in a slash
+	host         string
+	options      minio.Options
 
-	lease atomic.Pointer[lease] // while this process holds the lock
+	regional atomic.Pointer[regional]
+	lease    atomic.Pointer[lease] // while this process holds the lock
 }
 
 func openS3(location string) (Store, error) {
@@ -48,29 +49,35 @@ func openS3(location string) (Store, error) {
 		return nil, err
 	}
 	transport.MaxIdleConnsPerHost = 64 // above the calls that a coordinator makes at once
-	client, err := minio.New(endpoint.Host, &minio.Options{
-		Creds:      keys,
-		Secure:     secure,
-		Transport:  transport,
-		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
+	b := &bucket{name: name, prefix: prefix, host: endpoint.Host, options: minio.Options{
+		Creds: keys, Secure: secure, Transport: transport,
 		MaxRetries: 1, // retry is the only loop
-	})
-	return &bucket{client: client, name: name, prefix: prefix}, err
+	}}
+	return b, b.connect(cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")))
 }
 
-// s3Credentials asks a role's endpoint only where the environment names one, and never settles
-// for anonymous access as minio-go's own chain does.
-func s3Credentials() (*credentials.Credentials, error) {
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	if os.Getenv("ASPECTMILL_S3_IAM") == "true" || os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "" {
-		providers = append(providers, &credentials.IAM{})
+// regional is a client that signs for one region or, given none, looks the bucket's up.
+type regional struct {
+	*minio.Client
+	region string
+}
+
+func (b *bucket) client() *minio.Client { return b.regional.Load().Client }
+
+func (b *bucket) connect(region string) error {
+	options := b.options
+	options.Region = region
+	client, err := minio.New(b.host, &options)
+	if err == nil {
+		b.regional.Store(&regional{client, region})
 	}
-	chain := credentials.NewChainCredentials(providers)
-	if keys, err := chain.GetWithContext(nil); err != nil || keys.AccessKeyID == "" {
-		return nil, errors.New("no S3 credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, " +
-			"or AWS_PROFILE, or ASPECTMILL_S3_IAM=true for the machine's role")
-	}
-	return chain, nil
+	return err
+}
+
+// follow moves to the region that an error names, and reports whether the call had used another.
+func (b *bucket) follow(err error, used *regional) bool {
+	region := minio.ToErrorResponse(err).Region
+	return region != "" && region != used.region && b.connect(region) == nil
 }
 
 func (b *bucket) URL() string { return strings.TrimSuffix(s3Scheme+b.name+"/"+b.prefix, "/") }
@@ -84,7 +91,7 @@ func (b *bucket) get(ctx context.Context, key string, options minio.GetObjectOpt
 	data, err = retry(ctx, b, key, func() ([]byte, error) {
 		ctx, cancel := context.WithTimeout(ctx, transferTime)
 		defer cancel()
-		body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.prefix+key, options)
+		body, info, _, err := minio.Core{Client: b.client()}.GetObject(ctx, b.name, b.prefix+key, options)
 		if err != nil {
 			return nil, err
 		}
@@ -124,7 +131,7 @@ func (b *bucket) putOnce(ctx context.Context, key string, data []byte, options m
 	defer cancel()
 	options.DisableMultipart = true // a multipart upload drops its conditions
 	options.SendContentMd5, options.DisableContentSha256 = true, true
-	info, err := b.client.PutObject(ctx, b.name, b.prefix+key, bytes.NewReader(data), int64(len(data)), options)
+	info, err := b.client().PutObject(ctx, b.name, b.prefix+key, bytes.NewReader(data), int64(len(data)), options)
 	return info.ETag, err
 }
 
@@ -141,14 +148,14 @@ func (b *bucket) fenced(ctx context.Context, key string, call func() error) erro
 
 func (b *bucket) Copy(ctx context.Context, from, to string) error {
 	_, err := retry(ctx, b, from, func() (minio.UploadInfo, error) {
-		return b.client.CopyObject(ctx, minio.CopyDestOptions{Bucket: b.name, Object: b.prefix + to},
+		return b.client().CopyObject(ctx, minio.CopyDestOptions{Bucket: b.name, Object: b.prefix + to},
 			minio.CopySrcOptions{Bucket: b.name, Object: b.prefix + from})
 	})
 	return err
 }
 
 func (b *bucket) Delete(ctx context.Context, key string) error {
-	return b.fenced(ctx, key, func() error { return b.client.RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}) })
+	return b.fenced(ctx, key, func() error { return b.client().RemoveObject(ctx, b.name, b.prefix+key, minio.RemoveObjectOptions{}) })
 }
 
 func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, error] {
@@ -156,7 +163,7 @@ func (b *bucket) List(ctx context.Context, folder string) iter.Seq2[Object, erro
 		options := minio.ListObjectsOptions{Prefix: b.prefix + folder, Recursive: true}
 		stopped := false
 		_, err := retry(ctx, b, folder, func() (struct{}, error) {
-			for info := range b.client.ListObjectsIter(ctx, b.name, options) {
+			for info := range b.client().ListObjectsIter(ctx, b.name, options) {
 				if info.Err != nil {
 					return struct{}{}, info.Err
 				}

@@ -14,7 +14,7 @@ const blockSize = 8 << 20
 
 func (b *bucket) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	info, err := retry(ctx, b, key, func() (minio.ObjectInfo, error) {
-		return b.client.StatObject(ctx, b.name, b.prefix+key, minio.StatObjectOptions{})
+		return b.client().StatObject(ctx, b.name, b.prefix+key, minio.StatObjectOptions{})
 	})
 	if err != nil {
 		return nil, err
