@@ -205,12 +205,21 @@ func oddNames(t *testing.T, s store.Store) {
 }
 
 func latestMoves(t *testing.T, s store.Store) {
+	put(t, s, "latest/pairs/part.parquet", "left by a copy that followed the link")
+	put(t, s, "latest-notes.txt", "the user's")
+	put(t, s, "runs/1/pairs/part.parquet", "")
+	put(t, s, "runs/notes.txt", "")
 	for _, folder := range []string{"runs/1/", "runs/2/"} {
 		require.NoError(t, s.SetLatest(t.Context(), folder))
 		latest, err := s.Latest(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, folder, latest)
 	}
+	assert.NotContains(t, keys(t, s, ""), "latest/pairs/part.parquet")
+	assert.Equal(t, "the user's", get(t, s, "latest-notes.txt"))
+	names, err := s.Names(t.Context(), "runs/")
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"1", "notes.txt"}, names)
 }
 
 func lockHasOneHolder(t *testing.T, s store.Store) {
