@@ -159,6 +159,15 @@ func TestGCCollectsNothingFromADamagedStore(t *testing.T) {
 	j.requireGCRefuses("nothing was collected")
 }
 
+func TestGCEmptiesTheRunsBeforeAnErasureThatRemovedNoReview(t *testing.T) {
+	j := newJob(t)
+	j.send("a Nice tone.")
+	j.Ingest.Delete = []string{"b"}
+	require.Zero(t, j.run().Rows.Removed)
+	j.run() // the same list again erases nothing new
+	require.Equal(t, 1, j.gc(gc.Options{KeepRuns: 3}).RunsEmptied)
+}
+
 func TestGCSparesTheRunsBeforeOneThatBeganFromNothing(t *testing.T) {
 	j, second := twoNights(t), newJob(t)
 	second.send("z Nice tone.")

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -74,6 +75,7 @@ func (r *run) ingest(ctx context.Context, files []ingest.File) error {
 	if r.corpus.Replaced { // also the models of the steps that this run leaves out
 		r.previous.Kept = nil
 	}
+	r.manifest.Erasing = !slices.Equal(r.previous.Catalog.Erased, r.corpus.Catalog.Erased)
 	r.manifest.Rows, r.parts = r.corpus.Counts, r.corpus.Parts
 	for _, source := range r.corpus.Catalog.Sources {
 		r.manifest.Inputs = append(r.manifest.Inputs, schemas.Input{File: source.Name, Format: source.Format, Columns: source.Columns, Rows: source.Rows})

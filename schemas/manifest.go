@@ -22,6 +22,8 @@ type Manifest struct {
 	Skipped  map[string]string `json:"skipped,omitempty"` // steps left out, and why
 
 	SettingsChanged []SettingChange `json:"settings_changed,omitempty"` // against the run before
+	// Erasing is true if the run changed the list of what is erased. Earlier runs may then hold erased text.
+	Erasing bool `json:"erasing,omitempty"`
 	// FullReload is true if the delta table may lack reviews that changed, as after damage to the store.
 	FullReload bool `json:"full_reload,omitempty"`
 

@@ -118,7 +118,7 @@ func printForecast(command *cobra.Command, config coordinator.Config, asJSON boo
 	}
 	var page page
 	rows := forecast.Rows
-	page.linef("%d reviews: %d added, %d changed, %d removed; %d rows rejected", rows.Reviews, rows.Added, rows.Changed, rows.Removed, rows.Rejected)
+	page.linef("%d reviews: %s; %d rows rejected", rows.Reviews, describeChanges(rows), rows.Rejected)
 	page.line("stage", "tasks", "to do", "why")
 	for _, stage := range forecast.Stages {
 		page.line(stage.Stage, stage.Tasks, stage.ToDo, stage.Reason)

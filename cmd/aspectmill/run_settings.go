@@ -36,7 +36,7 @@ func withLastSettings(command *cobra.Command, config *coordinator.Config) (coord
 
 // describeNight says how a run's reviews and settings differ from the last run's.
 func describeNight(run schemas.Manifest) []string {
-	notes := []string{describeChanges(run.Rows)}
+	notes := []string{"Reviews: " + describeChanges(run.Rows)}
 	for _, change := range run.SettingsChanged {
 		notes = append(notes, fmt.Sprintf("Setting changed: %s, from %s to %s", change.Setting, brief(change.Before), brief(change.After)))
 	}
@@ -44,7 +44,11 @@ func describeNight(run schemas.Manifest) []string {
 }
 
 func describeChanges(rows schemas.RowCounts) string {
-	return fmt.Sprintf("Reviews: %d added, %d changed, %d removed", rows.Added, rows.Changed, rows.Removed)
+	text := fmt.Sprintf("%d added, %d changed, %d removed", rows.Added, rows.Changed, rows.Removed)
+	if rows.Suppressed > 0 {
+		text += fmt.Sprintf(", %d suppressed as erased", rows.Suppressed)
+	}
+	return text
 }
 
 // brief shows a setting, which may be a whole lexicon.

@@ -17,12 +17,14 @@ func manifestOf(t *testing.T, line string) (manifest schemas.Manifest) {
 }
 
 func TestANightSaysWhatItDid(t *testing.T) {
-	inFolder(t, map[string]string{"shop.csv": shop, "next.csv": "review_id,text\na,The strap is rough.\nc,Nice tone.\nd,Poor knobs.\n"})
+	inFolder(t, map[string]string{"shop.csv": shop, "gone.txt": "c\n", "next.csv": "review_id,text\na,The strap is rough.\nc,Nice tone.\nd,Poor knobs.\n"})
 	first := manifestOf(t, rulesRun+"shop.csv")
 	summary := succeed(t, "", rulesRun+"next.csv --accept-loss --pmi-window 7")
 	require.Contains(t, summary, "2 added, 1 changed, 1 removed")
 	require.Contains(t, summary, "Setting changed: pairs.window, from 5 to 7")
 	require.Equal(t, []schemas.SettingChange{{Setting: "pairs.window", Before: 7.0, After: 5.0}}, manifestOf(t, rulesRun+"next.csv").SettingsChanged)
+
+	require.Contains(t, succeed(t, "", rulesRun+"next.csv --delete gone.txt"), "0 added, 0 changed, 1 removed, 1 suppressed")
 
 	require.Contains(t, succeed(t, "", "export out delta --format csv --since "+first.Run), "b,removed\n")
 	require.Equal(t, "review_id,change\n", succeed(t, "", "export out delta --format csv --since "+first.Run+" --run "+first.Run))

@@ -38,7 +38,7 @@ func (c *collector) markRuns(ctx context.Context, latest *results.Run) error {
 			c.needed[folder+schemas.ManifestKey] = true
 			c.report.RunsEmptied++
 		}
-		stale = stale || run.Rows.Removed+run.Rows.Changed > 0 || run.FullReload
+		stale = stale || run.Rows.Removed+run.Rows.Changed > 0 || run.Erasing || run.FullReload
 	}
 	return nil
 }
