@@ -67,6 +67,11 @@ tasks:
     cmds:
       - go test ./infra/clustertest -count 1 -timeout 0 -v -run TestSoak -faults {{.FAULTS | default 200}} -seed {{.SEED | default 1}}
 
+  histories:
+    desc: "Play random nights against a plain map of reviews: task histories [COUNT=2000] [SEED=1]"
+    cmds:
+      - '[ -d /dev/shm ] && export TMPDIR=/dev/shm; go test ./coordinator -count 1 -timeout 0 -run TestRandomHistories -histories {{.COUNT | default 2000}} -seed {{.SEED | default 1}}'
+
   bench-cluster:
     desc: Measure how the work scales over real and simulated workers
     cmds: ["go test ./workers/dispatch ./infra/clustertest -p 1 -timeout 0 -run '^$' -bench . -benchtime 1x"]
