@@ -3,9 +3,10 @@ package schemas
 // Layout is what is known of the input files that have one header. With --append it outlasts them.
 type Layout struct {
 	LayoutName
-	Evidence Evidence   `json:"evidence"`
-	Stated   Convention `json:"stated,omitzero"` // by flags
-	Used     Convention `json:"used,omitzero"`   // for stored reviews; a field that none of them needed is zero
+	Evidence Evidence          `json:"evidence"`
+	Choices  map[string]string `json:"choices,omitempty"` // of columns, by role
+	Stated   Convention        `json:"stated,omitzero"`   // by flags
+	Used     Convention        `json:"used,omitzero"`     // for stored reviews; a field that none of them needed is zero
 }
 
 // LayoutName tells layouts apart, by digests.
@@ -35,10 +36,11 @@ type Reading struct {
 	Touched  int64  `json:"touched,omitempty"` // when a local file's inode last changed
 	Checksum uint64 `json:"checksum"`          // of its bytes
 
-	Layout     LayoutName `json:"layout"`
-	Evidence   Evidence   `json:"evidence"`
-	Convention Convention `json:"convention"`
-	Unreadable Unreadable `json:"unreadable,omitzero"`
+	Layout     LayoutName        `json:"layout"`
+	Choices    map[string]string `json:"choices,omitempty"`
+	Evidence   Evidence          `json:"evidence"`
+	Convention Convention        `json:"convention"`
+	Unreadable Unreadable        `json:"unreadable,omitzero"`
 }
 
 // Unreadable counts the cells that could not be read, and are null in their reviews.

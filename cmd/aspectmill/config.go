@@ -60,7 +60,9 @@ func spellings(value any) (typed []string) {
 		}
 	case map[string]any:
 		for key, item := range value {
-			typed = append(typed, fmt.Sprint(key, "=", item))
+			for _, spelling := range spellings(item) {
+				typed = append(typed, key+"="+spelling)
+			}
 		}
 	default:
 		typed = append(typed, fmt.Sprint(value))

@@ -15,7 +15,7 @@ import (
 // The flags that several commands share.
 
 func addReaderFlags(flags *pflag.FlagSet, options *reviews.Options) {
-	flags.StringToStringVar(&options.Columns, "column", nil, "give a role its column: `role=name`, as in text=Body")
+	flags.Var(columnFlag{options}, "column", "give a role its column: `role=name`, as in text=Body; repeat text= to join several")
 	flags.StringVar(&options.Encoding, "encoding", "", "encoding of text files, such as windows-1252 (default UTF-8)")
 	flags.StringSliceVar(&options.Keep, "keep", nil, "more `columns` to carry into the tables and the report")
 	flags.Float64Var(&options.RatingScale, "rating-scale", 0, "the best rating (default: 5 or 10, as the ratings show)")

@@ -27,15 +27,16 @@ type File struct {
 	Stamp string // changes when the content does; empty for what can be read only once
 	Open  func(context.Context) (io.ReadCloser, error)
 
-	place   string // the same for every name of one file
-	touched int64  // when a local file's inode last changed, which no program can set back
+	place    string // the same for every name of one file
+	inFolder bool   // it was not named, so it may hold something else than reviews
+	touched  int64  // when a local file's inode last changed, which no program can set back
 }
 
 // Find expands each input, which is a file, a folder, a glob, an s3:// object, prefix or glob, or "-".
 // A file that is named twice is taken once.
 func Find(ctx context.Context, inputs []string, stdin io.Reader, log *slog.Logger) ([]File, error) {
 	var files []File
-	seen := map[string]bool{}
+	seen := map[string]int{}
 	for _, input := range inputs {
 		found, err := find(ctx, input, stdin, log)
 		if err == nil && len(found) == 0 {
@@ -45,8 +46,10 @@ func Find(ctx context.Context, inputs []string, stdin io.Reader, log *slog.Logge
 			return nil, blame(fmt.Errorf("%s: %w", input, err))
 		}
 		for _, file := range found {
-			if !seen[file.place] {
-				seen[file.place], files = true, append(files, file)
+			if i, again := seen[file.place]; again {
+				files[i].inFolder = files[i].inFolder && file.inFolder
+			} else {
+				seen[file.place], files = len(files), append(files, file)
 			}
 		}
 	}
@@ -92,12 +95,23 @@ func findInFolder(folder, pattern string, log *slog.Logger) ([]File, error) {
 		return err == nil
 	}
 	var files []File
+	roots := map[string]bool{}
 	for _, key := range (selection{folder, pattern, exists}).choose(keys, log) {
 		file, err := localFile(filepath.Join(folder, key))
 		if err != nil {
 			return nil, err
 		}
+		file.inFolder = true
 		files = append(files, file)
+		roots[tableRoot(filepath.ToSlash(filepath.Dir(file.place)))] = true
+	}
+	for root := range roots {
+		logs, _ := doublestar.Glob(os.DirFS(root), "{"+strings.Join(lakeLogFolders, ",")+"}/*") // the pattern is sound
+		for _, key := range logs {
+			if err := refuseLakeTable(root + "/" + key); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return files, nil
 }
@@ -134,9 +148,24 @@ func findInBucket(ctx context.Context, folder, pattern string, log *slog.Logger)
 	for _, key := range (selection{folder, pattern, func(key string) bool { return objects[key].Key != "" }}).choose(keys, log) {
 		name := bucket.URL() + "/" + key
 		files = append(files, File{
-			Name: name, place: name, Stamp: fmt.Sprint(objects[key].Size, objects[key].ETag),
+			Name: name, place: name, inFolder: key != pattern, Stamp: fmt.Sprint(objects[key].Size, objects[key].ETag),
 			Open: func(ctx context.Context) (io.ReadCloser, error) { return bucket.Open(ctx, key) },
 		})
+	}
+	if !slices.ContainsFunc(files, func(file File) bool { return file.inFolder }) {
+		return files, nil
+	}
+	roots := map[string]bool{}
+	for _, file := range files {
+		roots[tableRoot(file.Name[:strings.LastIndexByte(file.Name, '/')])] = true
+	}
+	for _, key := range keys {
+		if match := lakeLog.FindStringSubmatch(bucket.URL() + "/" + key); match != nil && roots[strings.TrimSuffix(match[1], "/")] {
+			return nil, refuseLakeTable(match[0])
+		}
+	}
+	if root := tableRoot(bucket.URL()); roots[root] && (root != bucket.URL() || pattern != "") { // the listing may not have reached its log
+		return files, refuseLakeTableAt(ctx, root)
 	}
 	return files, nil
 }
@@ -190,11 +219,11 @@ func (s selection) isOutput(key string) bool {
 	}
 }
 
-// isClutter recognises hidden files, markers such as _SUCCESS, Excel's ~$ locks, and a data set's papers.
+// isClutter recognises hidden files, markers such as _SUCCESS and day=1_$folder$, Excel's ~$ locks, and a data set's papers.
 func isClutter(key string) bool {
 	for name := range strings.SplitSeq(key, "/") {
 		stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-		if stem == "" || stem[0] == '_' || stem[0] == '~' || slices.Contains([]string{"readme", "license", "licence", "notice", "changelog"}, stem) {
+		if strings.HasSuffix(name, "_$folder$") || stem == "" || stem[0] == '_' || stem[0] == '~' || slices.Contains([]string{"readme", "license", "licence", "notice", "changelog"}, stem) {
 			return true
 		}
 	}

@@ -103,6 +103,8 @@ type ingestion struct {
 	options  Options
 	previous schemas.Catalog
 
+	passedOver error // the cause for the first file that was left out
+
 	layouts  *layouts
 	erased   *erasures
 	identity *identity

@@ -48,10 +48,27 @@ func (l *layouts) named(name schemas.LayoutName) *schemas.Layout {
 
 // take adds a file's evidence, unless an earlier night has.
 func (l *layouts) take(src *source) {
-	if name := src.Reading.Layout; !l.appending || !src.unchanged || l.named(name).Evidence == (schemas.Evidence{}) {
-		l.named(name).Evidence = sum(l.named(name).Evidence, src.Reading.Evidence)
+	layout := l.named(src.Reading.Layout)
+	if !l.appending || !src.unchanged || layout.Evidence == (schemas.Evidence{}) {
+		layout.Evidence = sum(layout.Evidence, src.Reading.Evidence)
+	}
+	if len(src.Reading.Choices) >= len(layout.Choices) {
+		layout.Choices = src.Reading.Choices
 	}
 }
+
+// choices returns the columns that the files with a header have had so far, by role.
+func (l *layouts) choices(header string) (fullest map[string]string) {
+	header = digest(header)
+	for _, layout := range l.known {
+		if layout.Header == header && len(layout.Choices) >= len(fullest) {
+			fullest = layout.Choices
+		}
+	}
+	return fullest
+}
+
+func digest(name string) string { return contentStem(hashOf(name)) }
 
 func sum(a, b schemas.Evidence) schemas.Evidence {
 	return schemas.Evidence(reviews.Evidence(a).Plus(reviews.Evidence(b)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"aspectmill/internal/reviews"
 	formats "aspectmill/internal/reviews/table"
@@ -12,7 +13,7 @@ import (
 )
 
 // readerVersion must rise whenever an unchanged file would be read differently.
-const readerVersion = 2
+const readerVersion = 3
 
 // strayRows is how many malformed rows never fail a file, however short it is.
 const strayRows = 3
@@ -35,7 +36,6 @@ type source struct {
 // take reads a file, or recalls it if the last run read the same one.
 func (in *ingestion) take(ctx context.Context, file File) error {
 	src := &source{Source: schemas.Source{Name: file.Name}}
-	in.corpus.sources = append(in.corpus.sources, src)
 	if file.Stamp != "" {
 		src.Fingerprint = fmt.Sprintf("%x", hashOf(fmt.Sprintf("%q %+v", file.Stamp, in.options.Reader)+in.options.IDScope))
 	}
@@ -44,11 +44,11 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 		return err
 	}
 	src.unchanged = unchanged
-	defer in.layouts.take(src)
 	settled, again := in.options.settled[file.Name]
 	if unchanged && known.Reading.Version == readerVersion && (!again || !misread(known.Reading, settled)) {
 		in.log.Debug("unchanged", "file", file.Name)
-		src.Source = known
+		src.Source, in.corpus.sources = known, append(in.corpus.sources, src)
+		in.layouts.take(src)
 		return in.recall(ctx, src)
 	}
 
@@ -57,16 +57,19 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 		return err
 	}
 	defer func() { _ = bytes.Close() }() // only read
-	reader, err := reviews.Open(file.Name, bytes, in.options.Reader)
+	options := in.options.Reader
+	options.InFolder = file.inFolder
+	reader, err := reviews.OpenLike(file.Name, bytes, options, in.layouts.choices)
 	if err != nil {
-		return bytes.explain(err)
+		return in.passOver(file, bytes.explain(err))
 	}
 	defer func() { _ = reader.Close() }()
 	if !again {
 		settled = in.layouts.guess(layoutName(reader), reader.HeadEvidence())
 	}
 	reader.Assume(settled)
-	in.log.Info(fmt.Sprintf("reading %s: %s", file.Name, reader.Layout()))
+	in.announce(file, reader)
+	in.corpus.sources = append(in.corpus.sources, src)
 	err = in.read(reader, src)
 	if _, unreadable := errors.AsType[*reviews.Error](err); unreadable {
 		return cmp.Or(ctx.Err(), bytes.explain(err))
@@ -74,15 +77,42 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 	src.Format, src.Columns, src.tally = reader.Layout().Format, reader.Layout().Columns, reader.Tally()
 	src.Reading = schemas.Reading{
 		Version: readerVersion, Touched: file.touched, Checksum: bytes.sum.Sum64(),
-		Layout: layoutName(reader), Evidence: schemas.Evidence(src.tally.Evidence), Convention: schemas.Convention(settled),
+		Layout: layoutName(reader), Choices: reader.Choices(),
+		Evidence: schemas.Evidence(src.tally.Evidence), Convention: schemas.Convention(settled),
 		Unreadable: schemas.Unreadable{Ratings: src.tally.Ratings.Unreadable, Dates: src.tally.Dates.Unreadable},
 	}
+	in.layouts.take(src)
 	return err
+}
+
+// passOver lets the run go on without a file of a folder that has no rows, or something else than reviews.
+func (in *ingestion) passOver(file File, cause error) error {
+	switch {
+	case file.inFolder && errors.Is(cause, reviews.ErrNoRows):
+		in.log.Debug("no rows", "file", file.Name)
+	case file.inFolder && errors.Is(cause, reviews.ErrNotReviews):
+		in.log.Warn("left out a file that does not look like reviews", "cause", cause)
+	default:
+		return cause
+	}
+	in.passedOver = cmp.Or(in.passedOver, cause)
+	return nil
+}
+
+// announce says how a file is read and, once for a layout, which columns may have been wanted too.
+func (in *ingestion) announce(file File, reader *reviews.Reader) {
+	layout, name := reader.Layout(), layoutName(reader)
+	in.log.Info(fmt.Sprintf("reading %s: %s", file.Name, layout))
+	if len(layout.Doubts) > 0 && !slices.ContainsFunc(in.corpus.sources, func(src *source) bool { return src.Reading.Layout == name }) {
+		for _, doubt := range layout.Doubts {
+			in.log.Warn(file.Name + ": " + doubt)
+		}
+	}
 }
 
 func layoutName(reader *reviews.Reader) schemas.LayoutName {
 	header, roles := reader.Names()
-	return schemas.LayoutName{Header: contentStem(hashOf(header)), Roles: contentStem(hashOf(roles))}
+	return schemas.LayoutName{Header: digest(header), Roles: digest(roles)}
 }
 
 func (in *ingestion) read(reader *reviews.Reader, src *source) error {

@@ -12,15 +12,19 @@ type Layout struct {
 	Format  string            // such as "CSV" or "JSON Lines"
 	Columns map[string]string // the column taken for each role that has one, by the role's name
 	Notes   []string          // choices made in reading, such as "ratings are out of 10"
+	Doubts  []string          // columns that are not taken and may have been wanted, each with its flag
 }
 
 // Layout returns how the file is read. In JSON, a key first seen late can add a column to it.
 func (r *Reader) Layout() Layout {
-	layout := Layout{Format: r.table.Format, Columns: map[string]string{}, Notes: slices.Clone(r.table.Notes)}
+	layout := Layout{Format: r.table.Format, Columns: map[string]string{}, Notes: slices.Clone(r.table.Notes), Doubts: r.mapping.doubts}
 	for role := range roleCount {
-		if column := r.mapping.roles[role]; column != absent {
-			layout.Columns[role.String()] = r.table.Columns[column]
+		if column := r.mapping.column(role); column != nil {
+			layout.Columns[role.String()] = column.name
 		}
+	}
+	for i := 1; i < len(r.mapping.texts); i++ {
+		layout.Columns[Text.String()] += " + " + r.mapping.columns[r.mapping.texts[i].index].name
 	}
 	if scale := cmp.Or(r.ratings.named, r.ratings.scale, stars); scale != stars && layout.Has(Rating) {
 		layout.Notes = append(layout.Notes, fmt.Sprintf("ratings are out of %g, and are scaled to five stars", scale))
@@ -37,17 +41,34 @@ func (r *Reader) Layout() Layout {
 // Names returns two names for how the file is laid out, in any order or spelling of its columns:
 // one of all of them, and one of only those that say what a review is.
 func (r *Reader) Names() (header, roles string) {
-	var all, taken []string
-	for _, column := range r.table.Columns {
-		all = append(all, fold(column))
-	}
+	var taken []string
 	for _, role := range []Role{Text, Rating, Item, User, Time, ID} {
-		if column := r.mapping.roles[role]; column != absent {
-			taken = append(taken, all[column])
+		if column := r.mapping.column(role); column != nil {
+			taken = append(taken, fold(column.name))
 		}
 	}
-	slices.Sort(all)
-	return strings.Join(all, " "), strings.Join(taken, " ")
+	return r.header(), strings.Join(taken, " ")
+}
+
+func (r *Reader) header() string {
+	names := r.mapping.names()
+	for i, name := range names {
+		names[i] = fold(name)
+	}
+	slices.Sort(names)
+	return strings.Join(names, " ")
+}
+
+// Choices returns, by role, the columns that were taken for what they hold.
+func (r *Reader) Choices() map[string]string {
+	choices := map[string]string{}
+	told, _ := r.opts.chosen() // Open has seen it
+	for role := range roleCount {
+		if column := r.mapping.column(role); column != nil && told[role] == "" && !column.empty() && (role != Text || len(r.mapping.texts) == 1) {
+			choices[role.String()] = column.name
+		}
+	}
+	return choices
 }
 
 // Has reports whether the file has a column for the role.

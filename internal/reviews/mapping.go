@@ -1,6 +1,8 @@
 package reviews
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,59 +12,198 @@ import (
 
 const absent = -1
 
+// ErrNotReviews is the cause when nothing in a file looks like reviews, as in a list of products.
+var ErrNotReviews = errors.New("no text column")
+
 // mapping says which column has each role.
 type mapping struct {
-	roles  [roleCount]int
+	columns []*column
+	earlier map[string]string // by role: the column that an earlier file with this header had
+
+	roles  [roleCount]int // of several text columns, the first
+	texts  []textColumn   // in the file's order
 	kept   []int
 	weakID bool
-	width  int // columns considered
+	doubts []string // columns that may have been wanted
+}
+
+type textColumn struct {
+	index int
+	side  string
 }
 
 // datafiniti is the one known layout whose names mislead: its "id" and "name" are the product's.
 var datafiniti = map[Role]string{Item: "id", ItemName: "name", Time: "reviews.date", Text: "reviews.text"}
 
-func newMapping(columns []string, opts Options) (mapping, error) {
-	m := mapping{width: len(columns)}
+// settling is the order in which roles are filled. The later ones are judged by the earlier.
+var settling = []Role{Rating, Time, Updated, ID, Item, User, Title, ItemName, Text}
+
+func newMapping(columns []*column, earlier map[string]string, opts Options) (mapping, error) {
+	m := mapping{columns: columns, earlier: earlier}
+	names := m.names()
 	chosen, err := opts.chosen()
 	if err != nil {
 		return m, err
 	}
-	addLayout(chosen, columns)
+	addLayout(chosen, names)
 	for role := range roleCount {
-		if m.roles[role], err = pick(role, columns, chosen); err != nil {
-			return m, err
+		if m.roles[role] = find(names, chosen[role]); m.roles[role] == absent && chosen[role] != "" {
+			return m, fmt.Errorf("--column %s=%s: no such column among %s", role, chosen[role], list(names))
 		}
 	}
-	if _, told := chosen[Item]; !told && m.roles[Item] == absent {
+	for _, name := range opts.MoreText {
+		if find(names, name) == absent {
+			return m, fmt.Errorf("--column text=%s: no such column among %s", name, list(names))
+		}
+		m.addText(find(names, name))
+	}
+	var doubt error
+	for _, role := range settling {
+		if _, told := chosen[role]; !told {
+			doubt = cmp.Or(m.pick(role), doubt)
+		}
+	}
+	_, told := chosen[Text]
+	m.gatherTexts(told)
+	if _, told := chosen[ID]; !told && m.roles[ID] != absent {
+		m.weakID = fold(names[m.roles[ID]]) == "id"
+	}
+	if _, told := chosen[Item]; !told && chosen[ItemName] != "" && (m.roles[Item] == absent || m.column(Item).usual.role != Item) {
 		m.roles[Item] = m.roles[ItemName]
 	}
-	if _, told := chosen[ID]; !told && m.roles[ID] != absent {
-		m.weakID = fold(columns[m.roles[ID]]) == "id"
-	}
 	for _, role := range opts.Require {
-		if m.roles[role] == absent {
-			return m, fmt.Errorf("no %s column among %s: name it with --column %s=NAME", role, list(columns), role)
+		if m.roles[role] == absent && (doubt == nil || role == Text && !m.mayBeReviews()) {
+			return m, m.lacks(role)
 		}
 	}
 	for _, name := range opts.Keep {
-		column := find(columns, name)
+		column := find(names, name)
 		if column == absent {
-			return m, fmt.Errorf("--keep %s: no such column among %s", name, list(columns))
+			return m, fmt.Errorf("--keep %s: no such column among %s", name, list(names))
 		}
 		m.kept = append(m.kept, column)
 	}
-	return m, nil
+	return m, doubt
+}
+
+func (m *mapping) names() (names []string) {
+	for _, c := range m.columns {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// column returns the one that has a role, or nil.
+func (m *mapping) column(role Role) *column {
+	if m.roles[role] == absent {
+		return nil
+	}
+	return m.columns[m.roles[role]]
+}
+
+// mayBeReviews reports whether a file with no text column has what only reviews have.
+func (m *mapping) mayBeReviews() bool {
+	return m.roles[Rating] != absent && (m.roles[User] != absent && m.column(User).isUsual || m.roles[Time] != absent) ||
+		slices.ContainsFunc(m.columns, func(c *column) bool { return m.fit(Text, c) >= possible })
+}
+
+func (m *mapping) lacks(role Role) error {
+	cause := fmt.Errorf("no %s column", role)
+	if role == Text && !m.mayBeReviews() {
+		cause = ErrNotReviews
+	}
+	return fmt.Errorf("%w among %s: name it with --column %s=NAME", cause, list(m.names()), role)
+}
+
+// pick gives a role to the free column that fits it best. Between two usual names, or two texts, the user must choose.
+func (m *mapping) pick(role Role) error {
+	best, rivals := unfit, []*column(nil)
+	for _, c := range m.candidates(role) {
+		switch f := m.fit(role, c); {
+		case f > best:
+			best, rivals = f, []*column{c}
+		case f == best && f > unfit && (c.sample == nil || c.mostly(isNumber) || !slices.Equal(c.sample, rivals[0].sample)):
+			rivals = append(rivals, c)
+		}
+	}
+	if filled := slices.DeleteFunc(slices.Clone(rivals), (*column).empty); len(filled) > 0 {
+		rivals = filled
+	}
+	switch {
+	case len(rivals) > 1 && (best > remembered || role == Text && best >= possible):
+		return ambiguous(role, (&mapping{columns: rivals}).names())
+	case best >= lastResort:
+		m.roles[role], rivals = slices.Index(m.columns, rivals[0]), rivals[1:]
+	case role == Time && rivals == nil:
+		rivals = slices.DeleteFunc(slices.Clone(m.columns), func(c *column) bool { return !c.isUsual || c.usual.role != Updated || c.empty() })
+	}
+	if len(rivals) > 0 && (role == Item || role == Time || role == Rating) {
+		m.doubts = append(m.doubts, fmt.Sprintf("%s may be the %s, and is not taken for it; to take it, pass --column %q",
+			strings.ReplaceAll(list((&mapping{columns: rivals}).names()), `", "`, `" or "`), role, role.String()+"="+rivals[0].name))
+	}
+	return nil
+}
+
+// candidates returns the free columns. If one has a usual name and bears it out, the other names need no look.
+func (m *mapping) candidates(role Role) (free []*column) {
+	for i, c := range m.columns {
+		if !m.taken(i) || role == ItemName && i == m.roles[Item] || role == Item && i == m.roles[ItemName] {
+			free = append(free, c)
+		}
+	}
+	named := slices.DeleteFunc(slices.Clone(free), func(c *column) bool { return !c.isUsual || c.usual.role != role })
+	if slices.ContainsFunc(named, func(c *column) bool { return m.fit(role, c) >= usual-30 }) {
+		return named
+	}
+	return free
+}
+
+func (m *mapping) taken(index int) bool {
+	return slices.Contains(m.roles[:], index) || slices.ContainsFunc(m.texts, func(text textColumn) bool { return text.index == index })
+}
+
+func (m *mapping) addText(index int) {
+	if index != absent && !slices.ContainsFunc(m.texts, func(text textColumn) bool { return text.index == index }) {
+		m.texts = append(m.texts, textColumn{index, m.columns[index].side()})
+	}
+}
+
+// gatherTexts joins pros and cons to the main text, unless the user has named the columns.
+func (m *mapping) gatherTexts(told bool) {
+	for i, c := range m.columns {
+		if !told && !m.taken(i) && m.sideOf(c) != "" {
+			m.addText(i)
+		}
+	}
+	m.addText(m.roles[Text])
+	slices.SortFunc(m.texts, func(a, b textColumn) int { return a.index - b.index })
+	for i, c := range m.columns {
+		if !told && len(m.texts) > 0 && !m.taken(i) && m.fit(Text, c) >= likely {
+			m.doubts = append(m.doubts, fmt.Sprintf("%q holds text too, and is not mined; to mine several columns, give --column text=NAME for each", c.name))
+		}
+	}
+	if len(m.texts) > 0 {
+		m.roles[Text] = m.texts[0].index
+	}
 }
 
 // extend takes in columns that appeared late. They may fill a role, but not take one over.
-func (m *mapping) extend(columns []string, opts Options) error {
-	wider, err := newMapping(columns, opts)
+func (m *mapping) extend(late []string, opts Options) error {
+	columns := m.columns
+	for _, name := range late {
+		columns = append(columns, newColumn(name))
+	}
+	if !slices.ContainsFunc(columns[len(m.columns):], func(c *column) bool { return c.isUsual }) {
+		m.columns = columns
+		return nil
+	}
+	wider, err := newMapping(columns, m.earlier, opts)
 	if err != nil {
 		return err
 	}
 	for role, column := range m.roles {
 		if column != absent && wider.roles[role] != column {
-			return ambiguous(Role(role), []string{columns[column], columns[max(wider.roles[role], 0)]})
+			return ambiguous(Role(role), []string{columns[column].name, columns[max(wider.roles[role], 0)].name})
 		}
 	}
 	*m = wider
@@ -80,37 +221,6 @@ func addLayout(chosen map[Role]string, columns []string) {
 	maps.Copy(chosen, datafiniti)
 	chosen[ID], chosen[Updated] = "", "" // "reviews.id" is mostly empty, and "dateUpdated" is the product's
 	maps.Copy(chosen, told)
-}
-
-// pick returns the column that was chosen for a role, or else the one whose name is surest of it.
-func pick(role Role, columns []string, chosen map[Role]string) (int, error) {
-	if name, told := chosen[role]; told {
-		column := find(columns, name)
-		if column == absent && name != "" {
-			return absent, fmt.Errorf("--column %s=%s: no such column among %s", role, name, list(columns))
-		}
-		return column, nil
-	}
-	var taken []int
-	for _, name := range chosen {
-		taken = append(taken, find(columns, name))
-	}
-	best, bestRank := absent, len(usualNames[role])
-	var rivals []string
-	for i, name := range columns {
-		m, ok := meaningOf(name)
-		switch {
-		case !ok || m.role != role || slices.Contains(taken, i):
-		case m.rank < bestRank:
-			best, bestRank, rivals = i, m.rank, []string{name}
-		case m.rank == bestRank:
-			rivals = append(rivals, name)
-		}
-	}
-	if len(rivals) > 1 {
-		return absent, ambiguous(role, rivals)
-	}
-	return best, nil
 }
 
 func ambiguous(role Role, rivals []string) error {
@@ -158,10 +268,18 @@ func (o Options) chosen() (map[Role]string, error) {
 	return chosen, nil
 }
 
-// knows reports whether a name is a usual one, or one that the user gave.
+// knows reports whether a name is a usual one, one of known words, or one that the user gave.
 func (o Options) knows(name string) bool {
 	_, usual := meaningOf(name)
-	return usual || find(slices.Collect(maps.Values(o.Columns)), name) != absent
+	if usual || find(slices.AppendSeq(slices.Clone(o.MoreText), maps.Values(o.Columns)), name) != absent {
+		return true
+	}
+	if len(name) > 40 {
+		return false
+	}
+	words := phraseOf(name)
+	return fold(name) == "pros" || fold(name) == "cons" ||
+		len(words) <= 3 && words.count(^filler) >= 2 && words.is(ofKey|ofName|ofTime|ofText, ofReview|ofThing|ofPerson|ofPosting)
 }
 
 // LeavesOut reports whether --column leaves out the role of that name.

@@ -10,7 +10,10 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"aspectmill/internal/reviews/table"
@@ -29,11 +32,13 @@ const (
 // Options says how to read a file. The zero value reads most.
 type Options struct {
 	Columns     map[string]string // role to column, from --column text=Body; "" leaves the role out
+	MoreText    []string          `json:",omitempty"` // from further --column text=NAME
 	Encoding    string            // from --encoding; empty means UTF-8
 	Keep        []string          // from --keep: more columns to carry along
 	RatingScale float64           // from --rating-scale: the best rating; 0 leaves it to the Evidence
 	DateOrder   string            // from --date-order: "dmy" or "mdy"; empty leaves it to the Evidence
 	Require     []Role            // the columns that the file must have; nil means Text
+	InFolder    bool              `json:"-"` // the file was not named, so it may be a stray: see ErrNotReviews and ErrNoRows
 }
 
 // Review is a row that was read. An absent value is the zero value.
@@ -51,6 +56,7 @@ type Review struct {
 	Updated   time.Time
 	Title     string
 	Text      string   // unchanged
+	Parts     []Part   // of Text, if it is from several columns, or from one on a side
 	Kept      []string // in the order of Options.Keep
 }
 
@@ -81,16 +87,17 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Reader streams the rows of one file.
 type Reader struct {
-	name    string
-	opts    Options
-	table   *table.Table
-	head    []table.Row // read by Open and not yet yielded
-	ended   bool        // whether head reaches the end of the file
-	mapping mapping
-	ratings ratingReader
-	dates   dateReader
-	tally   Tally
-	ofHead  Evidence
+	name       string
+	opts       Options
+	table      *table.Table
+	partitions []partition // the first columns
+	head       []table.Row // read by Open and not yet yielded
+	ended      bool        // whether head reaches the end of the file
+	mapping    mapping
+	ratings    ratingReader
+	dates      dateReader
+	tally      Tally
+	ofHead     Evidence
 }
 
 // Tally is what the rows that were read have shown.
@@ -129,6 +136,12 @@ func (r *Reader) Ending() table.Ending { return r.table.Ending }
 // Open starts to read r, which holds the file called name. The caller closes the Reader, then r.
 // Every error from Open and Rows is an *Error.
 func Open(name string, r io.Reader, opts Options) (*Reader, error) {
+	return OpenLike(name, r, opts, func(string) map[string]string { return nil })
+}
+
+// OpenLike is Open for one of many files. A few rows may not show what a column holds, so
+// earlier gives the Choices of the files that had a header, if there were any.
+func OpenLike(name string, r io.Reader, opts Options, earlier func(header string) map[string]string) (*Reader, error) {
 	if opts.Require == nil {
 		opts.Require = []Role{Text}
 	}
@@ -140,7 +153,7 @@ func Open(name string, r io.Reader, opts Options) (*Reader, error) {
 		return nil, &Error{name, err}
 	}
 	reader := &Reader{name: name, opts: opts, table: t}
-	if err := reader.survey(); err != nil {
+	if err := reader.survey(earlier); err != nil {
 		return nil, &Error{name, errors.Join(err, t.Close())}
 	}
 	return reader, nil
@@ -193,8 +206,8 @@ func (r *Reader) next() (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	if len(r.table.Columns) > r.mapping.width { // a JSON key that no earlier row had
-		if err := r.mapping.extend(r.table.Columns, r.opts); err != nil {
+	if late := r.table.Columns[len(r.mapping.columns)-len(r.partitions):]; len(late) > 0 { // JSON keys that no earlier row had
+		if err := r.mapping.extend(late, r.opts); err != nil {
 			return Row{}, fmt.Errorf("line %d: %w", row.Line, err)
 		}
 	}
@@ -202,20 +215,22 @@ func (r *Reader) next() (Row, error) {
 }
 
 // survey reads the head of the file and settles how its cells are to be understood.
-func (r *Reader) survey() error {
+func (r *Reader) survey(earlier func(header string) map[string]string) error {
 	if err := r.readHead(); err != nil {
 		return err
 	}
 	if err := r.checkHead(); err != nil {
 		return err
 	}
+	r.partitions = partitionsOf(r.name, r.table.Columns)
+	r.mapping.columns = r.describeColumns()
 	var err error
-	if r.mapping, err = newMapping(r.table.Columns, r.opts); err != nil {
+	if r.mapping, err = newMapping(r.mapping.columns, earlier(r.header()), r.opts); err != nil {
 		return err
 	}
 	r.ratings = ratingReader{seen: &r.ofHead}
-	if column := r.mapping.roles[Rating]; column != absent && r.opts.RatingScale == 0 {
-		r.ratings.named = namedScale(r.table.Columns[column])
+	if column := r.mapping.column(Rating); column != nil && r.opts.RatingScale == 0 {
+		r.ratings.named = namedScale(column.name)
 	}
 	r.dates = dateReader{date1904: r.table.Date1904, last: time.RFC3339, seen: &r.ofHead}
 	for _, row := range r.head {
@@ -227,6 +242,23 @@ func (r *Reader) survey() error {
 	scale, _ := r.ofHead.Scale() // 0 if it is unclear
 	r.Assume(Convention{cmp.Or(r.opts.RatingScale, scale), cmp.Or(r.opts.DateOrder, r.ofHead.DateOrder())})
 	return nil
+}
+
+func (r *Reader) describeColumns() (columns []*column) {
+	for _, p := range r.partitions {
+		columns = append(columns, newColumn(p.name))
+		columns[len(columns)-1].inPath = true
+	}
+	for _, name := range r.table.Columns {
+		columns = append(columns, newColumn(name))
+	}
+	sound := slices.DeleteFunc(slices.Clone(r.head), func(row table.Row) bool {
+		return row.Fault != "" || slices.Equal(row.Cells, r.table.Columns)
+	})
+	for i, c := range columns {
+		c.observe(len(sound), func(row int) string { return r.at(sound[row], i) })
+	}
+	return columns
 }
 
 func (r *Reader) readHead() error {
@@ -263,10 +295,32 @@ func (r *Reader) checkHead() error {
 	switch {
 	case len(foreign)*100 > len(r.head):
 		return fmt.Errorf("line %d: %s", foreign[0].Line, table.NotUTF8)
+	case r.table.Format == table.PlainText && r.opts.InFolder && r.isList():
+		return fmt.Errorf("%w: it is a list of ids or names", ErrNotReviews)
+	case len(r.head) == 0 && r.opts.InFolder:
+		return ErrNoRows
 	case len(r.table.Columns) > 0:
 		return nil
 	case len(faulty) > 0:
 		return fmt.Errorf("no row can be read; line %d: %s. Each review must be one object", faulty[0].Line, faulty[0].Fault)
 	}
-	return errors.New("the file holds no rows: check the export that made it")
+	return ErrNoRows
+}
+
+// ErrNoRows is the cause when a file is sound, but has no rows to tell its columns by.
+var ErrNoRows = errors.New("the file holds no rows: check the export that made it")
+
+// listName matches the names of the files that --delete and its like are given.
+var listName = regexp.MustCompile(`(?i)(^|[^a-z])(del|delete|deleted|deletions?|erase|erasures?|remove|restore|ids|users)([^a-z]|$)`)
+
+// isList reports whether plain text has an id or a name on each line.
+func (r *Reader) isList() bool {
+	spaces := 0
+	if listName.MatchString(path.Base(r.name)) {
+		spaces = 3
+	}
+	return !slices.ContainsFunc(r.head, func(row table.Row) bool {
+		line := strings.TrimSpace(row.Raw)
+		return !strings.HasPrefix(line, "#") && (strings.Count(line, " ") > spaces || spaces == 0 && !strings.ContainsAny(line, digits+"@_"))
+	})
 }

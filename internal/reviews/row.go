@@ -20,7 +20,8 @@ func (r *Reader) convert(row table.Row) Row {
 	if row.Fault != "" {
 		return reject(row, row.Fault, true)
 	}
-	review := Review{Line: row.Line, Title: r.cell(row, Title), Text: r.cell(row, Text), WeakID: r.mapping.weakID}
+	review := Review{Line: row.Line, Title: r.cell(row, Title), WeakID: r.mapping.weakID}
+	review.Text, review.Parts = r.text(row)
 	switch {
 	case len(review.Title)+len(review.Text) > MaxReview:
 		return reject(row, fmt.Sprintf("the review is longer than the limit of %g MB", MaxReview/1e6), true)
@@ -52,7 +53,7 @@ func (r *Reader) fill(review *Review, row table.Row) (err error) {
 	r.tally.Ratings.count(row.Line, rating, readable)
 	review.Time, review.Updated = r.date(row, Time), r.date(row, Updated)
 	for _, column := range r.mapping.kept {
-		review.Kept = append(review.Kept, strings.TrimSpace(row.Cell(column)))
+		review.Kept = append(review.Kept, strings.TrimSpace(r.at(row, column)))
 	}
 	return nil
 }
@@ -64,7 +65,14 @@ func (r *Reader) date(row table.Row, role Role) time.Time {
 	return t
 }
 
-func (r *Reader) cell(row table.Row, role Role) string { return row.Cell(r.mapping.roles[role]) }
+func (r *Reader) cell(row table.Row, role Role) string { return r.at(row, r.mapping.roles[role]) }
+
+func (r *Reader) at(row table.Row, column int) string {
+	if column >= 0 && column < len(r.partitions) {
+		return r.partitions[column].value
+	}
+	return row.Cell(column - len(r.partitions))
+}
 
 // value trims a cell, and returns "" for the usual ways to write that there is no value.
 func value(cell string) string {

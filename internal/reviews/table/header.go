@@ -107,7 +107,7 @@ func isProse(lines []string, h header, delimiter byte) bool {
 }
 
 func (t *Table) openPlainText(lines *lineReader) {
-	t.Format, t.Columns = "plain text", []string{"text"}
+	t.Format, t.Columns = PlainText, []string{"text"}
 	cells := make([]string, 1)
 	t.next = func() (Row, error) {
 		for {

@@ -13,6 +13,12 @@ import (
 
 var startsLikeJSON = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{\s*["}])`)
 
+var (
+	startsLikePython = regexp.MustCompile(`^\s*\[?\s*\{\s*u?'[^'\n]*'\s*:`)
+	errPython        = errors.New("the file holds Python literals, not JSON; convert it with: " +
+		"python3 -c 'import ast, json, sys; [print(json.dumps(ast.literal_eval(line))) for line in sys.stdin if line.strip()]' < FILE > reviews.jsonl")
+)
+
 // envelopeKeys are the names under which an API's reply holds its rows.
 var envelopeKeys = []string{"reviews", "data", "results", "items", "records", "rows", "entry", "comments"}
 

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math/big"
 	"os"
@@ -55,7 +56,8 @@ func (t *Table) openParquet(file *os.File, size int64, _ Options) error {
 	return nil
 }
 
-// checkPages refuses a column with a page past the limit, since parquet-go unpacks a page whole.
+// checkPages refuses a column with a page past the limit, since parquet-go unpacks a page whole,
+// or with one that fails its checksum, which parquet-go does not check for every kind of page.
 func (t *Table) checkPages(file io.ReaderAt, column *format.ColumnMetaData) error {
 	in := bufio.NewReader(io.NewSectionReader(file, cmp.Or(column.DictionaryPageOffset, column.DataPageOffset), column.TotalCompressedSize))
 	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in))
@@ -70,14 +72,21 @@ func (t *Table) checkPages(file io.ReaderAt, column *format.ColumnMetaData) erro
 		if max(uint32(page.UncompressedPageSize), uint32(page.CompressedPageSize)) > MaxPage {
 			return fmt.Errorf("a Parquet page is damaged, or larger than the limit of %d MB: write smaller pages", MaxPage>>20)
 		}
-		if _, err := in.Discard(int(page.CompressedPageSize)); err != nil {
+		sum := crc32.NewIEEE()
+		if _, err := io.CopyN(sum, in, int64(page.CompressedPageSize)); err != nil {
 			return t.damaged(err)
+		}
+		if page.CRC != 0 && uint32(page.CRC) != sum.Sum32() {
+			return t.damaged(fmt.Errorf("a page of the column %q fails its checksum", strings.Join(column.PathInSchema, ".")))
 		}
 	}
 	return nil
 }
 
 func (p *parquetRows) next() (Row, error) {
+	if p.reader.NumRows() == 0 { // parquet-go stumbles on the row group that pyarrow writes for no rows
+		return Row{}, io.EOF
+	}
 	if len(p.unread) == 0 {
 		n, err := p.reader.ReadRows(p.batch)
 		switch {

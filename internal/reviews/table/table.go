@@ -35,6 +35,9 @@ const (
 // NotUTF8 is the Fault of a row that holds bytes of some other encoding.
 const NotUTF8 = "the text is not UTF-8: name the file's encoding, as in --encoding windows-1252"
 
+// PlainText is the Format of a file with a text on each line.
+const PlainText = "plain text"
+
 // Options says how to read a file.
 type Options struct {
 	// Encoding names a text file's encoding. Empty means UTF-8; a byte-order mark always wins.
@@ -136,6 +139,8 @@ func (t *Table) openText(name string, in io.Reader, opts Options) error {
 		return errors.New("the file is empty: check the export that made it")
 	case strings.Count(head, "\x00") > len(head)/8:
 		return errors.New("the file is not text, or is UTF-16 with no byte-order mark: if so, pass --encoding utf-16le")
+	case startsLikePython.MatchString(head):
+		return errPython
 	case ext == ".json" || ext == ".jsonl" || ext == ".ndjson" || startsLikeJSON.MatchString(head):
 		return t.openJSON(text, head)
 	default:

@@ -1,0 +1,153 @@
+package reviews
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// sampleRows is how many rows, spread over the head, show what the columns hold.
+const sampleRows = 200
+
+// column is what is known of one: what its name means, and what it holds.
+type column struct {
+	name    string
+	words   phrase
+	usual   meaning
+	isUsual bool
+
+	inPath bool        // a partition: its value is in a folder's name
+	sample []string    // row for row with the other columns'; nil if it appeared after the head
+	values []string    // some that are not empty, however rare
+	times  []time.Time // of some values, once they are asked for; zero where one is no date
+}
+
+func newColumn(name string) *column {
+	c := &column{name: name, words: phraseOf(name)}
+	c.usual, c.isUsual = meaningOf(name)
+	return c
+}
+
+// observe looks at the column's cell in each of so many rows.
+func (c *column) observe(rows int, cell func(row int) string) {
+	step := max(rows/sampleRows, 1)
+	for row := 0; row < rows; row += step {
+		c.sample = append(c.sample, value(cell(row)))
+	}
+	c.values = slices.DeleteFunc(slices.Clone(c.sample), isBlank)
+	for row := 0; step > 1 && row < rows && len(c.values) < 10; row++ {
+		if v := value(cell(row)); v != "" && row%step != 0 {
+			c.values = append(c.values, v)
+		}
+	}
+}
+
+func (c *column) empty() bool { return c.sample != nil && len(c.values) == 0 }
+
+// mostly reports whether the column has values, and two thirds of them pass a test.
+func (c *column) mostly(test func(string) bool) bool {
+	failed := 0
+	for _, v := range c.values {
+		if !test(v) {
+			if failed++; failed*3 > len(c.values) {
+				return false
+			}
+		}
+	}
+	return len(c.values) > 0
+}
+
+func (c *column) distinct() int { return len(slices.Compact(slices.Sorted(slices.Values(c.values)))) }
+
+func (c *column) repeats() bool { return c.distinct() < len(c.values) }
+
+// follows reports whether rows that agree in another column agree in this one too.
+func (c *column) follows(other *column) bool {
+	seen := map[string]string{}
+	for i := range min(len(c.sample), len(other.sample)) {
+		if earlier, ok := seen[other.sample[i]]; ok && earlier != c.sample[i] && other.sample[i] != "" {
+			return false
+		}
+		seen[other.sample[i]] = c.sample[i]
+	}
+	return true
+}
+
+// prose reports whether the column holds sentences, as opposed to names, lists or codes.
+func (c *column) prose() bool {
+	var words, small int
+	for _, v := range c.values {
+		for word := range strings.FieldsSeq(v[:min(len(v), 400)]) {
+			n := 1
+			first, _ := utf8.DecodeRuneInString(word)
+			if unicode.Is(unicode.Lo, first) { // a script with no capitals, and perhaps no spaces
+				n = max(utf8.RuneCountInString(word)/3, 1)
+			}
+			if words += n; unicode.In(first, unicode.Ll, unicode.Lo) {
+				small += n
+			}
+		}
+	}
+	return words > 0 && words >= 3*len(c.values) && small*2 >= words && c.mostly(isWords) && !c.dated()
+}
+
+// dated reports whether the column mostly holds dates, in either order.
+func (c *column) dated() bool {
+	if c.times == nil {
+		readers := []dateReader{{order: dayFirst, seen: &Evidence{}}, {order: monthFirst, seen: &Evidence{}}}
+		for i := 0; i < len(c.values); i += len(c.values)/16 + 1 { // few, since what is no date is slow to rule out
+			var t time.Time
+			for n, v := 0, c.values[i]; n < len(readers) && t.IsZero() && len(v) > len("2024") && strings.ContainsAny(v, digits); n++ {
+				t, _ = readers[n].read(v)
+			}
+			c.times = append(c.times, t)
+		}
+	}
+	return len(c.times) > 0 && len(c.plausibleTimes())*3 >= len(c.times)*2
+}
+
+func (c *column) plausibleTimes() []time.Time {
+	return slices.DeleteFunc(slices.Clone(c.times), func(t time.Time) bool { return t.Year() < 1990 })
+}
+
+// oneMoment reports whether the column's times all lie within hours, as those of a scrape do.
+func (c *column) oneMoment() bool {
+	if !c.dated() {
+		return false
+	}
+	times := c.plausibleTimes()
+	return len(times) > 1 && slices.MaxFunc(times, time.Time.Compare).Sub(slices.MinFunc(times, time.Time.Compare)) < 6*time.Hour
+}
+
+const digits = "0123456789"
+
+func startsWithDigit(cell string) bool { return strings.IndexAny(cell, digits) == 0 }
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return err == nil
+}
+
+func isRating(cell string) bool {
+	rating, _, ok := parseRating(cell)
+	return ok && rating >= -1 && rating <= 100
+}
+
+func isStars(cell string) bool { return len(cell) == 1 && cell >= "1" && cell <= "5" }
+
+func isLink(cell string) bool { return strings.HasPrefix(cell, "http") || strings.HasPrefix(cell, "/") }
+
+func isFlag(cell string) bool {
+	return len(cell) <= 8 && slices.Contains([]string{"true", "false", "yes", "no", "y", "n", "positive", "negative", "neutral"}, strings.ToLower(cell))
+}
+
+// isWords reports whether a cell could be something that a person wrote.
+func isWords(cell string) bool {
+	return strings.ContainsFunc(cell, unicode.IsLetter) && !isFlag(cell) && !isLink(cell) && !isNumber(cell) && !strings.HasPrefix(cell, "{")
+}
+
+// isLabel reports whether a cell could name a thing or a person.
+func isLabel(cell string) bool { return len(cell) <= 300 && !isFlag(cell) }
