@@ -144,8 +144,14 @@ func TestExportsThatNobodyListed(t *testing.T) {
 			"text=Kommentar title=Titel rating=Sterne item=Artikelnummer user=Kunde time=Datum",
 		},
 		"an id that is one word": {"asin:key, store_name:thing, text:prose", "text=text item=asin"},
-		"a feed":                 {"im:rating:stars, im:version:key, im:voteSum:count, author.name:person, content:prose", "text=content rating=im:rating user=author.name"},
-		"only by its cells":      {"c1:id, blob:prose, when:date, product_description:prose2", "text=blob time=when"},
+		"complaints": {
+			"Date received:date, Product:thing, Consumer complaint narrative:prose, Company public response:prose2, Date sent to company:date2",
+			"text=Consumer complaint narrative item=Product item_name=Product time=Date received",
+		},
+		"a shop's comment":    {"Review Content:prose, Comment Content:prose2, Product Description:blurb", "text=Review Content"},
+		"only relative dates": {"store_name:thing, review_time:ago, review:prose", "text=review item=store_name item_name=store_name"},
+		"a feed":              {"im:rating:stars, im:version:key, im:voteSum:count, author.name:person, content:prose", "text=content rating=im:rating user=author.name"},
+		"only by its cells":   {"c1:id, blob:prose, when:date, product_description:prose2", "text=blob time=when"},
 		"attributes": {
 			"text:prose, brand:thing, order_id:key, department_name:thing, user_joined:date, compound:mean, label:flag, positive_feedback_count:count, Recommended IND:count",
 			"text=text",

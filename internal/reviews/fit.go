@@ -32,13 +32,14 @@ func (m *mapping) fit(role Role, c *column) fit {
 	case named && role == Text && c.usual.rank > 0:
 		f = m.fitLooseText(c)
 	case named && role == Title && m.namesTheItem(c):
+	case named && role == Time && c.mostly(func(v string) bool { return strings.HasSuffix(v, " ago") }): // of an unknown day
 	case named:
 		f = usual - fit(10*c.usual.rank)
 		if m.earlier[role.String()] != c.name && !m.holdsItsKind(role, c) {
 			f = lastResort + f/40
 		}
 		// "review_date" is surer than "date".
-		f += when(len(c.words) > 1 && c.words.has(ofReview), 2)
+		f += when(len(c.words) > 1 && strings.Contains(fold(c.name), "review") && c.words.has(ofReview), 2)
 	case role == Item && c.isUsual && c.usual.role == ItemName:
 		f = when(!c.empty(), remembered+20-fit(10*c.usual.rank))
 	case !c.empty() && (!c.isUsual || role == ItemName || role == Item):
@@ -135,12 +136,13 @@ func (m *mapping) describesTheItem(c *column) bool {
 
 func (m *mapping) guessText(c *column) fit {
 	question := strings.HasSuffix(c.name, "?")
+	written := c.words.has(ofReview) || c.words.has(ofText) && !strings.HasSuffix(fold(c.name), "description") // by a person, not of one
 	switch w := c.words; {
 	case w.has(ofOther|ofOrder|ofLink) && !question, w.has(ofTitle | ofName), m.sideOf(c) != "":
 		return unfit
-	case w.is(ofText|ofReview, ofPerson|ofScore|ofPosting) && !(w.has(ofPerson) && strings.HasSuffix(fold(c.name), "description")):
+	case w.is(ofText|ofReview, ofPerson|ofScore|ofPosting) && (written || !w.has(ofPerson)):
 		return max(when(c.prose(), likely+10), when(c.mostly(isWords) && !c.dated(), possible-1))
-	case !c.prose(), !question && (w.has(ofTime) || w.has(ofThing|ofGroup|ofPerson) && !w.has(ofReview)):
+	case !c.prose(), !question && (w.has(ofTime) || w.has(ofThing|ofGroup) && !w.has(ofReview) || w.has(ofPerson) && !written):
 		return unfit
 	case w.has(ofText | ofReview):
 		return likely
@@ -149,7 +151,7 @@ func (m *mapping) guessText(c *column) fit {
 	headless := slices.ContainsFunc(m.columns, func(other *column) bool { return startsWithDigit(other.name) }) ||
 		len(c.words) > 2 && !question && strings.Contains(c.name, " ") && !c.words.has(ofVisit)
 	sided := slices.ContainsFunc(m.columns, func(other *column) bool { return m.sideOf(other) != "" })
-	return when(!headless && !sided && c.distinct()*2 > len(c.values) && !m.describesTheItem(c), possible)
+	return when(!headless && c.distinct()*2 > len(c.values) && !m.describesTheItem(c), max(mention, when(!sided, possible)))
 }
 
 // sideOf returns the side that a column's name puts its words on, or "".
@@ -193,7 +195,7 @@ func guessRating(c *column) fit {
 
 func guessTime(c *column) fit {
 	w := c.words
-	if w.has(ofOther|ofKey) || !w.has(ofTime|ofPosting) && c.mostly(isNumber) || !c.dated() {
+	if w.has(ofOther|ofKey) || strings.Contains(fold(c.name), "answer") && w.has(ofReview) || !w.has(ofTime|ofPosting) && c.mostly(isNumber) || !c.dated() {
 		return unfit
 	}
 	written := when(!c.mostly(isNumber), 1)
@@ -223,6 +225,8 @@ func (m *mapping) guessItem(c *column) fit {
 		return possible
 	case len(w) == 2 && w[0] == unknown && w[1]&ofKey != 0 && c.repeats():
 		return possible + 2
+	case w.has(ofKey) && !w.has(ofOther|ofOrder|ofPerson) && c.repeats():
+		return mention
 	}
 	return m.guessName(c)
 }
@@ -237,7 +241,7 @@ func (m *mapping) guessName(c *column) fit {
 		return slices.ContainsFunc(m.columns, func(other *column) bool { return other.isUsual && other.usual == want })
 	}
 	switch {
-	case w.is(ofThing, ofName|ofTitle|ofPosting|ofGroup) && !strings.HasSuffix(fold(c.name), "summary"):
+	case w.is(ofThing, ofName|ofTitle|ofPosting|ofGroup|ofLink) && (w.has(ofName) || !w.has(ofLink)) && !strings.HasSuffix(fold(c.name), "summary"):
 		return likely + when(!w.has(ofGroup), 1)
 	case fold(c.name) == "title":
 		return when(hasUsual(meaning{Title, 0}), possible+4)

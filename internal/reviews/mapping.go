@@ -178,7 +178,10 @@ func (m *mapping) gatherTexts(told bool) {
 	m.addText(m.roles[Text])
 	slices.SortFunc(m.texts, func(a, b textColumn) int { return a.index - b.index })
 	for i, c := range m.columns {
-		if !told && len(m.texts) > 0 && !m.taken(i) && m.fit(Text, c) >= likely {
+		if told || len(m.texts) == 0 || m.taken(i) {
+			continue
+		}
+		if f := m.fit(Text, c); f >= likely || f == mention {
 			m.doubts = append(m.doubts, fmt.Sprintf("%q holds text too, and is not mined; to mine several columns, give --column text=NAME for each", c.name))
 		}
 	}

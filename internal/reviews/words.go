@@ -39,12 +39,12 @@ var senses = func() map[string]sense {
 	for meaning, words := range map[sense]string{
 		filler: "the a an of and or in on to for de du del la le der des im my our your you we us it this is was were be do did does would could what how why " +
 			"any about with please tell most thing main full raw original clean cleaned plain html display public profile unique internal value label data " +
-			"attribute field node detail info utc gmt iso local unix epoch milli ms second since source page additional further other general",
+			"attribute field node detail info utc gmt iso local unix epoch milli ms second since source page domain site additional further other general",
 		ofReview: "review rev rvw feedback comment testimonial evaluation survey critique bewertung rezension kommentar avis commentaire comentario resena opinion opiniao avaliacao recensione commento",
 		ofText:   "text txt body content message verbatim experience caption remark note snippet narrative description answer thought story quote inhalt texte texto testo contenu contenido",
 		ofTitle:  "title headline summary subject heading titel titre titulo titolo uberschrift",
 		ofStars:  "rating rated rate star sterne bewertung etoile estrella stelle puntuacion calificacion valoracion voto valutazione nota note satisfaction satisfied csat nps likely",
-		ofScore:  "score overall grade given recommend",
+		ofScore:  "score overall grade point given recommend",
 		ofTime:   "date time timestamp datetime day dt ds ts at when datum zeit fecha data",
 		ofPosting: "created create creation posted post published publish publication submitted submit submission written reviewed added received recorded " +
 			"completed left erstellt",
@@ -54,7 +54,7 @@ var senses = func() map[string]sense {
 			"anime game album podcast course drug medication property firm company employer airline beer wine recipe vehicle car professor instructor doctor " +
 			"hospital clinic school bank insurer offering entity produkt artikel produit producto produto prodotto",
 		ofGroup:     "brand store shop branch location outlet seller merchant vendor provider service model",
-		ofPerson:    "user reviewer customer author member buyer guest consumer client critic contributor respondent patient traveler traveller shopper rater by nick autor auteur kunde utilisateur usuario cliente",
+		ofPerson:    "user reviewer customer author member buyer guest consumer client critic contributor respondent patient traveler traveller shopper student taster rater by nick autor auteur kunde utilisateur usuario cliente",
 		ofKey:       "id uuid guid uid key code handle slug identifier ref reference number no nr nummer",
 		ofName:      "name login alias nom nombre nome",
 		ofLink:      "url link uri href permalink",
