@@ -37,6 +37,9 @@ func (c *collector) markRuns(ctx context.Context, latest *results.Run) error {
 		} else {
 			c.needed[folder+schemas.ManifestKey] = true
 			c.report.RunsEmptied++
+			if err := c.forgetUsers(ctx, run); err != nil {
+				return err
+			}
 		}
 		stale = stale || run.Rows.Removed+run.Rows.Changed > 0 || run.Erasing || run.FullReload
 	}

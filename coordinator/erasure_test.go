@@ -1,0 +1,47 @@
+package coordinator
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/coordinator/gc"
+)
+
+func TestAfterGCNothingOfAnErasedUserIsAnywhere(t *testing.T) {
+	reviews := demoReviews(300)
+	for i := range 60 { // so many, of one item, that she is taken for a placeholder
+		reviews[i].UserID, reviews[i].ItemID = "zqxuser", reviews[0].ItemID
+		reviews[i].Text = fmt.Sprintf("The flumberwick is terrible. The battery is superb after %d days, says Quillfeather.", i)
+	}
+	j := writeInput(newJob(t), reviews)
+	j.Settings = DefaultConfig().Settings
+	broken := filepath.Join(t.TempDir(), "broken.csv")
+	require.NoError(t, os.WriteFile(broken, []byte(strings.Join([]string{
+		"review_id,user_id,item_id,rating,date,text",
+		"x1,ann,amp,5,2025-01-01,The strap is soft.",
+		"x2,zqxuser,amp,5,2025-01-01,Ask for,Thistlewick",
+		"x3,zqxuser,amp,5,2025-01-01,",
+		"the second line of a review from Vexborough",
+		"x4,bob,amp,5,2025-01-01,The clip is flimsy.\n",
+	}, "\n")), 0o600))
+	j.Inputs = append(j.Inputs, broken)
+	require.Contains(t, j.run().Ratings.Placeholders, "zqxuser")
+	words := []string{"zqxuser", "lumberwick", "uillfeather", "histlewick", "exborough"}
+	for _, word := range words {
+		require.True(t, j.holds(word), word)
+	}
+
+	j.Ingest.DeleteUsers, j.Ingest.AcceptLoss = []string{"zqxuser"}, true
+	rows := j.run().Rows // both files are unchanged
+	require.Equal(t, []int{60, 60, 63}, []int{rows.Removed, rows.Suppressed, rows.Rejected})
+	j.gc(gc.Options{KeepRuns: 3})
+	for _, word := range words {
+		assert.False(t, j.holds(word), word)
+	}
+}
