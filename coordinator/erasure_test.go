@@ -37,9 +37,14 @@ func TestAfterGCNothingOfAnErasedUserIsAnywhere(t *testing.T) {
 		require.True(t, j.holds(word), word)
 	}
 
+	j.Ingest.Delete = []string{reviews[100].ID}
+	for _, stage := range j.run().Stages {
+		require.NotContains(t, []string{"vectors", "teach", "adapt", "train"}, stage.Stage, "an erasure that takes no word away refits nothing")
+	}
+
 	j.Ingest.DeleteUsers, j.Ingest.AcceptLoss = []string{"zqxuser"}, true
 	rows := j.run().Rows // both files are unchanged
-	require.Equal(t, []int{60, 60, 63}, []int{rows.Removed, rows.Suppressed, rows.Rejected})
+	require.Equal(t, []int{60, 61, 64}, []int{rows.Removed, rows.Suppressed, rows.Rejected})
 	j.gc(gc.Options{KeepRuns: 3})
 	for _, word := range words {
 		assert.False(t, j.holds(word), word)

@@ -72,6 +72,9 @@ func (r *run) ingest(ctx context.Context, files []ingest.File) error {
 		return err
 	}
 	r.Spent("ingest", started)
+	if err := r.corpus.DropModelsOfErased(ctx, r.Store, r.previous.Kept); err != nil {
+		return err
+	}
 	if r.corpus.Replaced { // also the models of the steps that this run leaves out
 		r.previous.Kept = nil
 	}

@@ -26,6 +26,7 @@ type erasures struct {
 	reviews map[schemas.ShortHash]bool // true once found
 	users   map[schemas.ShortHash]*erasedUser
 
+	rows     []int64 // of the last run's shards, that those requests took
 	restored map[schemas.ShortHash]bool
 }
 

@@ -201,7 +201,7 @@ func (x *identity) judge(rows []entry) {
 				return false
 			case erased && !known && x.editsErased(&row):
 				x.suppress(&row)
-			case x.appending && known && !isStock(&row.Key):
+			case x.appending && known && !x.isAnother(&row):
 				x.corpus.reject(&row, row.ID, repeatsStored)
 			default:
 				row.ID, row.ScopeBytes = "", 0

@@ -58,6 +58,8 @@ type Result struct {
 	LastDay time.Time      // of the latest review, if any has a time
 	// Replaced is true if most of the last run's reviews have gone.
 	Replaced bool
+
+	erasedWords map[string]bool // of the reviews that this run erased
 }
 
 // LossError stops a run whose input lacks much of the corpus, as a truncated export would.
@@ -166,11 +168,13 @@ func (in *ingestion) takeStored(ctx context.Context) (err error) {
 		}
 	}
 	return in.shards.readKeys(ctx, func(row *entry, live bool) bool {
-		erased := in.erased.takes(&row.Key, live) && live
-		if erased {
+		if !in.erased.takes(&row.Key, live) {
+			return false
+		}
+		if in.erased.rows = append(in.erased.rows, row.row); live {
 			in.corpus.erase(row)
 		}
-		return erased
+		return true
 	}, in.identity.admitStored)
 }
 
@@ -217,6 +221,9 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 	result := Result{
 		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Roles: in.rolesAfter(), Layouts: in.layouts.known},
 		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.present.day(), Replaced: 2*in.corpus.gone > in.corpus.before,
+	}
+	if result.erasedWords, err = in.shards.wordsOf(ctx, in.erased.rows); err != nil {
+		return Result{}, err
 	}
 	if result.Catalog.Erased, err = in.erased.save(ctx); err != nil {
 		return Result{}, err

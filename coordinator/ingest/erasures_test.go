@@ -1,0 +1,171 @@
+package ingest
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+)
+
+// erase deletes the reviews with a text, in a run with no input.
+func (n *nights) erase(text string) {
+	for id, review := range n.add() {
+		if review == text {
+			n.options.Delete = append(n.options.Delete, id)
+		}
+	}
+	require.NotEmpty(n.t, n.options.Delete)
+	n.add()
+	n.options.Delete = nil
+}
+
+func TestAnErasedReviewStaysOutUntilItIsRestored(t *testing.T) {
+	n, dump := careful(t), csvFile("a", "review_id,text", "x,Secret", "y,Good")
+	n.take(dump)
+	n.options.Delete = []string{"x", "later"}
+	n.take(dump)
+	n.options.Delete = nil
+	for _, take := range []func(...File) map[string]string{n.take, n.add} {
+		require.Equal(t, map[string]string{"y": "Good"}, take(dump, csvFile("b", "review_id,text", "x,Edited", "later,New")))
+		require.Equal(t, schemas.RowCounts{Read: 4, Taken: 1, Rejected: 3, Suppressed: 3, Reviews: 1}, n.last.Counts)
+	}
+	n.options.Restore, n.options.Delete = []string{"x"}, []string{"x"}
+	n.refused("both to delete and to restore", dump)
+	n.options.Delete = nil
+	require.Equal(t, map[string]string{"x": "Secret", "y": "Good"}, n.add(dump))
+}
+
+func TestAnErasedReviewWithNoSureIDDoesNotComeBack(t *testing.T) {
+	const long = "My name is Quentin and the hinge is awful"
+	for name, c := range map[string]struct {
+		header, text  string
+		first, second []string // the erased review leads the first
+	}{
+		"under another number":  {"id,text", "Secret", []string{"1,Secret", "2,Good"}, []string{"1,Good", "2,Secret"}},
+		"its number taken over": {"id,text", "Secret", []string{"1,Secret", "2,Good"}, []string{"1,Good"}},
+		"edited under its id":   {"id,date,text", "Secret", []string{"7,2024-01-01,Secret", "8,,Good"}, []string{"7,2024-02-01,Edited", "8,,Good"}},
+		"edited by its user":    {"user_id,item_id,text", "Secret", []string{"ann,amp,Secret", "bob,amp,Good"}, []string{"ann,amp,Edited", "bob,amp,Good"}},
+		"with other stars":      {"rating,text", long, []string{"1," + long, "5,Good"}, []string{"2," + long, "5,Good"}},
+		"with its name removed": {"author,text", long, []string{"ann," + long, "bob,Good"}, []string{"Anonymous," + long, "bob,Good"}},
+		"at the same second":    {"date,text", "Secret", []string{"2024-01-01 10:11:12,Secret", ",Good"}, []string{"2024-01-01 10:11:12,Edited", ",Good"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := careful(t)
+			n.take(csvFile("a", append([]string{c.header}, c.first...)...))
+			n.erase(c.text)
+			for _, take := range []func(...File) map[string]string{n.add, n.take, n.take} {
+				require.Equal(t, []string{"Good"}, sortedTexts(take(csvFile("a", append([]string{c.header}, c.second...)...))))
+			}
+		})
+	}
+}
+
+func TestAnErasureTakesNoOtherReview(t *testing.T) {
+	n := careful(t)
+	three := shopFile("a", "text", "Great app", 3)
+	n.options.Delete = slices.Sorted(maps.Keys(n.take(three)))[:1]
+	want := n.take(three)
+	n.options.Delete = nil
+	require.Len(t, want, 2)
+	require.Equal(t, want, n.take(three))
+	require.Equal(t, want, n.take(shopFile("a", "text", "Great app", 2)), "the source has erased it too")
+
+	n = careful(t)
+	n.take(shopFile("a", "id,text", "#,Monday #", 3))
+	n.erase("Monday 2")
+	require.Len(t, n.add(shopFile("b", "id,text", "#,Tuesday #", 3)), 5, "a row number is used again")
+
+	n = careful(t)
+	both := csvFile("a", "user_id,item_id,text", "ann,amp,Secret", "ann,amp,Good")
+	n.take(both)
+	n.erase("Secret")
+	require.Equal(t, []string{"Good"}, sortedTexts(n.take(both)), "her other review of the item")
+}
+
+func TestAnErasureOutlivesANewScope(t *testing.T) {
+	for header, pattern := range map[string][2]string{"review_id,user_id,text": {"#,ann#,A #", "#,bob#,B #"}, "review_id,text": {"#,A #", "#,B #"}} {
+		n, a := careful(t), shopFile("a", header, pattern[0], 2)
+		n.take(a)
+		n.erase("A 1")
+		n.options.IDScope = "file"
+		require.Equal(t, map[string]string{"a/2": "A 2", "b/1": "B 1", "b/2": "B 2"}, n.take(a, shopFile("b", header, pattern[1], 2)))
+		n.options.Restore = []string{"1"}
+		require.Equal(t, "A 1", n.add(a)["a/1"])
+	}
+}
+
+func TestAnErasedUserStaysOutUntilRestored(t *testing.T) {
+	const header = "review_id,user_id,text"
+	n, dump := careful(t), csvFile("a", header, "x,ann,One", "y,ann,Two", "z,bob,Three")
+	n.take(dump)
+	n.options.DeleteUsers, n.options.Delete = []string{"ann"}, []string{"y"}
+	require.Equal(t, map[string]string{"z": "Three"}, n.add())
+	require.Equal(t, 2, n.last.Counts.Removed)
+	erased := n.last.Catalog.Erased
+	n.take(dump)
+	require.Equal(t, erased, n.last.Catalog.Erased, "the same lists, night after night, add nothing")
+
+	n.options.DeleteUsers, n.options.Delete = nil, nil
+	require.Len(t, n.add(csvFile("b", header, "w,ann,New", "x,Anonymous,One")), 1)
+	n.options.Restore = []string{"ann"}
+	require.Equal(t, map[string]string{"x": "One", "z": "Three"}, n.take(dump), "y was erased by its own id too")
+}
+
+func TestAPlaceholderIsNoUserToErase(t *testing.T) {
+	n, dump := careful(t), shopFile("a", "review_id,user_id,item_id,text", "r#,Kunde,amp,Good #", 50)
+	n.take(dump)
+	n.options.Placeholders = []string{"user0"}
+	for _, user := range []string{"Amazon Customer", "user0", "Kunde"} {
+		n.options.DeleteUsers = []string{user}
+		n.refused("many people", dump)
+	}
+	n.options.AcceptLoss = true
+	require.Empty(t, n.take(dump))
+}
+
+func TestADamagedListOfErasuresIsNeverPassedOver(t *testing.T) {
+	n, dump := careful(t), csvFile("a", "review_id,text", "x,Secret", "y,Good")
+	n.take(dump)
+	n.erase("Secret")
+	require.NoError(t, n.store.Delete(t.Context(), schemas.Blob(n.last.Catalog.Erased[0]).Key()))
+	n.options.AcceptLoss = true
+	require.ErrorContains(t, n.try(dump), "pass every past deletion again")
+	n.options.Delete = []string{"x"}
+	require.Len(t, n.take(dump), 1)
+}
+
+func TestTheKeysOfAnOlderStoreAreCompleted(t *testing.T) {
+	n := careful(t)
+	n.take(csvFile("a", "review_id,user_id,item_id,text", "x,ann,amp,One", "y,bob,amp,Two"))
+	shard := &n.last.Catalog.Shards[0]
+	whole := shard.Keys
+	keys, err := store.LoadRows(t.Context(), n.store, whole)
+	require.NoError(t, err)
+	for i := range keys {
+		keys[i].Traits, keys[i].User, keys[i].Item, keys[i].Text = 0, 0, 0, 0
+	}
+	shard.Keys, err = store.SaveRows(t.Context(), n.store, keys)
+	require.NoError(t, err)
+	n.options.DeleteUsers = []string{"ann"}
+	require.Equal(t, map[string]string{"y": "Two"}, n.add())
+	require.Equal(t, whole, n.last.Catalog.Shards[0].Keys)
+}
+
+// A store's erasures are these hashes: were they to change, every erased review would come back.
+func TestMarksNeverChange(t *testing.T) {
+	n := careful(t)
+	n.take(csvFile("a", "id,user_id,item_id,date,text", "1,ann,amp,2024-01-01 10:11:12,The hinge is awful and the lid is worse", "2,bob,,2024-01-01,Dull"))
+	n.options.Delete, n.options.DeleteUsers = []string{"1"}, []string{"bob"}
+	n.add()
+	marks, err := store.LoadRows(t.Context(), n.store, n.last.Catalog.Erased[0])
+	require.NoError(t, err)
+	var sum schemas.ShortHash
+	for _, mark := range marks {
+		sum += mark.Hash
+	}
+	require.Equal(t, schemas.ShortHash(2300726298965505982), sum)
+}
