@@ -19,7 +19,7 @@ func TestErasingScopingAndALostColumn(t *testing.T) {
 	const scoped = rulesRun + "--id-scope file "
 	require.Contains(t, succeed(t, "", scoped+"a.csv b.csv"), "2 added")
 	require.Contains(t, succeed(t, "", "run --out out --delete-users users.txt --gc"), "1 removed")
-	require.Contains(t, succeed(t, "", scoped+"a.csv b.csv"), "0 added, 0 changed, 0 removed; 1 suppressed")
+	require.Contains(t, succeed(t, "", scoped+"a.csv b.csv"), "0 added, 0 changed, 0 removed, 1 suppressed")
 	succeed(t, "", "run --out out --restore users.txt")
 	require.Contains(t, succeed(t, "", scoped+"a.csv b.csv"), "1 added")
 	require.Equal(t, 4, aspectmill(t, "", scoped+"renamed.csv --append").exit)

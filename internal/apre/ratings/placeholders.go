@@ -19,13 +19,13 @@ func IsPlaceholder(id string, listed []string) bool {
 	})
 }
 
-// crowd is the fewest reviews that can be too many for one person.
-const crowd = 50
+// fewestOfCrowd is the fewest reviews that can be too many for one person.
+const fewestOfCrowd = 50
 
 // IsCrowd reports whether one id's reviews, of so many items, are too many for one person, given those of all users and of the median one.
 func IsCrowd(reviews, items, all, median int) bool {
-	repeatsItems := reviews >= crowd && reviews >= 2*items
-	dwarfsOthers := reviews >= 10*crowd && reviews >= all/20 && reviews >= 20*median
+	repeatsItems := reviews >= fewestOfCrowd && reviews >= 2*items
+	dwarfsOthers := reviews >= 10*fewestOfCrowd && reviews >= all/20 && reviews >= 20*median
 	return repeatsItems || dwarfsOthers
 }
 
@@ -40,7 +40,7 @@ func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	sorted := slices.Sorted(slices.Values(reviews))
 	for user, id := range users {
 		n := reviews[user]
-		t.Placeholder[user] = IsPlaceholder(id, listed) || n >= crowd && IsCrowd(n, len(itemsOf(byUser[user])), len(t.Rows), sorted[(len(sorted)-1)/2])
+		t.Placeholder[user] = IsPlaceholder(id, listed) || n >= fewestOfCrowd && IsCrowd(n, len(itemsOf(byUser[user])), len(t.Rows), sorted[(len(sorted)-1)/2])
 	}
 }
 
