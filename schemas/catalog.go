@@ -104,13 +104,14 @@ func (s SealedShard) Full(maxRows int) bool { return s.Rows >= maxRows || s.Byte
 
 // Catalog is the corpus as it stands.
 type Catalog struct {
-	Sources   []Source      `json:"sources"`
-	Shards    []SealedShard `json:"shards"`
-	ShardRows int           `json:"shard_rows"`
-	Keep      []string      `json:"keep,omitempty"` // the names of ShardRow.Kept
-	Layouts   []Layout      `json:"layouts,omitempty"`
-	IDScope   string        `json:"id_scope,omitempty"`
-	Roles     []string      `json:"roles"` // of the columns that every file behind the corpus has had
+	Sources   []Source            `json:"sources"`
+	Shards    []SealedShard       `json:"shards"`
+	ShardRows int                 `json:"shard_rows"`
+	Keep      []string            `json:"keep,omitempty"` // the names of ShardRow.Kept
+	Layouts   []Layout            `json:"layouts,omitempty"`
+	IDScope   string              `json:"id_scope,omitempty"`
+	Roles     []string            `json:"roles"`             // of the columns that every file behind the corpus has had
+	Columns   map[string][]string `json:"columns,omitempty"` // that those files had, by role
 
 	Erased   []Rows[Mark] `json:"erased,omitempty"`   // the reviews and users to keep out
 	Replaced []Rows[Mark] `json:"replaced,omitempty"` // the versions that edits replaced, the oldest first

@@ -192,11 +192,12 @@ func TestAStockPhraseInANewFileIsAnotherReview(t *testing.T) {
 func TestAColumnThatGoesIsALoss(t *testing.T) {
 	const header = "review_id,item_id,rating,title,text"
 	for fault, file := range map[string]File{
-		"b.csv has no column for rating or item":   shopFile("b", "review_id,artikel,sterne,title,text", "r#,amp,5,Fine,Good #", 10),
-		"b.csv has no column for id":               shopFile("b", "nummer,item_id,rating,title,text", "r#,amp,5,Fine,Good #", 10),
-		"b.csv has no column for item,":            shopFile("b", "review_id,artikel,rating,title,text", "new#,amp,5,Fine,New #", 10),
-		"10 stored reviews would lose their item":  shopFile("b", header, "r#,,5,Fine,Good #", 10),
-		"10 stored reviews would lose their title": shopFile("b", "review_id,item_id,rating,titel,text", "r#,amp,5,Fine,Good #", 10),
+		"b.csv has no column for rating or item":                           shopFile("b", "review_id,title,text", "r#,Fine,Good #", 10),
+		`b.csv has no column "rating", and 10 stored reviews would change`: shopFile("b", "review_id,artikel,sterne,title,text", "r#,amp,5,Fine,Good #", 10),
+		"b.csv has no column for id":                                       shopFile("b", "item_id,rating,title,text", "amp,5,Fine,Good #", 10),
+		"b.csv has no column for item,":                                    shopFile("b", "review_id,rating,title,text", "new#,5,Fine,New #", 10),
+		"10 stored reviews would lose their item":                          shopFile("b", header, "r#,,5,Fine,Good #", 10),
+		"10 stored reviews would lose their title":                         shopFile("b", "review_id,item_id,rating,text", "r#,amp,5,Good #", 10),
 	} {
 		for _, appending := range []bool{false, true} {
 			n := careful(t)
@@ -212,4 +213,11 @@ func TestAColumnThatGoesIsALoss(t *testing.T) {
 			n.take(file) // once is enough
 		}
 	}
+}
+
+func TestARenamedColumnThatIsReadAlikeIsNoLoss(t *testing.T) {
+	n := careful(t)
+	n.take(shopFile("a", "review_id,rating,text", "r#,5,Good #", 10))
+	n.take(shopFile("a", "review_id,stars,text", "r#,5,Good #", 10))
+	require.Zero(t, n.last.Counts.Changed)
 }

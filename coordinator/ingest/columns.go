@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ type ColumnError struct {
 
 func (e ColumnError) Error() string {
 	return fmt.Sprintf("%s, so nothing was changed; check the export, and name a renamed column as in --column %s=NAME, "+
-		"or pass --accept-loss to go on without", e.What, e.Roles[0])
+		"or pass --accept-loss to take it as it is", e.What, e.Roles[0])
 }
 
 // watchedValues are those whose going from stored reviews is a loss.
@@ -95,7 +96,39 @@ func (in *ingestion) checkColumns() error {
 			return ColumnError{[]string{role}, fmt.Sprintf("%d stored reviews would lose their %s", n, role)}
 		}
 	}
+	return in.checkRenamed(expected)
+}
+
+// checkRenamed finds a role that was guessed from a new column in place of the old. That is harmless if the reviews stay the same.
+func (in *ingestion) checkRenamed(roles []string) error {
+	changed := in.corpus.counts.Changed
+	if changed <= strayRows || 2*changed <= in.corpus.resent {
+		return nil
+	}
+	for _, src := range in.corpus.sources {
+		for _, role := range roles {
+			column, known := src.Columns[role], in.previous.Columns[role]
+			if column != "" && len(known) > 0 && !slices.Contains(known, column) && !in.options.Reader.Names(role) {
+				return ColumnError{[]string{role}, fmt.Sprintf("%s has no column %q, and %d stored reviews would change with %q in its place",
+					src.Name, known[0], changed, column)}
+			}
+		}
+	}
 	return nil
+}
+
+// withColumns adds the columns of some files to those known for each watched role.
+func withColumns(known map[string][]string, sources []schemas.Source) map[string][]string {
+	columns := map[string][]string{}
+	maps.Copy(columns, known)
+	for _, src := range sources {
+		for _, role := range watchedNames() {
+			if column := src.Columns[role]; column != "" && !slices.Contains(columns[role], column) {
+				columns[role] = append(slices.Clip(columns[role]), column)
+			}
+		}
+	}
+	return columns
 }
 
 // hasDisplayNames reports whether a file's users are names, which people change, and not ids.

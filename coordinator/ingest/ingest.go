@@ -85,7 +85,7 @@ func Run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.
 	if err != nil {
 		return Result{}, err
 	}
-	previous.Roles = rolesOf(previous)
+	previous.Roles, previous.Columns = rolesOf(previous), withColumns(previous.Columns, previous.Sources)
 	result, err := run(ctx, s, log, previous, files, options.withScopeColumn())
 	if settled, again := errors.AsType[misreadError](err); again {
 		options.settled = settled
@@ -239,6 +239,9 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		result.Counts.Read += src.Rows
 		result.Counts.UnreadableRatings += src.Reading.Unreadable.Ratings
 		result.Counts.UnreadableDates += src.Reading.Unreadable.Dates
+	}
+	if result.Catalog.Columns = withColumns(nil, result.Catalog.Sources); in.options.Append {
+		result.Catalog.Columns = withColumns(in.previous.Columns, result.Catalog.Sources)
 	}
 	result.Counts.Rejected, result.Counts.Taken = in.corpus.rejects.rows, result.Counts.Read-in.corpus.rejects.rows
 	for _, part := range slices.Concat(in.corpus.rejects.parts, in.corpus.delta.parts) {

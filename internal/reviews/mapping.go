@@ -291,3 +291,10 @@ func (o Options) LeavesOut(role string) bool {
 	column, told := chosen[Role(slices.Index(roleNames[:], role))]
 	return told && len(column) == 0
 }
+
+// Names reports whether --column says anything of the role of that name.
+func (o Options) Names(role string) bool {
+	chosen, _ := o.chosen() // Validate has seen it
+	_, told := chosen[Role(slices.Index(roleNames[:], role))]
+	return told
+}
