@@ -14,11 +14,12 @@ import (
 	"aspectmill/internal/testbed/demo"
 	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func newCategoriesJob(t *testing.T, method suaex.Method, reviews []demo.Review) *job {
 	j := writeInput(newJob(t), reviews)
-	j.Steps, j.Categories.Method = []string{PairsStep, CategoriesStep}, method
+	j.Steps, j.Categories.Method = []string{plan.Pairs, plan.Categories}, method
 	return j
 }
 
@@ -71,9 +72,9 @@ func TestThreeHundredReviewsAreSortedByTopic(t *testing.T) {
 	reviews[1].Text = "The battery is weak."
 	night := writeInput(j, reviews).run()
 	require.False(t, slices.ContainsFunc(night.Stages, func(cost schemas.StageCost) bool {
-		return slices.Contains([]string{"vectors", "survey", "teach"}, cost.Stage)
+		return slices.Contains([]string{"categories.train-vectors", "categories.draw-sample", "categories.fit-table"}, cost.Stage)
 	}), "a quiet night fits nothing")
-	require.Equal(t, 1, tasksDone(night, "sort"), "and sorts only the new shard")
+	require.Equal(t, 1, tasksDone(night, "categories.label-sentences"), "and sorts only the new shard")
 }
 
 func TestFoundCategoriesAndVectorsCanBePassedBack(t *testing.T) {

@@ -14,27 +14,20 @@ import (
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/schemas"
+	"aspectmill/steps/categories"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/ratings"
 )
-
-// The steps of a run.
-const (
-	PairsStep      = "pairs"
-	CategoriesStep = "categories"
-	RatingsStep    = "ratings"
-)
-
-// Steps lists them in order.
-var Steps = []string{PairsStep, CategoriesStep, RatingsStep}
 
 // Settings are the choices that shape a run's results. The manifest records them, so they hold no secret.
 type Settings struct {
-	Steps      []string         `json:"steps"` // none means all that the input allows
-	Ingest     ingest.Options   `json:"ingest"`
-	Pairs      aspe.Settings    `json:"pairs"`
-	Tagger     string           `json:"tagger,omitempty"` // a file of weights; empty for the shipped ones
-	Categories CategorySettings `json:"categories"`
-	Ratings    RatingSettings   `json:"ratings"`
-	Retrain    bool             `json:"retrain"` // fit again the models that are kept from run to run
+	Steps      []string            `json:"steps"` // none means all that the input allows
+	Ingest     ingest.Options      `json:"ingest"`
+	Pairs      aspe.Settings       `json:"pairs"`
+	Tagger     string              `json:"tagger,omitempty"` // a file of weights; empty for the shipped ones
+	Categories categories.Settings `json:"categories"`
+	Ratings    ratings.Settings    `json:"ratings"`
+	Retrain    bool                `json:"retrain"` // fit again the models that are kept from run to run
 }
 
 // Config is all that a run needs.
@@ -57,21 +50,21 @@ type Config struct {
 // DefaultConfig lacks only Inputs and Out.
 func DefaultConfig() Config {
 	return Config{
-		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: defaultCategorySettings(), Ratings: defaultRatingSettings},
+		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: categories.DefaultSettings(), Ratings: ratings.DefaultSettings()},
 		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(), Watch: func(schemas.Progress) {},
 	}
 }
 
 // Validate names each setting that cannot work.
 func (c Config) Validate() error {
-	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate()}
+	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.Validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate()}
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
 			faults = append(faults, fmt.Errorf(format, args...))
 		}
 	}
 	for _, step := range c.Steps {
-		require(slices.Contains(Steps, step), "there is no step %q; choose from %s", step, strings.Join(Steps, ", "))
+		require(slices.Contains(plan.Steps, step), "there is no step %q; choose from %s", step, strings.Join(plan.Steps, ", "))
 	}
 	kept := map[string]bool{}
 	for _, column := range c.Ingest.Reader.Keep {
@@ -87,5 +80,3 @@ func (c Config) Validate() error {
 	}
 	return nil
 }
-
-func (s Settings) wants(step string) bool { return len(s.Steps) == 0 || slices.Contains(s.Steps, step) }

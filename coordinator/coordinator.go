@@ -1,7 +1,7 @@
 // Package coordinator runs the job: it ingests the input, plans the stages, has workers do them
 // and publishes the results. It computes nothing on the reviews itself.
 //
-// plan.go is the place to start; each step's own plan lies in the file of its name.
+// graph.go is the place to start; each step's own plan lies in its folder under steps/.
 package coordinator
 
 import (
@@ -19,8 +19,6 @@ import (
 	"aspectmill/results"
 	"aspectmill/schemas"
 	"aspectmill/workers"
-	"aspectmill/workers/cpu"
-	"aspectmill/workers/gpu"
 )
 
 // Run does the whole job, or what is left of it, and publishes the results. If it fails, the last
@@ -102,7 +100,7 @@ func connect(ctx context.Context, config Config, out store.Store) (tasks *queue.
 	}
 
 	worker := &workers.Worker{
-		Name: "local", Queue: tasks, Store: out, Stages: slices.Concat(cpu.Stages, gpu.Stages),
+		Name: "local", Queue: tasks, Store: out, Stages: Stages,
 		Slots: config.Workers, Device: config.Device, Log: config.Log,
 	}
 	ctx, cancel := context.WithCancel(ctx)

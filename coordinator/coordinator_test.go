@@ -50,7 +50,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 	config, parsed := stopped.Config, 0
 	config.Watch = func(progress schemas.Progress) {
 		for _, stage := range progress.Stages {
-			if stage.Stage == "parse" && stage.Done > 0 && parsed == 0 {
+			if stage.Stage == "analyze.parse-reviews" && stage.Done > 0 && parsed == 0 {
 				parsed = stage.Done
 				stop()
 			}
@@ -63,7 +63,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "failed", status.State)
 
-	require.LessOrEqual(t, tasksDone(stopped.run(), "parse"), 30-parsed)
+	require.LessOrEqual(t, tasksDone(stopped.run(), "analyze.parse-reviews"), 30-parsed)
 	requireSameTables(t, whole, stopped, countTables)
 }
 

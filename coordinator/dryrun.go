@@ -11,6 +11,7 @@ import (
 
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
+	"aspectmill/workers/dispatch"
 )
 
 // Forecast is what a run would do.
@@ -45,17 +46,14 @@ func DryRun(ctx context.Context, config Config) (*Forecast, error) {
 		return nil, err
 	}
 	r := newRun(config, overlay{out, scratch}, nil, nil)
-	if err := r.ingest(ctx, files); err != nil {
-		return nil, err
-	}
-	if err := r.steps(ctx); err != nil {
+	if _, err := r.work(ctx, files); err != nil && !errors.Is(err, dispatch.ErrNotDone) {
 		return nil, err
 	}
 	return r.forecast(), nil
 }
 
 func (r *run) forecast() *Forecast {
-	forecast, inputs := &Forecast{Rows: r.corpus.Counts}, r.Ledger.Inputs()
+	forecast, inputs := &Forecast{Rows: r.manifest.Rows}, r.Ledger.Inputs()
 	waiting := false
 	for _, cost := range r.Progress().Stages {
 		if _, planned := inputs[cost.Stage]; !planned || cost.Tasks == 0 {

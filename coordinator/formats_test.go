@@ -14,6 +14,7 @@ import (
 	"aspectmill/results"
 	"aspectmill/results/predictor"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func unpack(t *testing.T, archive string) *job {
@@ -49,7 +50,7 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 
 		j.Settings, j.Inputs = DefaultConfig().Settings, nil
 		j.Ingest.Append, j.Ingest.Delete = true, []string{reviews[0].ReviewID} // so the reviews must come from the store
-		require.Equal(t, Steps, j.run().Steps)
+		require.Equal(t, plan.Steps, j.run().Steps)
 		var marker schemas.Marker
 		require.NoError(t, store.GetJSON(t.Context(), stored.Store, schemas.MarkerKey, &marker))
 		require.Equal(t, schemas.Format, marker.Format, "an older aspectmill must now refuse the store")

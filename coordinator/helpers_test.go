@@ -16,6 +16,7 @@ import (
 	"aspectmill/internal/testbed/demo"
 	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 // job runs the coordinator on one input file and one output folder. It starts as the cheapest
@@ -28,7 +29,7 @@ type job struct {
 func newJob(t *testing.T) *job {
 	config, dir := DefaultConfig(), t.TempDir()
 	config.Inputs, config.Out = []string{filepath.Join(dir, "reviews.jsonl")}, filepath.Join(dir, "out")
-	config.Steps, config.Pairs.Extractor, config.Log = []string{PairsStep}, aspe.Rules, slog.New(slog.DiscardHandler)
+	config.Steps, config.Pairs.Extractor, config.Log = []string{plan.Pairs}, aspe.Rules, slog.New(slog.DiscardHandler)
 	return &job{config, t}
 }
 

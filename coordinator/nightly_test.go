@@ -23,6 +23,7 @@ import (
 	"aspectmill/internal/testbed/demo"
 	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func (j *job) gc(options gc.Options) gc.Report {
@@ -85,7 +86,7 @@ func TestAnyHistoryEndsAsARunFromScratchWould(t *testing.T) {
 
 		outcome := writeInput(nightly, corpus).run()
 		require.Equal(t, []int{added, edited, removed}, []int{outcome.Rows.Added, outcome.Rows.Changed, outcome.Rows.Removed})
-		require.Equal(t, min(1, added+edited), tasksDone(outcome, "parse"), "only the new shard is parsed, also after gc")
+		require.Equal(t, min(1, added+edited), tasksDone(outcome, "analyze.parse-reviews"), "only the new shard is parsed, also after gc")
 		if random.IntN(2) == 0 {
 			nightly.gc(gc.Options{KeepRuns: 2})
 		}
@@ -127,7 +128,7 @@ func TestAfterGCADeletedReviewIsNowhere(t *testing.T) {
 	require.Len(t, status.Runs, 3)
 
 	again := j.run()
-	require.Zero(t, tasksDone(again, "parse")+tasksDone(again, "encode"))
+	require.Zero(t, tasksDone(again, "analyze.parse-reviews")+tasksDone(again, "analyze.encode-reviews"))
 	require.Equal(t, tables, j.lines("pairs"))
 }
 
@@ -142,9 +143,9 @@ func TestADryRunSaysWhatASettingRedoesAndWritesNothing(t *testing.T) {
 	j.Pairs.Window = 7
 	forecast, err := DryRun(t.Context(), j.Config)
 	require.NoError(t, err)
-	require.Contains(t, forecast.Stages, StageForecast{Stage: "parse", Tasks: 1})
-	require.Contains(t, forecast.Stages, StageForecast{Stage: "count", Tasks: 1, ToDo: 1, Reason: "changed: settings"})
-	require.Contains(t, forecast.Later, "apply")
+	require.Contains(t, forecast.Stages, StageForecast{Stage: "analyze.parse-reviews", Tasks: 1})
+	require.Contains(t, forecast.Stages, StageForecast{Stage: "pairs.count-terms", Tasks: 1, ToDo: 1, Reason: "changed: settings"})
+	require.Contains(t, forecast.Later, "resolve.apply-models")
 	require.Equal(t, before, j.files())
 }
 
@@ -156,18 +157,18 @@ func TestADryRunBlamesNoSettingForNewReviews(t *testing.T) {
 	j.gc(gc.Options{KeepRuns: 1})
 	forecast, err := DryRun(t.Context(), j.Config)
 	require.NoError(t, err)
-	require.Contains(t, forecast.Stages, StageForecast{Stage: "list", Tasks: 1, ToDo: 1, Reason: "changed: shard"})
+	require.Contains(t, forecast.Stages, StageForecast{Stage: "pairs.count-terms", Tasks: 1, ToDo: 1, Reason: "changed: shards"})
 }
 
 func TestNoModelOutlivesItsCorpus(t *testing.T) {
 	reviews := demoReviews(60)
 	j := writeInput(newJob(t), reviews[:30])
-	j.Steps, j.Categories.Method, j.Ingest.AcceptLoss = []string{CategoriesStep}, suaex.Paper, true
+	j.Steps, j.Categories.Method, j.Ingest.AcceptLoss = []string{plan.Categories}, suaex.Paper, true
 	j.run()
-	j.Steps = []string{PairsStep}
+	j.Steps = []string{plan.Pairs}
 	writeInput(j, reviews[30:]).run()
-	j.Steps = []string{CategoriesStep}
-	require.Equal(t, 1, tasksDone(j.run(), "vectors"))
+	j.Steps = []string{plan.Categories}
+	require.Equal(t, 1, tasksDone(j.run(), "categories.train-vectors"))
 }
 
 func TestAMergeFileRenamesAnAspectAndTheRunSaysSo(t *testing.T) {

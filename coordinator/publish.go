@@ -1,10 +1,8 @@
 package coordinator
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -13,9 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"aspectmill/internal/platform/store"
-	"aspectmill/internal/report"
 	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/report"
 )
 
 // Outcome is a run that has been published.
@@ -41,11 +40,7 @@ func Version() string {
 }
 
 // publish fills a new run folder, and only then points readers at it.
-func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
-	data, err := r.gatherReport(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (r *run) publish(ctx context.Context, data report.Data) (*Outcome, error) {
 	if err := r.nameParts(ctx); err != nil {
 		return nil, err
 	}
@@ -56,7 +51,7 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 	if err := r.completeManifest(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.writeReport(ctx, folder+schemas.ReportKey, &data); err != nil {
+	if err := (report.Step{Run: r.plan}).Write(ctx, folder+schemas.ReportKey, &r.manifest, &data); err != nil {
 		return nil, err
 	}
 	published := results.Run{Manifest: r.manifest, Store: r.Store}
@@ -70,9 +65,9 @@ func (r *run) publish(ctx context.Context) (_ *Outcome, err error) {
 func (r *run) nameParts(ctx context.Context) error {
 	r.manifest.Tables = map[string]schemas.TableSize{}
 	for _, table := range schemas.Tables {
-		all := r.partsOf(table)
+		all := r.plan.PartsOf(table)
 		if len(all) == 0 {
-			empty, err := store.SaveEmptyPart(ctx, r.Store, table, r.corpus.Catalog.Keep)
+			empty, err := store.SaveEmptyPart(ctx, r.Store, table, r.plan.Corpus.Keep)
 			if err != nil {
 				return err
 			}
@@ -81,7 +76,7 @@ func (r *run) nameParts(ctx context.Context) error {
 		var size schemas.TableSize
 		for i, part := range all {
 			if part.Rows > 0 || size.Parts == 0 && i == len(all)-1 {
-				r.files[r.manifest.PartName(part.Table, size.Parts)] = part.Blob
+				r.plan.AddFile(r.manifest.PartName(part.Table, size.Parts), part.Blob)
 				size.Parts, size.Rows = size.Parts+1, size.Rows+part.Rows
 			}
 		}
@@ -93,7 +88,7 @@ func (r *run) nameParts(ctx context.Context) error {
 func (r *run) copyFiles(ctx context.Context, folder string) error {
 	copies, ctx := errgroup.WithContext(ctx)
 	copies.SetLimit(8)
-	for name, blob := range r.files {
+	for name, blob := range r.plan.Output().Files {
 		copies.Go(func() error {
 			if _, err := store.GetBlob(ctx, r.Store, blob); err != nil { // readers check no hash, so this must
 				return err
@@ -105,11 +100,9 @@ func (r *run) copyFiles(ctx context.Context, folder string) error {
 }
 
 func (r *run) completeManifest(ctx context.Context) (err error) {
-	state := schemas.State{Catalog: r.corpus.Catalog, Kept: map[string]schemas.KeptModel{}, Tasks: r.Tasks(), Inputs: r.Ledger.Inputs()}
-	state.Aspects = cmp.Or(schemas.Blob(r.aspectNames), r.previous.Aspects)
-	maps.Copy(state.Kept, r.previous.Kept)
-	maps.Copy(state.Kept, r.kept)
-	encoded, err := json.Marshal(state)
+	output := r.plan.Output()
+	output.Next.Tasks, output.Next.Inputs = r.Tasks(), r.Ledger.Inputs()
+	encoded, err := json.Marshal(output.Next)
 	if err != nil {
 		return err
 	}
@@ -117,7 +110,8 @@ func (r *run) completeManifest(ctx context.Context) (err error) {
 	if m.State, err = store.PutBlob(ctx, r.Store, encoded); err != nil {
 		return err
 	}
-	m.Steps = slices.DeleteFunc(slices.Clone(Steps), func(step string) bool { return !r.wants(step) || m.Skipped[step] != "" })
+	m.Steps = slices.DeleteFunc(slices.Clone(plan.Steps), func(step string) bool { return !r.plan.Wants(step) })
+	m.Skipped, m.Ratings, m.Rows.NotEnglish = output.Skipped, output.Ratings, output.NotEnglish
 	m.Stages, m.Finished = r.Progress().Stages, time.Now().UTC()
 	m.Settings, err = json.Marshal(r.Settings)
 	return err

@@ -16,11 +16,12 @@ import (
 	"aspectmill/internal/reviews"
 	"aspectmill/results/predictor"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func newRatingsJob(t *testing.T) *job {
 	j := newJob(t)
-	j.Steps, j.Ratings.Tokens.Sample, j.Ratings.Tokens.Width, j.Ratings.Network.Epochs = []string{RatingsStep}, 8000, 8, 4
+	j.Steps, j.Ratings.Tokens.Sample, j.Ratings.Tokens.Width, j.Ratings.Network.Epochs = []string{plan.Ratings}, 8000, 8, 4
 	return j
 }
 
@@ -117,9 +118,10 @@ func TestRatingsOnPlantedTastes(t *testing.T) {
 		night = append(night, planted.Review{ID: "late", User: "newcomer", Item: "item0", Rating: 1, Text: "The strap is dreadful."})
 		for _, rows := range [][]planted.Review{night, append(night, planted.Review{ID: "later", User: "user0", Item: "novelty", Rating: 5, Text: "Fine."})} {
 			outcome := writeInput(j, rows).run()
-			assert.Equal(t, 1, tasksDone(outcome, "encode"))
-			assert.Equal(t, 1, tasksDone(outcome, "distil"))
-			assert.False(t, slices.ContainsFunc(outcome.Stages, func(s schemas.StageCost) bool { return s.Stage == "train" || s.Stage == "adapt" }))
+			assert.Equal(t, 1, tasksDone(outcome, "analyze.encode-reviews"))
+			assert.False(t, slices.ContainsFunc(outcome.Stages, func(s schemas.StageCost) bool {
+				return s.Stage == "ratings.train-heads" || s.Stage == "ratings.train-token-layers"
+			}))
 			_, err := gc.Run(t.Context(), j.Out, gc.Options{KeepRuns: 1})
 			require.NoError(t, err)
 

@@ -91,6 +91,9 @@ func (r *run) dropDamaged() error {
 	if r.isDamaged(r.previous.Aspects) {
 		r.previous.Aspects = ""
 	}
+	if slices.ContainsFunc(r.previous.Fingerprints, func(blob schemas.Rows[schemas.Fingerprint]) bool { return r.isDamaged(schemas.Blob(blob)) }) {
+		r.previous.Fingerprints = nil
+	}
 	maps.DeleteFunc(r.previous.Kept, func(_ string, kept schemas.KeptModel) bool { return r.isDamaged(schemas.BlobsIn(kept.Model)...) })
 	return nil
 }

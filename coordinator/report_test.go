@@ -10,6 +10,7 @@ import (
 	"aspectmill/internal/suaex"
 	"aspectmill/internal/testbed/demo"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
@@ -43,7 +44,7 @@ func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
 
 func TestACategoryNamedAfterAnAddressIsMasked(t *testing.T) {
 	j := writeInput(newJob(t), demoReviews(60))
-	j.Steps, j.Categories.Method = []string{PairsStep, CategoriesStep}, suaex.Paper
+	j.Steps, j.Categories.Method = []string{plan.Pairs, plan.Categories}, suaex.Paper
 	j.Categories.Given = []suaex.Category{{Name: "bob@example.com", Words: []string{"battery"}}, {Name: "sound", Words: []string{"sound"}}}
 	outcome := j.run()
 	require.Contains(t, strings.Join(j.lines("item_categories"), ""), "bob@example.com")

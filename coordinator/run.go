@@ -3,14 +3,14 @@ package coordinator
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"aspectmill/coordinator/ingest"
-	"aspectmill/internal/aspe"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/report"
 	"aspectmill/workers/dispatch"
 )
 
@@ -18,30 +18,18 @@ import (
 type run struct {
 	Config
 	*dispatch.Dispatcher
-	plan
+	plan *plan.Run
 
 	previous schemas.State  // of the last published run
 	damaged  []schemas.Blob // not to be taken from it
-	corpus   ingest.Result
-
-	mu          sync.Mutex // guards what the steps, which run at once, gather below
-	manifest    schemas.Manifest
-	parts       []schemas.Part
-	files       map[string]schemas.Blob
-	kept        map[string]schemas.KeptModel
-	aspectNames schemas.Value[aspe.Model]     // that the pairs table has
-	totals      schemas.Value[schemas.Totals] // of the whole corpus
+	manifest schemas.Manifest
 }
 
 func newRun(config Config, out store.Store, tasks *queue.Queue, damaged []schemas.Blob) *run {
 	now := time.Now().UTC()
 	return &run{
 		Config: config, Dispatcher: &dispatch.Dispatcher{Store: out, Queue: tasks, Log: config.Log}, damaged: damaged,
-		files: map[string]schemas.Blob{}, kept: map[string]schemas.KeptModel{},
-		manifest: schemas.Manifest{
-			Format: schemas.Format, Run: now.Format(schemas.RunIDLayout), Version: Version(), Started: now,
-			Skipped: map[string]string{},
-		},
+		manifest: schemas.Manifest{Format: schemas.Format, Run: now.Format(schemas.RunIDLayout), Version: Version(), Started: now},
 	}
 }
 
@@ -53,13 +41,23 @@ func (r *run) do(ctx context.Context, files []ingest.File) (_ *Outcome, err erro
 	}()
 	stopWatching := r.watch(ctx)
 	defer func() { stopWatching(err) }()
+	data, err := r.work(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	return r.publish(ctx, data)
+}
+
+// work does all but publishing.
+func (r *run) work(ctx context.Context, files []ingest.File) (data report.Data, err error) {
 	if err := r.ingest(ctx, files); err != nil {
-		return nil, err
+		return data, err
 	}
-	if err := r.steps(ctx); err != nil {
-		return nil, err
+	steps, err := r.newSteps(ctx)
+	if err != nil {
+		return data, err
 	}
-	return r.publish(ctx)
+	return steps.run(ctx)
 }
 
 func (r *run) ingest(ctx context.Context, files []ingest.File) error {
@@ -68,41 +66,20 @@ func (r *run) ingest(ctx context.Context, files []ingest.File) error {
 	if err != nil {
 		return err
 	}
-	if r.corpus, err = ingest.Run(ctx, r.Store, r.Config.Log, r.previous.Catalog, files, r.Ingest); err != nil {
+	corpus, err := ingest.Run(ctx, r.Store, r.Config.Log, r.previous.Catalog, files, r.Ingest)
+	if err != nil {
 		return err
 	}
 	r.Spent("ingest", started)
-	if err := r.corpus.DropModelsOfErased(ctx, r.Store, r.previous.Kept); err != nil {
+	if err := corpus.DropModelsOfErased(ctx, r.Store, r.previous.Kept); err != nil {
 		return err
 	}
-	if r.corpus.Replaced { // also the models of the steps that this run leaves out
-		r.previous.Kept = nil
-	}
-	r.manifest.Erasing = !slices.Equal(r.previous.Catalog.Erased, r.corpus.Catalog.Erased)
-	r.manifest.Rows, r.parts = r.corpus.Counts, r.corpus.Parts
-	for _, source := range r.corpus.Catalog.Sources {
+	r.plan = &plan.Run{Dispatcher: r.Dispatcher, Previous: r.previous, Chosen: r.Steps, Retrain: r.Retrain}
+	r.plan.Begin(plan.Corpus{Catalog: corpus.Catalog, Reviews: corpus.Counts.Reviews, Rated: corpus.Rated, LastDay: corpus.LastDay, Sketch: corpus.Sketch})
+	r.plan.AddParts(corpus.Parts...)
+	r.manifest.Rows, r.manifest.Erasing = corpus.Counts, !slices.Equal(r.previous.Catalog.Erased, corpus.Catalog.Erased)
+	for _, source := range corpus.Catalog.Sources {
 		r.manifest.Inputs = append(r.manifest.Inputs, schemas.Input{File: source.Name, Format: source.Format, Columns: source.Columns, Rows: source.Rows})
 	}
 	return nil
-}
-
-// addParts publishes parts of tables.
-func (r *run) addParts(parts ...schemas.Part) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.parts = append(r.parts, parts...)
-}
-
-// addFile publishes a blob under a path in the run's folder.
-func (r *run) addFile(name string, blob schemas.Blob) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.files[name] = blob
-}
-
-// record changes the manifest.
-func (r *run) record(change func(*schemas.Manifest)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change(&r.manifest)
 }

@@ -80,13 +80,15 @@ type RowCounts struct {
 
 // StageCost is the work of one stage, so far or in all.
 type StageCost struct {
-	Stage   string    `json:"stage"`
-	Models  string    `json:"models,omitempty"`
-	Tasks   int       `json:"tasks"`
-	Reused  int       `json:"reused"`  // found done in the store
-	Done    int       `json:"done"`    // in this run
-	Seconds float64   `json:"seconds"` // summed over its tasks
-	Started time.Time `json:"started"`
+	Stage  string `json:"stage"`
+	Models string `json:"models,omitempty"`
+	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
+	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
+	Tasks        int                 `json:"tasks"`
+	Reused       int                 `json:"reused"`  // found done in the store
+	Done         int                 `json:"done"`    // in this run
+	Seconds      float64             `json:"seconds"` // summed over its tasks
+	Started      time.Time           `json:"started"`
 }
 
 // Open returns how many of the stage's tasks are still to do.
@@ -110,7 +112,9 @@ type State struct {
 	Catalog Catalog              `json:"catalog"`
 	Kept    map[string]KeptModel `json:"kept,omitempty"`
 	Aspects Blob                 `json:"aspects,omitempty"` // the model behind the pairs that were last published
-	Tasks   []Digest             `json:"tasks"`             // all that the run rested on
+	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
+	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
+	Tasks        []Digest            `json:"tasks"` // all that the run rested on
 	// Inputs has a digest of each argument of each stage, from which a dry run tells what changed.
 	Inputs map[string]map[string]string `json:"inputs"`
 }
@@ -124,7 +128,14 @@ type Compacted struct {
 
 // KeptModel is a model that later runs use instead of fitting their own.
 type KeptModel struct {
-	Settings string          `json:"settings"` // a digest
-	Reviews  int             `json:"reviews"`  // in the corpus when it was fitted
+	Settings string          `json:"settings"`         // a digest, which covers the versions of the stages that fit it
+	Reviews  int             `json:"reviews"`          // in the corpus when it was fitted
+	Corpus   Sketch          `json:"corpus,omitempty"` // that it was fitted on
 	Model    json.RawMessage `json:"model"`
+}
+
+// Fingerprint is a hash of all of a review's published rows.
+type Fingerprint struct {
+	ReviewID string
+	Hash     uint64
 }

@@ -1,14 +1,5 @@
 package schemas
 
-import (
-	"aspectmill/internal/apre"
-	"aspectmill/internal/apre/baseline"
-	"aspectmill/internal/apre/bias"
-	"aspectmill/internal/apre/impact"
-	"aspectmill/internal/apre/ratings"
-	"aspectmill/internal/apre/serve"
-)
-
 // Predictions is the table of the ratings step.
 const Predictions Table[Prediction] = "predictions"
 
@@ -29,53 +20,47 @@ type Ratings struct {
 	Validation int `json:"validation"`
 	Test       int `json:"test"`
 
-	Mean     baseline.Score   `json:"mean"`
-	Biases   baseline.Score   `json:"biases"`
-	APRE     baseline.Score   `json:"apre"`
-	Variants []baseline.Score `json:"variants,omitempty"` // from `eval ratings`
+	Mean     Score   `json:"mean"`
+	Biases   Score   `json:"biases"`
+	APRE     Score   `json:"apre"`
+	Variants []Score `json:"variants,omitempty"` // from `eval ratings`
 
-	Trust        apre.Channels `json:"trust"`
-	Curve        apre.Curve    `json:"curve"`
-	TokenCurve   apre.Curve    `json:"token_curve"` // of the stars that a review's text suggests
-	Placeholders []string      `json:"placeholders,omitempty"`
+	Trust        Trust    `json:"trust"`
+	Curve        Curve    `json:"curve"`
+	TokenCurve   Curve    `json:"token_curve"` // of the stars that a review's text suggests
+	Placeholders []string `json:"placeholders,omitempty"`
 }
 
-// Distilled is a shard as the ratings step reads it. Its blobs go row for row.
-type Distilled struct {
-	Ratings Rows[ratings.Rating] // zero where a review lacks stars or an item
-	Remarks Rows[apre.Remarks]
-	Vectors Rows[apre.Vectors] `json:",omitempty"`
-	Dead    RowSet             `json:",omitempty"`
+// Score is a predictor's error, and its gain over tuned biases on the same ratings.
+type Score struct {
+	Name string  `json:"name"`
+	MSE  float64 `json:"mse"`
+	Gain float64 `json:"gain"`
+	Low  float64 `json:"gain_low"` // the gain's 95% interval
+	High float64 `json:"gain_high"`
 }
 
-// ModelFolder is where a run publishes APRE's graphs, and ServedKey is the Served in it.
+// Trust is the weight that each of APRE's channels earned on validation.
+type Trust struct {
+	Explicit float32 `json:"explicit"`
+	Implicit float32 `json:"implicit"`
+}
+
+// Curve is a training's history, in mean squared error.
+type Curve struct {
+	Untrained float64 `json:"untrained"` // the validation error before the first epoch
+	Epochs    []Epoch `json:"epochs"`
+	Best      int     `json:"best"` // the epoch whose weights were kept, from 1; 0 if none beat Untrained
+}
+
+// Epoch is a point on a learning curve.
+type Epoch struct {
+	Training   float64 `json:"training"`
+	Validation float64 `json:"validation"`
+}
+
+// The ratings step's files in a run's folder.
 const (
-	ModelFolder = "model/"
-	ServedKey   = ModelFolder + "served.arrow"
+	ModelFolder = "model/"                     // APRE's graphs
+	ServedKey   = ModelFolder + "served.arrow" // what predict, explain and recommend read
 )
-
-// Served is all that predict, explain and recommend read.
-type Served struct {
-	Model   serve.Model
-	Buckets [2][]Bucket // by ratings.Side, then by the hash of an id
-}
-
-// Bucket is the profiles of some users or items, in order of id.
-type Bucket struct {
-	Profiles Rows[serve.Profile]
-	Quotes   Rows[Quotes] // row for row
-}
-
-// Quotes are one profile's.
-type Quotes struct{ Quotes []serve.Quote }
-
-// OwnerBias is a user's or an item's bias, on its way to the task that makes its profile.
-type OwnerBias struct {
-	ID string
-	bias.Bias
-}
-
-// Effects is what praise and complaints do to a review's stars.
-type Effects struct {
-	Aspects map[string]impact.Aspect
-}

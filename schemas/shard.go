@@ -1,11 +1,10 @@
 package schemas
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"slices"
 	"time"
-
-	"aspectmill/internal/aspe"
-	"aspectmill/internal/nlp/text"
 )
 
 // Review is a checked and identified input row. An absent value is the zero value.
@@ -39,26 +38,17 @@ var FieldNames = [Fields]string{"text", "title"}
 // Field returns the review's text or title.
 func (r Review) Field(field int) string { return [Fields]string{r.Text, r.Title}[field] }
 
-// Parse is the analysis of one review. A field that is not mined has no sentences.
-type Parse struct {
-	English   bool
-	Sentences [Fields][]text.Sentence
-}
-
-// Findings is the candidate pairs of one review.
-type Findings struct {
-	Candidates [Fields][]aspe.Candidate
-}
-
-// Shard is a sealed batch of reviews, with what the costly stages made of it, row for row.
-// Its blobs never change: a review that is edited or deleted only joins Dead.
+// Shard is a sealed batch of reviews, and the columns that stages have added to it. A task is given only the columns
+// that its stage reads. A shard's blobs never change: a review that is edited or deleted only joins Dead.
 type Shard struct {
-	Reviews  Rows[ShardRow] `json:"reviews"`
-	Parses   Rows[Parse]    `json:"parses,omitempty"`
-	Findings Rows[Findings] `json:"findings,omitempty"` // the rules', or the rules' and the tagger's combined
-	Dead     RowSet         `json:"dead,omitempty"`
-	Copies   RowSet         `json:"copies,omitempty"` // live rows that corpus totals leave out
+	ID      Blob    `json:"id"` // that of its sealed rows, by which gc finds the tasks on it
+	Columns Columns `json:"columns"`
+	Dead    RowSet  `json:"dead,omitempty"`
+	Copies  RowSet  `json:"copies,omitempty"` // live rows that corpus totals leave out
 }
+
+// Columns names a blob for each column of a shard. Each blob has a row for every row of the shard.
+type Columns map[string]Blob
 
 // RowSet is some of a shard's row numbers, ascending.
 type RowSet []int32
@@ -68,3 +58,12 @@ func (s RowSet) Has(row int) bool {
 	_, found := slices.BinarySearch(s, int32(row))
 	return found
 }
+
+// HashID spreads ids evenly, for samples and partitions.
+func HashID(id string) uint64 {
+	sum := sha256.Sum256([]byte(id))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// Partition returns which of n partitions an item or a user belongs to.
+func Partition(id string, n int) int { return int(HashID(id) % uint64(n)) }

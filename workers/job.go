@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/cache"
 	"aspectmill/internal/neural/hub"
 	"aspectmill/internal/neural/onnx"
@@ -54,6 +55,19 @@ func (j *Job) ModelDir(ctx context.Context, model schemas.Model) (string, error)
 		}
 		return nil
 	})
+}
+
+// OpenBERT loads a pretrained model from the store, in int8.
+func (j *Job) OpenBERT(ctx context.Context, model schemas.Model) (*bert.Encoder, error) {
+	runtime, err := j.Runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := j.ModelDir(ctx, model)
+	if err != nil {
+		return nil, err
+	}
+	return bert.NewEncoder(ctx, runtime, bert.Options{Name: dir, Int8: true})
 }
 
 // SaveCheckpoint stores a long task's progress until the task is done.

@@ -1,9 +1,10 @@
-// Package workers takes tasks from the queue and runs them. Packages cpu and gpu hold the stages.
+// Package workers takes tasks from the queue and runs them. The stages are in the folders under steps/.
 package workers
 
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"aspectmill/schemas"
 )
@@ -20,18 +21,43 @@ const (
 // Stage is a pure function from Args to Result. Both are small and go through JSON; data lies in
 // the blobs that they name. Run may be called twice for one task, even at once.
 type Stage[Args, Result any] struct {
-	Name string
+	Name string // feature.verb-noun
 	Role Role
-	// Version must rise whenever the same arguments would give another result.
+	// Version must rise whenever the same arguments would give another result. It is the stage's own number plus the
+	// Version of each method that it runs, so that a change to a method raises them all.
 	Version int
 	// Models returns a digest of the embedded weights that the stage uses, if it uses any.
 	Models func() string
-	// RowForRow promises that every blob in the result is a schemas.Rows with one row for each row
-	// of the shard in Args, dead rows too, and that Args holds no tombstones. Such a result
-	// outlives edits to its shard, and gc compacts the two together.
+	// Reads lists the columns of a shard that the stage needs. Its tasks are given no others.
+	Reads []AnyColumn
+	// RowForRow promises that the result is columns of one shard, filled for dead rows too. Its tasks are not told
+	// which rows are dead, so the result outlives edits to the shard, and gc compacts the two together.
 	RowForRow bool
 
 	Run func(ctx context.Context, job *Job, args Args) (Result, error)
+}
+
+// On returns the stage for another kind of worker, where a setting spares it ONNX Runtime.
+func (s Stage[Args, Result]) On(role Role) Stage[Args, Result] {
+	s.Role = role
+	return s
+}
+
+// AlsoReading returns the stage with more columns, where a setting calls for them.
+func (s Stage[Args, Result]) AlsoReading(columns ...AnyColumn) Stage[Args, Result] {
+	s.Reads = slices.Concat(s.Reads, columns)
+	return s
+}
+
+// Narrow returns shards as the stage's tasks may see them.
+func (s Stage[Args, Result]) Narrow(shards []schemas.Shard) []schemas.Shard {
+	narrowed := Only(shards, s.Reads...)
+	if s.RowForRow {
+		for i := range narrowed {
+			narrowed[i].Dead, narrowed[i].Copies = nil, nil
+		}
+	}
+	return narrowed
 }
 
 // Info describes a stage apart from its types.

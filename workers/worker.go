@@ -1,6 +1,7 @@
 package workers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,7 +27,8 @@ type Worker struct {
 	Queue  *queue.Queue
 	Store  store.Store // it serves the runs whose output lies here or below, and no others
 	Stages []AnyStage
-	Slots  int // tasks at once; each takes one core
+	Role   Role // the queue that it takes from; empty for those of all its stages
+	Slots  int  // tasks at once; each takes one core
 	Device onnx.Device
 	Log    *slog.Logger
 	// Observe, if set, is told of every attempt.
@@ -42,7 +44,7 @@ type Worker struct {
 func (w *Worker) Run(intake, work context.Context) error {
 	var roles []Role
 	for _, stage := range w.Stages {
-		if role := stage.Info().Role; !slices.Contains(roles, role) {
+		if role := cmp.Or(w.Role, stage.Info().Role); !slices.Contains(roles, role) {
 			roles = append(roles, role)
 		}
 	}

@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"aspectmill/coordinator"
+	"aspectmill/steps/plan"
 )
 
 // choices are the values that a shell offers for a flag, on whichever command has it.
 var choices = map[string][]string{
-	"steps":           coordinator.Steps,
+	"steps":           plan.Steps,
 	"extractor":       {"both", "tagger", "rules", "paper"},
 	"category-method": {"best", "paper"},
 	"device":          {"auto", "cpu", "cuda"},

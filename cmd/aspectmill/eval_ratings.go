@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
-	"aspectmill/internal/apre/baseline"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 func newEvalRatingsCommand() *cobra.Command {
@@ -58,7 +58,7 @@ An INPUT is whatever "run" takes, or the output folder of a run.`,
 			}
 			defer func() { err = errors.Join(err, os.RemoveAll(work)) }()
 		}
-		config.Inputs, config.Out, config.Steps = reviewsOf(inputs), filepath.Join(work, "eval-ratings"), []string{coordinator.RatingsStep}
+		config.Inputs, config.Out, config.Steps = reviewsOf(inputs), filepath.Join(work, "eval-ratings"), []string{plan.Ratings}
 		config.Ratings.ByTime, config.Ratings.Ablate, config.Ingest.AcceptLoss = split == "time", true, true
 
 		config.Stdin, config.Log = command.InOrStdin(), slog.Default()
@@ -89,7 +89,7 @@ func printRatingScores(command *cobra.Command, r *schemas.Ratings) error {
 	p.linef("%d ratings to train on, %d to validate, %d to test", r.Training, r.Validation, r.Test)
 	p.line()
 	p.linef("%-38s %7s  %s", "", "MSE", "gain over tuned biases, with its 95% interval")
-	for _, score := range slices.Concat([]baseline.Score{r.Mean, r.Biases}, r.Variants[:1], []baseline.Score{r.APRE}, r.Variants[1:]) {
+	for _, score := range slices.Concat([]schemas.Score{r.Mean, r.Biases}, r.Variants[:1], []schemas.Score{r.APRE}, r.Variants[1:]) {
 		gain := fmt.Sprintf("%+6.2f%%  (%+.2f%% to %+.2f%%)", 100*score.Gain, 100*score.Low, 100*score.High)
 		if score == r.Biases {
 			gain = ""

@@ -5,8 +5,8 @@ import (
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/neural/onnx"
-	"aspectmill/workers/extract"
-	"aspectmill/workers/gpu"
+	"aspectmill/steps/analyze"
+	"aspectmill/steps/extract"
 )
 
 func newExtractCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func newExtractCommand() *cobra.Command {
 		if err := settings.Validate(); err != nil {
 			return badInput(err)
 		}
-		tag, err := gpu.NewTag(command.Context(), device, weights, settings.Extractor)
+		tag, err := analyze.NewTag(command.Context(), device, weights, settings.Extractor)
 		if err != nil {
 			return err
 		}

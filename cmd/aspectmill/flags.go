@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"aspectmill/coordinator"
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/internal/reviews"
+	"aspectmill/steps/ratings"
 )
 
 // The flags that several commands share.
@@ -73,7 +73,7 @@ func addTaggerFlag(flags *pflag.FlagSet, file *string) {
 	flags.StringVar(file, "tagger", "", "`file` of weights that \"train tagger\" wrote, in place of the shipped ones")
 }
 
-func addRatingFlags(flags *pflag.FlagSet, settings *coordinator.RatingSettings) {
+func addRatingFlags(flags *pflag.FlagSet, settings *ratings.Settings) {
 	tokens, network := &settings.Tokens, &settings.Network
 	flags.StringVar(&settings.Encoder, "encoder", "", "a BERT for APRE, by hub `name` or folder (default: the tagger's, which saves a pass)")
 	flags.StringSliceVar(&settings.Placeholders, "placeholder-users", nil, "user `ids` that stand for \"anonymous\", besides those detected")

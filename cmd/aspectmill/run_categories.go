@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"aspectmill/coordinator"
 	"aspectmill/internal/suaex"
+	"aspectmill/steps/categories"
 )
 
 // addCategoryFlags returns a function that reads --categories, which may name a file, into settings.
-func addCategoryFlags(flags *pflag.FlagSet, settings *coordinator.CategorySettings) (readCategories func() error) {
+func addCategoryFlags(flags *pflag.FlagSet, settings *categories.Settings) (readCategories func() error) {
 	given := flags.StringSlice("categories", nil, "`names`, as in food,staff=service+waiter, or a file of them (default: found in the corpus)")
 	flags.BoolVar(&settings.Widen, "widen-categories", false, "add WordNet relatives and corpus neighbours to their reference words")
 	flags.StringVar((*string)(&settings.Method), "category-method", string(settings.Method), "best, or paper (SUAEx as published; needs no BERT)")

@@ -11,7 +11,7 @@ import (
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/testbed/gold"
-	"aspectmill/workers/gpu"
+	"aspectmill/steps/analyze"
 )
 
 func newTrainConfidenceCommand() *cobra.Command {
@@ -72,7 +72,7 @@ func tagLabelled(ctx context.Context, labelled []aspe.Labelled) error {
 	}
 	tagged, err := shipped.Tag(ctx, docs)
 	for i, pairs := range tagged {
-		labelled[i].Tagged = gpu.Tagged(pairs)
+		labelled[i].Tagged = analyze.Tagged(pairs)
 	}
 	return errors.Join(err, shipped.Close())
 }

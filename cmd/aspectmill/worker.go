@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aspectmill/coordinator"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/platform/metrics"
 	"aspectmill/internal/platform/queue"
@@ -17,8 +18,6 @@ import (
 	"aspectmill/results"
 	"aspectmill/schemas"
 	"aspectmill/workers"
-	"aspectmill/workers/cpu"
-	"aspectmill/workers/gpu"
 )
 
 type workerFlags struct {
@@ -55,8 +54,8 @@ On SIGTERM a worker finishes the tasks in hand and exits. Killing it loses only 
 
 func runWorker(ctx context.Context, worker *workers.Worker, options workerFlags) (err error) {
 	role := workers.Role(options.role)
-	worker.Stages = map[workers.Role][]workers.AnyStage{workers.CPU: cpu.Stages, workers.GPU: gpu.Stages}[role]
-	if options.nats.URL == "" || options.store == "" || worker.Stages == nil || worker.Slots < 1 {
+	worker.Role, worker.Stages = role, coordinator.Stages
+	if options.nats.URL == "" || options.store == "" || role != workers.CPU && role != workers.GPU || worker.Slots < 1 {
 		return badInput(errors.New("a worker needs --nats URL, --store DIR|s3://BUCKET, --role cpu|gpu, and --workers of at least 1"))
 	}
 	if worker.Store, err = store.Open(options.store); err != nil {

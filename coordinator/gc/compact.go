@@ -14,7 +14,7 @@ func (c *collector) compact(ctx context.Context, catalog schemas.Catalog, commit
 	commitsOn := map[schemas.Blob][]schemas.Commit{}
 	for _, commit := range commits {
 		if commit.RowForRow {
-			for _, blob := range schemas.BlobsIn(commit.Args) {
+			for _, blob := range slices.Compact(slices.Sorted(slices.Values(schemas.BlobsIn(commit.Args)))) {
 				commitsOn[blob] = append(commitsOn[blob], commit)
 			}
 		}

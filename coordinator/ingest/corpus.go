@@ -18,14 +18,14 @@ type corpus struct {
 	trustIDs bool
 
 	rejects table[schemas.Reject]
-	delta   table[schemas.DeltaRow]
 	counts  schemas.RowCounts
 	rated   int
 	present present
+	sketch  schemas.Sketch
 
 	turnover spill.Groups // a move for each review that is no longer, or not yet, under the same id; by content
-	// Of the last run's reviews: all, those that have gone, and those that have gone unasked. One that only has another id has not.
-	before, gone, lost int
+	// Of the last run's reviews: all, and those that have gone unasked. One that only has another id has not.
+	before, lost int
 	// Of those whose ids were sent again: all, and the values that they lost.
 	resent int
 	blanks blanks
@@ -47,9 +47,6 @@ func newCorpus(shards *shardSet, w *writes, previous schemas.Catalog, options Op
 		present: newPresent(),
 		rejects: table[schemas.Reject]{name: schemas.Rejects, writes: w, order: func(a, b schemas.Reject) int {
 			return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
-		}},
-		delta: table[schemas.DeltaRow]{name: schemas.Delta, writes: w, order: func(a, b schemas.DeltaRow) int {
-			return strings.Compare(a.ReviewID, b.ReviewID)
 		}},
 	}
 }
@@ -88,21 +85,13 @@ func (c *corpus) record(before, now *entry) { c.account(before, now, false) }
 func (c *corpus) erase(review *entry) { c.account(review, nil, true) }
 
 func (c *corpus) account(before, now *entry, asked bool) {
-	either := cmp.Or(now, before)
-	if either == nil {
-		return
-	}
-	note := func(change string, count *int) {
-		c.delta.add(schemas.DeltaRow{ReviewID: either.ID, Change: change})
-		*count++
-	}
 	switch {
 	case before == nil && now != nil:
-		note("added", &c.counts.Added)
+		c.counts.Added++
 	case before != nil && now == nil:
-		note("removed", &c.counts.Removed)
+		c.counts.Removed++
 	case before != nil && before.Version != now.Version:
-		note("changed", &c.counts.Changed)
+		c.counts.Changed++
 		c.replaced.add(before)
 	}
 	if before != nil && now != nil && now.sent() {
@@ -154,6 +143,7 @@ func (c *corpus) keep(review *entry) {
 		c.rated++
 	}
 	c.present.add(review.Time)
+	c.sketch.Add(review.Content)
 }
 
 func (c *corpus) countLosses(ctx context.Context) error {
@@ -163,7 +153,6 @@ func (c *corpus) countLosses(ctx context.Context) error {
 		for _, move := range records {
 			n[move[0]]++
 		}
-		c.gone += max(n[left]+n[dropped]+n[overwritten]-n[came]-n[arrived], 0)
 		c.lost += max(n[dropped]-n[arrived], 0)
 		rewritten += max(n[overwritten]-n[came]-n[arrived], 0)
 		return nil

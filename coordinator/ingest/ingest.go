@@ -53,11 +53,10 @@ func DefaultOptions() Options { return Options{MaxMalformed: 1, ShardRows: 1024}
 type Result struct {
 	Catalog schemas.Catalog
 	Counts  schemas.RowCounts
-	Parts   []schemas.Part // of the rejects and delta tables
+	Parts   []schemas.Part // of the rejects table
 	Rated   int            // reviews with a rating, a user and an item
 	LastDay time.Time      // of the latest review, if any has a time
-	// Replaced is true if most of the last run's reviews have gone.
-	Replaced bool
+	Sketch  schemas.Sketch
 
 	erasedWords map[string]bool // of the reviews that this run erased
 }
@@ -213,14 +212,13 @@ func (in *ingestion) check() error {
 // finish stores what is still held, and describes the corpus.
 func (in *ingestion) finish(ctx context.Context) (Result, error) {
 	in.corpus.rejects.flush()
-	in.corpus.delta.flush()
 	shards, err := in.shards.catalog(ctx) // which waits for all writes
 	if err != nil {
 		return Result{}, err
 	}
 	result := Result{
 		Catalog: schemas.Catalog{Shards: shards, ShardRows: in.options.ShardRows, Roles: in.rolesAfter(), Layouts: in.layouts.known},
-		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.present.day(), Replaced: 2*in.corpus.gone > in.corpus.before,
+		Counts:  in.corpus.counts, Rated: in.corpus.rated, LastDay: in.corpus.present.day(), Sketch: in.corpus.sketch,
 	}
 	if result.erasedWords, err = in.shards.wordsOf(ctx, in.erased.rows); err != nil {
 		return Result{}, err
@@ -244,7 +242,7 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		result.Catalog.Columns = withColumns(in.previous.Columns, result.Catalog.Sources)
 	}
 	result.Counts.Rejected, result.Counts.Taken = in.corpus.rejects.rows, result.Counts.Read-in.corpus.rejects.rows
-	for _, part := range slices.Concat(in.corpus.rejects.parts, in.corpus.delta.parts) {
+	for _, part := range in.corpus.rejects.parts {
 		result.Parts = append(result.Parts, *part)
 	}
 	return result, nil

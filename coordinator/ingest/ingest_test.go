@@ -146,9 +146,9 @@ func TestAppendAndDelete(t *testing.T) {
 	night := csvFile("b", header, "x,2024-01-01,edited", "z,2024-02-01,stale", "v,2024-04-01,five")
 	want := map[string]string{"x": "edited", "y": "two", "z": "three", "v": "five"}
 	require.Equal(t, want, n.take(night))
-	require.Equal(t, []schemas.DeltaRow{{ReviewID: "v", Change: "added"}, {ReviewID: "w", Change: "removed"}, {ReviewID: "x", Change: "changed"}}, rowsOf(n, schemas.Delta))
+	require.Equal(t, []int{1, 1, 1}, []int{n.last.Counts.Added, n.last.Counts.Changed, n.last.Counts.Removed})
 	require.Equal(t, want, n.take(night))
-	require.Empty(t, rowsOf(n, schemas.Delta))
+	require.Zero(t, n.last.Counts.Added+n.last.Counts.Changed+n.last.Counts.Removed)
 }
 
 func TestAFileLeftAmongTheAdditionsUndoesNoDeletion(t *testing.T) {
@@ -235,10 +235,11 @@ func TestTheLastDeletionCanBeSentTwice(t *testing.T) {
 func TestACorpusIsReplacedByItsContentNotItsIDs(t *testing.T) {
 	n := newNights(t)
 	n.take(csvFile("a", "review_id,text", "1,one", "2,two"))
+	first := n.last.Sketch
 	n.take(csvFile("a", "review_id,text", "3,one", "4,two"))
-	require.False(t, n.last.Replaced)
+	require.False(t, first.MostlyGone(n.last.Sketch))
 	n.take(csvFile("a", "review_id,text", "3,three", "4,four"))
-	require.True(t, n.last.Replaced)
+	require.True(t, first.MostlyGone(n.last.Sketch))
 }
 
 func numbered(n int) []string {
@@ -281,7 +282,7 @@ func TestAFileOfSeveralPartsIsRecalledWhole(t *testing.T) {
 	file := csvFile("a", slices.Concat([]string{"review_id,text", "empty,"}, numbered(partRows + 10)[1:], []string{"r0,text 0", "blank,"})...)
 	want := n.take(file)
 	require.Len(t, want, partRows+10)
-	require.Len(t, rowsOf(n, schemas.Delta), partRows+10)
+	require.Equal(t, partRows+10, n.last.Counts.Added)
 	require.Len(t, n.last.Catalog.Sources[0].Parts, 2)
 	file.Open = nil
 	require.Equal(t, want, n.take(file))

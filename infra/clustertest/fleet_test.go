@@ -80,13 +80,13 @@ func TestAnOperatorSeesWhatGoesOn(t *testing.T) {
 		return strings.Contains(string(status), ": running\n") && strings.Contains(string(status), notice)
 	}, proctest.Patience, ackWait/6)
 	_, page := get(t, coordinatorAt, "/metrics")
-	assert.Contains(t, page, `aspectmill_run_tasks{stage="parse",state="open"} 3`)
+	assert.Contains(t, page, `aspectmill_run_tasks{stage="analyze.parse-reviews",state="open"} 3`)
 	assert.Equal(t, 3, c.start(c.command(j.into(r.out)...)).ExitCode(t), "a second run on the output")
 
 	worker := c.hire(c.worker("cpu", "--metrics", workerAt))[0]
 	r.succeeds()
 	_, page = get(t, workerAt, "/metrics")
-	assert.Contains(t, page, `aspectmill_attempts_total{outcome="done",stage="parse"} 3`)
+	assert.Contains(t, page, `aspectmill_attempts_total{outcome="done",stage="analyze.parse-reviews"} 3`)
 	for line := range strings.Lines(worker.Log.String()) {
 		assert.True(t, json.Valid([]byte(line)), line)
 	}

@@ -61,7 +61,7 @@ func Adapt(ctx context.Context, rt *onnx.Runtime, examples []Example, encoderWid
 	defer func() { err = errors.Join(err, trainer.Close()) }()
 
 	feeder := &tokenFeeder{layers: layers}
-	layers.Weights, layers.Curve, err = course[[]Example]{
+	layers.Weights, layers.Curve, err = trainingLoop[[]Example]{
 		trainer: trainer, weights: layers.Weights, epochs: 10, patience: 2, checkpoints: checkpoints,
 		batches: func(*rand.Rand) [][]Example { return slices.Clone(training) },
 		feed:    func(batch []Example, _ *rand.Rand) onnx.Tensors { return feeder.examples(batch) },

@@ -21,7 +21,7 @@ func TestCredit(t *testing.T) {
 		box:     {Complaint: effect(-1, 1.2)},
 	}
 	reviews := func(n int, stars float32, attitudes ...Attitude) []Evidence {
-		return slices.Repeat([]Evidence{{Testimony{Stars: stars}, Review{Attitudes: attitudes}}}, n)
+		return slices.Repeat([]Evidence{{ReviewInfo{Stars: stars}, Review{Attitudes: attitudes}}}, n)
 	}
 	praise := func(aspect int32) Attitude { return Attitude{Aspect: aspect, Polarity: 1} }
 	complaint := func(aspect int32) Attitude { return Attitude{Aspect: aspect, Polarity: -1} }

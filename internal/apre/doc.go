@@ -18,3 +18,6 @@
 // complaints, and serve predicts and explains from finished profiles. docs/ratings.md lists where and why
 // all this departs from the paper.
 package apre
+
+// Version must rise whenever the package would give another result. The stages that run it add it to their own.
+const Version = 1

@@ -8,31 +8,20 @@ import (
 	"aspectmill/internal/apre/serve"
 )
 
-// Testimony is who wrote of what, and the sentences worth quoting.
-type Testimony struct {
+// ReviewInfo is who wrote a review, of what, and its sentences worth quoting.
+type ReviewInfo struct {
 	ReviewID, User, Item, ItemName string
 	Stars                          float32 // 0 if it gave none
 	Quotes                         []serve.Quote
 }
 
 // ID returns the review's user or item.
-func (t *Testimony) ID(side ratings.Side) string { return [2]string{t.User, t.Item}[side] }
-
-// Remarks are what a review says of the aspects that a network knows.
-type Remarks struct {
-	Testimony
-	Opinions []Opinion
-}
+func (r *ReviewInfo) ID(side ratings.Side) string { return [2]string{r.User, r.Item}[side] }
 
 // Evidence is what a review brings to its user's and its item's profile.
 type Evidence struct {
-	Testimony
+	ReviewInfo
 	Review
-}
-
-// Evidence joins the remarks to the review's vectors. With no vectors, it still counts the attitudes.
-func (r Remarks) Evidence(vectors Vectors) Evidence {
-	return Evidence{r.Testimony, NewReview(vectors, r.Opinions)}
 }
 
 // bestQuotes keeps the two best quotes of each aspect and polarity, the better first.

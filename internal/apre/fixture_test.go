@@ -67,7 +67,7 @@ func newFixture(t testing.TB, reviews []planted.Review) fixture {
 		vectors, err := reader.Read(embed(texts[row.ReviewID]), pieces)
 		require.NoError(t, err)
 		row.TextStars = vectors.TextStars
-		f.evidence[row.ReviewID] = Remarks{Testimony{ReviewID: row.ReviewID, User: row.User, Item: row.Item}, opinions}.Evidence(vectors)
+		f.evidence[row.ReviewID] = Evidence{ReviewInfo{ReviewID: row.ReviewID, User: row.User, Item: row.Item}, NewReview(vectors, opinions)}
 	}
 	f.Training = Training{Settings: DefaultSettings, Runtime: rt, Sample: NewSample(table, DefaultSettings), Width: narrow.Width, AspectCount: len(planted.Aspects)}
 	for id, review := range f.Sample.Reviews {

@@ -84,7 +84,7 @@ func (t Training) train(ctx context.Context, network Network, from source, chann
 	}
 	defer func() { err = errors.Join(err, trainer.Close()) }()
 
-	network.Weights, network.Curve, err = course[[]*ratings.Row]{
+	network.Weights, network.Curve, err = trainingLoop[[]*ratings.Row]{
 		trainer: trainer, weights: network.Weights, epochs: t.Epochs, patience: 3, checkpoints: t.Checkpoints,
 		batches: func(random *rand.Rand) [][]*ratings.Row { return t.Sample.epoch(size, random) },
 		feed:    func(targets []*ratings.Row, random *rand.Rand) onnx.Tensors { return t.feed(from, targets, random) },

@@ -100,7 +100,7 @@ func (m *Model) mergeSynonyms(opinions Table) {
 		i := slices.IndexFunc(synonyms, func(other string) bool {
 			return asPublished || likeness(opinions[aspect], opinions[other]) >= alike
 		})
-		if _, pinned := m.Settings.Aspects.pinned(aspect); i >= 0 && !pinned {
+		if _, pinned := m.Settings.Aspects.Pinned(aspect); i >= 0 && !pinned {
 			m.Names[aspect] = synonyms[i]
 			continue
 		}
@@ -163,7 +163,7 @@ func (m *Model) list(opinions Table) {
 	m.Listed = map[string]bool{}
 	mentions := totals(variants)
 	for _, name := range mentions.ranked() {
-		_, pinned := m.Settings.Aspects.pinned(name)
+		_, pinned := m.Settings.Aspects.Pinned(name)
 		if mentions[name] >= m.Threshold && (!vague[name] || pinned || m.Settings.Extractor == Paper) {
 			m.Listed[name] = true
 			m.Aspects = append(m.Aspects, Aspect{Name: name, Variants: variants[name].ranked(), Mentions: mentions[name]})

@@ -69,7 +69,7 @@ func (m Model) Pairs(candidates []Candidate) []Pair {
 
 // Name returns the merged name of a candidate's aspect.
 func (m Model) Name(aspect string) string {
-	if name, ok := m.Settings.Aspects.pinned(aspect); ok {
+	if name, ok := m.Settings.Aspects.Pinned(aspect); ok {
 		return name
 	}
 	if name, ok := m.Names[aspect]; ok {
@@ -141,8 +141,8 @@ func (s Settings) admitAsPublished(c Candidate) admission {
 	return pending
 }
 
-// pinned returns the name that the user gave to the aspect, or else to its last word.
-func (e AspectEdits) pinned(aspect string) (string, bool) {
+// Pinned returns the name that the user gave to the aspect, or else to its last word.
+func (e AspectEdits) Pinned(aspect string) (string, bool) {
 	if name, ok := e.Merges[aspect]; ok || len(e.Merges) == 0 {
 		return name, ok
 	}
@@ -155,7 +155,7 @@ func (e AspectEdits) banned(aspect string) bool {
 	if len(e.Bans) == 0 {
 		return false
 	}
-	if name, ok := e.pinned(aspect); ok && slices.Contains(e.Bans, aspectLemma(name)) {
+	if name, ok := e.Pinned(aspect); ok && slices.Contains(e.Bans, aspectLemma(name)) {
 		return true
 	}
 	_, merged := e.Merges[aspect]

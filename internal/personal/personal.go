@@ -25,6 +25,9 @@ const (
 	Name    Kind = "[name]"
 )
 
+// Version must rise whenever other details would be found.
+const Version = 1
+
 // Reach is how many bytes around a window are read, since a sentence may end inside a detail.
 const Reach = 96
 

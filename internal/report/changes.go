@@ -18,56 +18,56 @@ type watched struct {
 }
 
 // AddChange offers a row of the changes table, whose period is two dates, as "2024-06-01/2024-06-30".
-// Offer the surest first, and all before NewTally.
-func (b *Brief) AddChange(c Change, exampleReviewID string) {
-	if len(b.changes) == maxChanges || personal.In(c.Aspect) {
+// Offer the surest first, and all before NewDetails.
+func (o *Outline) AddChange(c Change, exampleReviewID string) {
+	if len(o.changes) == maxChanges || personal.In(c.Aspect) {
 		return
 	}
 	from, _, _ := strings.Cut(c.Period, "/")
 	if day, err := time.Parse(time.DateOnly, from); err == nil {
 		c.Period = day.Format("since 2 Jan 2006")
 	}
-	b.changes = append(b.changes, watched{c, exampleReviewID})
+	o.changes = append(o.changes, watched{c, exampleReviewID})
 }
 
-// changeTally is what the reviews add to a change: its course, and its example's words.
-type changeTally struct {
-	Reviews, Voices []int // by month: the item's reviews, and those that hold the opinion
-	ItemName        string
-	Quote           *excerpt
+// changeCounts is what the reviews add to a change: its months, and its example's words.
+type changeCounts struct {
+	Reviews, Holding []int // by month: the item's reviews, and those that hold the opinion
+	ItemName         string
+	Quote            *excerpt
 }
 
-func (t *changeTally) add(c *watched, r *Review, month int) {
+func (t *changeCounts) add(c *watched, r *Review, month int) {
 	polarity := aspe.Negative
 	if c.Praise {
 		polarity = aspe.Positive
 	}
-	voices, best := 0, shortlist[*excerpt]{}
+	holding, best := 0, shortlist[*excerpt]{}
 	for i := range r.Pairs {
-		if r.Pairs[i].Name != c.Aspect || r.Pairs[i].Polarity != polarity {
+		if r.Pairs[i].Name != c.Aspect || r.Pairs[i].Polarity() != polarity {
 			continue
 		}
-		voices = 1
+		holding = 1
 		if r.ID == c.example {
 			m := newMention(r, i, nil)
 			m.offerTo(&best, 1, "")
 		}
 	}
 	countMonth(&t.Reviews, month, 1)
-	countMonth(&t.Voices, month, voices)
+	countMonth(&t.Holding, month, holding)
 	if r.ID == c.example {
 		t.ItemName, t.Quote = r.ItemName, cmp.Or(best.values()...)
 	}
 }
 
-func (t *changeTally) merge(other changeTally) {
+func (t *changeCounts) merge(other changeCounts) {
 	mergeMonths(&t.Reviews, other.Reviews)
-	mergeMonths(&t.Voices, other.Voices)
+	mergeMonths(&t.Holding, other.Holding)
 	t.ItemName, t.Quote = cmp.Or(t.ItemName, other.ItemName), cmp.Or(t.Quote, other.Quote)
 }
 
-func (t *changeTally) complete(c Change) Change {
-	c.Reviews, c.Voices = t.Reviews, t.Voices
+func (t *changeCounts) complete(c Change) Change {
+	c.Reviews, c.Holding = t.Reviews, t.Holding
 	if c.ItemID != "" {
 		c.ItemName = itemName(t.ItemName, c.ItemID)
 	}

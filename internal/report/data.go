@@ -5,10 +5,17 @@
 // Data is made from the published tables and from three pieces. Each is of bounded size, and can be
 // made for parts of the corpus side by side and merged in any order:
 //
-//  1. a Census of months and kept values, from which comes the Brief: what there is room for;
+//  1. an Overview of months and kept values, from which comes the Outline: what there is room for;
 //  2. a Comparison of the items;
-//  3. a Tally of the reviews, with the trends and the quotes.
+//  3. the Details: trends and quotes.
 package report
+
+import (
+	"aspectmill/internal/personal"
+)
+
+// Version must rise whenever a piece would come out otherwise. The stages that make them add it to their own.
+const Version = 1 + personal.Version
 
 // Data is all that a report shows. A part left empty leaves its section out.
 type Data struct {
@@ -122,7 +129,7 @@ type Change struct {
 	After    float64 `json:"after"`
 	Quotes   []Quote `json:"quotes"`  // from before, if the share fell
 	Reviews  []int   `json:"reviews"` // of the item, in each of Data.Months
-	Voices   []int   `json:"voices"`  // those of them that hold the opinion
+	Holding  []int   `json:"holding"` // those of them that hold the opinion
 }
 
 // Category is a topic, and what is said on it.

@@ -64,18 +64,18 @@ type Comparison struct {
 type extremes struct{ Best, Worst shortlist[ItemScore] }
 
 // Compare picks among items, each of which must be whole: with all its reviews and all its rows.
-func (b *Brief) Compare(items Items) Comparison {
-	c := Comparison{Count: len(items), Extremes: make([]map[string]extremes, len(b.scopes))}
+func (o *Outline) Compare(items Items) Comparison {
+	c := Comparison{Count: len(items), Extremes: make([]map[string]extremes, len(o.scopes))}
 	for scope := range c.Extremes {
 		c.Extremes[scope] = map[string]extremes{}
 	}
 	ranked := slices.SortedFunc(maps.Values(items), func(a, b *Item) int { return mostReviewed(*a, *b) })
 	for i, item := range ranked {
 		for _, a := range item.Aspects {
-			b.offerExtreme(&c, item, a)
+			o.offerExtreme(&c, item, a)
 		}
 		if i < maxItems {
-			c.Top = append(c.Top, b.trim(*item))
+			c.Top = append(c.Top, o.trim(*item))
 		}
 	}
 	return c
@@ -84,9 +84,9 @@ func (b *Brief) Compare(items Items) Comparison {
 func mostReviewed(a, b Item) int { return cmp.Or(b.Reviews-a.Reviews, cmp.Compare(a.ID, b.ID)) }
 
 // offerExtreme offers an item as one of an aspect's best or worst, by its share of praise beside the corpus's.
-func (b *Brief) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
+func (o *Outline) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
 	const few = 3 // mentions that take a side; fewer say little of an item
-	all, shown := b.aspects[a.Name]
+	all, shown := o.aspects[a.Name]
 	if !shown || a.Positive+a.Negative < few {
 		return
 	}
@@ -96,8 +96,8 @@ func (b *Brief) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
 	const prior = 10 // average mentions that each item starts from, so that three do not outrank three hundred
 	usual := float64(all.Positive) / float64(max(1, all.Positive+all.Negative))
 	above := (float64(a.Positive)+prior*usual)/float64(a.Positive+a.Negative+prior) - usual
-	for _, scope := range b.scopesOf(item.Kept) {
-		e, size := c.Extremes[scope][a.Name], detailOf(scope).items
+	for _, scope := range o.scopesOf(item.Kept) {
+		e, size := c.Extremes[scope][a.Name], roomOf(scope).items
 		if a.Positive > 0 && above >= 0 {
 			e.Best.offer(size, rank{above, tieBreak(item.ID, 0)}, item.ID, named)
 		} else {
@@ -108,21 +108,21 @@ func (b *Brief) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
 }
 
 // trim leaves an item its most mentioned aspects, and those on which it leans furthest from the rest.
-func (b *Brief) trim(item Item) Item {
+func (o *Outline) trim(item Item) Item {
 	const spares = 2 // the tables count mentions, and a lead may not hold once reviews are counted
-	all := slices.DeleteFunc(slices.Clone(item.Aspects), func(a ItemAspect) bool { _, shown := b.aspects[a.Name]; return !shown })
+	all := slices.DeleteFunc(slices.Clone(item.Aspects), func(a ItemAspect) bool { _, shown := o.aspects[a.Name]; return !shown })
 	slices.SortFunc(all, func(a, b ItemAspect) int { return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Name, b.Name)) })
 	name := func(a ItemAspect) string { return a.Name }
 	item.Leanings = slices.Concat(
 		top(all, standouts+spares, name, func(a ItemAspect) float64 {
-			return lead(a.Positive, a.Negative, b.aspects[a.Name].Positive, b.aspects[a.Name].Negative)
+			return lead(a.Positive, a.Negative, o.aspects[a.Name].Positive, o.aspects[a.Name].Negative)
 		}),
 		top(all, standouts+spares, name, func(a ItemAspect) float64 {
-			return lead(a.Negative, a.Positive, b.aspects[a.Name].Negative, b.aspects[a.Name].Positive)
+			return lead(a.Negative, a.Positive, o.aspects[a.Name].Negative, o.aspects[a.Name].Positive)
 		}))
 	item.Aspects = nil
 	for i, a := range all {
-		if i < itemDetail.aspects || slices.Contains(item.Leanings, a.Name) {
+		if i < itemRoom.aspects || slices.Contains(item.Leanings, a.Name) {
 			item.Aspects = append(item.Aspects, a)
 		}
 	}
@@ -141,8 +141,8 @@ func (c *Comparison) Merge(other Comparison) {
 		}
 		for name, theirs := range aspects {
 			e := c.Extremes[scope][name]
-			e.Best.merge(detailOf(scope).items, theirs.Best)
-			e.Worst.merge(detailOf(scope).items, theirs.Worst)
+			e.Best.merge(roomOf(scope).items, theirs.Best)
+			e.Worst.merge(roomOf(scope).items, theirs.Worst)
 			c.Extremes[scope][name] = e
 		}
 	}

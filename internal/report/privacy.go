@@ -9,20 +9,37 @@ import (
 	"aspectmill/internal/personal"
 )
 
-// Signed reports whether a sentence holds its writer's id. A very short one would match by chance.
-func Signed(sentence, userID string) bool {
-	return len(userID) > 3 && strings.Contains(sentence, userID)
+// Screen knows the personal details in one field of a review.
+type Screen struct {
+	personal.Details
+	source, userID string
 }
 
-// inDetail reports whether an aspect's or an opinion's words are part of a personal detail.
-func inDetail(source string, span text.Span) bool {
-	plain := !strings.ContainsFunc(span.In(source), func(r rune) bool { return r < 'a' || r > 'z' }) // as most are, which spares the search
-	return !plain && personal.Near(source, span).Touch(span)
+// NewScreen finds them.
+func NewScreen(source, userID string) Screen {
+	return Screen{personal.Near(source, text.Span{End: int32(len(source))}), source, userID}
+}
+
+// Quotable returns a sentence of the field, or "" if it gives away its writer or anyone else.
+// It may still hold a whole e-mail address or phone number, which NewQuote masks.
+func (s Screen) Quotable(sentence text.Span) string {
+	const longest = 1000 // bytes; not worth keeping for the few words that would be shown
+	words := sentence.In(s.source)
+	signed := len(s.userID) > 3 && strings.Contains(words, s.userID) // a shorter id would match by chance
+	if signed || len(words) > longest {
+		return ""
+	}
+	for _, d := range s.Details {
+		if cut := d.Start < sentence.Start || d.End > sentence.End; d.Overlaps(sentence) && (cut || !(personal.Details{d}).Quotable()) {
+			return ""
+		}
+	}
+	return words
 }
 
 // withoutPeople drops the aspects that are mostly someone's name or the like. An aspect's name has
 // lost its capitals, so only its mentions can tell.
-func (t *Tally) withoutPeople() (dropped map[string]bool) {
+func (t *Details) withoutPeople() (dropped map[string]bool) {
 	dropped = map[string]bool{}
 	for name, a := range t.Scopes[0].Aspects {
 		if 2*a.Personal > a.Mentions {
@@ -30,7 +47,7 @@ func (t *Tally) withoutPeople() (dropped map[string]bool) {
 		}
 	}
 	for _, scope := range t.Scopes {
-		maps.DeleteFunc(scope.Aspects, func(name string, _ *aspectTally) bool { return dropped[name] })
+		maps.DeleteFunc(scope.Aspects, func(name string, _ *aspectCounts) bool { return dropped[name] })
 	}
 	return dropped
 }

@@ -22,8 +22,6 @@ type Quote struct {
 	Item   string  `json:"item,omitempty"`
 	Rating float64 `json:"rating,omitempty"`
 	Month  string  `json:"month,omitempty"`
-	// Personal means that another quote should be chosen: see [personal.Details.Quotable].
-	Personal bool `json:"-"`
 }
 
 // Part is a stretch of a quote that is shown in one way.
@@ -53,7 +51,7 @@ func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 	window := shorten(review, sentence, marks)
 	details := personal.Near(review, window)
 
-	q := Quote{Personal: !details.Quotable()}
+	var q Quote
 	if window.Start > sentence.Start {
 		q.add(Part{Text: "…"})
 	}

@@ -27,7 +27,12 @@ func mine(reviews []report.Review, texts []string) []report.Review {
 	for i, source := range texts {
 		doc := text.Analyze(source)
 		for _, p := range (aspe.Model{Settings: aspe.DefaultSettings()}).Pairs(aspe.Candidates(doc)) {
-			reviews[i].Pairs = append(reviews[i].Pairs, report.Pair{Pair: p, Source: source, Within: doc.Sentences[p.Sentence].Span})
+			screen, sentence := report.NewScreen(source, reviews[i].UserID), doc.Sentences[p.Sentence].Span
+			reviews[i].Pairs = append(reviews[i].Pairs, report.Pair{
+				Mention: p.Mention(), Term: p.Term, Quotability: p.Quotability(sentence.In(source)), Place: [2]int32{0, p.Sentence},
+				Sentence: screen.Quotable(sentence), AspectSpan: p.AspectSpan.Within(sentence), OpinionSpan: p.OpinionSpan.Within(sentence),
+				PersonalAspect: screen.Touch(p.AspectSpan), PersonalOpinion: screen.Touch(p.OpinionSpan),
+			})
 		}
 	}
 	return reviews
@@ -70,7 +75,7 @@ func tables(reviews []report.Review) (listed []report.Listed, items report.Items
 		for _, p := range r.Pairs {
 			for _, key := range [][2]string{{r.ItemID, p.Name}, {"all", p.Name}} {
 				tallies[key] = cmp.Or(tallies[key], &aspe.Tally{})
-				tallies[key].Add(p.Mention())
+				tallies[key].Add(p.Mention)
 			}
 		}
 	}
@@ -86,15 +91,15 @@ func tables(reviews []report.Review) (listed []report.Listed, items report.Items
 	return listed, items
 }
 
-// brief and tally work as the stages do, on the reviews in so many shares.
-func brief(reviews []report.Review, shares int, columns ...string) *report.Brief {
+// outline and counts work as the stages do, on the reviews in so many shares.
+func outline(reviews []report.Review, shares int, columns ...string) *report.Outline {
 	listed, items := tables(reviews)
-	b := report.NewBrief(columns, merged(split(reviews, shares), func(share []report.Review) (census report.Census) {
+	b := report.NewOutline(columns, merged(split(reviews, shares), func(share []report.Review) (overview report.Overview) {
 		for _, r := range share {
-			census.Add(r)
+			overview.Add(r)
 		}
-		return census
-	}, (*report.Census).Merge), listed)
+		return overview
+	}, (*report.Overview).Merge), listed)
 	b.SetItems(merged(split(slices.Collect(maps.Values(items)), shares), func(share []*report.Item) report.Comparison {
 		partition := report.Items{}
 		for _, item := range share {
@@ -105,14 +110,14 @@ func brief(reviews []report.Review, shares int, columns ...string) *report.Brief
 	return b
 }
 
-func tally(b *report.Brief, reviews []report.Review, shares int) *report.Tally {
-	return new(merged(split(reviews, shares), func(share []report.Review) report.Tally {
-		t := b.NewTally()
+func counts(b *report.Outline, reviews []report.Review, shares int) *report.Details {
+	return new(merged(split(reviews, shares), func(share []report.Review) report.Details {
+		t := b.NewDetails()
 		for _, r := range share {
 			b.Add(t, r)
 		}
 		return *t
-	}, (*report.Tally).Merge))
+	}, (*report.Details).Merge))
 }
 
 func split[T any](all []T, n int) [][]T {
@@ -124,8 +129,8 @@ func split[T any](all []T, n int) [][]T {
 }
 
 func buildIn(shares int, reviews []report.Review, columns ...string) report.Data {
-	b := brief(reviews, shares, columns...)
-	d := b.Data(tally(b, reviews, shares))
+	b := outline(reviews, shares, columns...)
+	d := b.Data(counts(b, reviews, shares))
 	d.Input.Reviews, d.Input.Taken = len(reviews), len(reviews)
 	return d
 }
@@ -205,24 +210,24 @@ func TestTheFirstQuoteHoldsTheUsualOpinion(t *testing.T) {
 }
 
 func TestAChangeQuotesItsExample(t *testing.T) {
-	b := brief(shop(), 2, "brand")
+	b := outline(shop(), 2, "brand")
 	b.AddChange(report.Change{ItemID: "bad", Aspect: "strap", Period: "2024-03-01/2024-03-31", After: 1}, "5")
-	change := b.Data(tally(b, shop(), 3)).Changes[0]
+	change := b.Data(counts(b, shop(), 3)).Changes[0]
 	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
-	assert.Equal(t, []int{0, 0, 4}, change.Voices)
+	assert.Equal(t, []int{0, 0, 4}, change.Holding)
 }
 
 func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
 	const words = "Hello. The waiter was rude to us for the whole evening. The waiter came. Bread was on the table when we sat down there."
 	sentence := func(part, term string, score float32) report.Sentence {
-		return report.Sentence{Source: words, Span: span(words, part), Category: "staff", Term: term, Score: score}
+		return report.Sentence{Text: part, Category: "staff", Term: term, Score: score}
 	}
 	review := report.Review{ID: "1", ItemID: "bistro", Sentences: []report.Sentence{
 		sentence(words[73:], "table", 0.4), sentence("The waiter came.", "waiter", 1), sentence(words[7:55], "waiter", 0.9),
 	}}
 	reviews := []report.Review{review}
 	var d report.Data
-	d.AddCategory(report.Category{Name: "staff"}, tally(brief(reviews, 1), reviews, 2), func(string) []report.Mark {
+	d.AddCategory(report.Category{Name: "staff"}, counts(outline(reviews, 1), reviews, 2), func(string) []report.Mark {
 		return []report.Mark{{Span: text.Span{Start: 4, End: 10}, Attention: 0.876}}
 	})
 	require.Len(t, d.Categories[0].Examples, 2, "one for each term")

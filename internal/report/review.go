@@ -26,15 +26,19 @@ type Review struct {
 
 // Pair is an opinion, and where it was found.
 type Pair struct {
-	aspe.Pair
-	Source string    // the review's text, or its title
-	Within text.Span // the sentence, in Source
+	aspe.Mention
+	Term        string
+	Quotability float32
+
+	Place                           [2]int32 // its field and sentence
+	Sentence                        string   // empty if it may not be quoted
+	AspectSpan, OpinionSpan         text.Span
+	PersonalAspect, PersonalOpinion bool // those words are part of a personal detail
 }
 
-// Sentence is a sentence that has a category.
+// Sentence is a sentence that has a category, and may be quoted.
 type Sentence struct {
-	Source   string // the review's text, or its title
-	Span     text.Span
+	Text     string
 	Category string
 	Term     string // the word that decided it
 	Score    float32

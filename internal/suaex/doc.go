@@ -14,3 +14,6 @@
 // The default method goes further. SUAEx's labels on a sample teach a classifier over sentence vectors
 // (teach.go, anchor.go), which is distilled into the same kind of table (distil.go).
 package suaex
+
+// Version must rise whenever the package would give another result. The stages that run it add it to their own.
+const Version = 1

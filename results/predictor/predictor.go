@@ -18,7 +18,6 @@ import (
 	"aspectmill/internal/platform/store"
 	"aspectmill/results"
 	"aspectmill/schemas"
-	"aspectmill/workers"
 )
 
 // Predictor serves one run's model. It is for one goroutine.
@@ -31,10 +30,10 @@ type Predictor struct {
 
 // bucket holds what has been read of a stored one.
 type bucket struct {
-	schemas.Bucket
+	Bucket
 	loaded   bool
 	profiles []serve.Profile
-	quotes   []schemas.Quotes
+	quotes   []Quotes
 }
 
 // Open returns the predictor of the latest run in the output at a location.
@@ -51,7 +50,7 @@ func Open(ctx context.Context, location string) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	served, err := columnar.Decode[schemas.Served](data)
+	served, err := columnar.Decode[Served](data)
 	if err != nil {
 		return nil, fmt.Errorf("%s of the last run in %s: %w", schemas.ServedKey, location, err)
 	}
@@ -59,7 +58,7 @@ func Open(ctx context.Context, location string) (*Predictor, error) {
 }
 
 // New returns the predictor of a model whose buckets are in a store.
-func New(s store.Store, served schemas.Served) *Predictor {
+func New(s store.Store, served Served) *Predictor {
 	p := &Predictor{store: s, model: &served.Model}
 	for side, buckets := range served.Buckets {
 		for _, stored := range buckets {
@@ -188,7 +187,7 @@ func (p *Predictor) pair(ctx context.Context, userID, itemID string, quoted bool
 
 // owner looks a user or an item up. One that is not there is new.
 func (p *Predictor) owner(ctx context.Context, side ratings.Side, id string, quoted bool) (owner serve.Owner, err error) {
-	b := &p.buckets[side][workers.Partition(id, len(p.buckets[side]))]
+	b := &p.buckets[side][schemas.Partition(id, len(p.buckets[side]))]
 	if err := b.load(ctx, p.store); err != nil {
 		return owner, err
 	}

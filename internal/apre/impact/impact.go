@@ -137,3 +137,11 @@ func (c *Counts) spread(feature int) float64 {
 	mean := float64(c.Stars[feature]) / unit / n
 	return float64(c.Squares[feature])/unit/unit/n - mean*mean
 }
+
+// Cost returns the stars that the effect takes away, and the ends of its interval. They are nil unless it is measured.
+func (e Effect) Cost() (cost, low, high *float64) {
+	if !e.Measured() {
+		return nil, nil, nil
+	}
+	return new(-e.Stars), new(-e.Stars - e.Margin), new(-e.Stars + e.Margin)
+}

@@ -39,3 +39,14 @@ type Token struct {
 	Head  int32 // index of the governing token in the sentence; -1 for the root
 	Dep   Dep
 }
+
+// Version must rise whenever the package would give another result. The stages that run it add it to their own.
+const Version = 1
+
+// Within returns the span's place in an outer one. It is empty unless it lies wholly inside.
+func (s Span) Within(outer Span) Span {
+	if s.Empty() || s.Start < outer.Start || s.End > outer.End {
+		return Span{}
+	}
+	return Span{s.Start - outer.Start, s.End - outer.Start}
+}

@@ -1,0 +1,56 @@
+package coordinator
+
+import (
+	"context"
+	"slices"
+
+	"aspectmill/steps/analyze"
+	"aspectmill/steps/categories"
+	"aspectmill/steps/pairs"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/ratings"
+	"aspectmill/steps/report"
+	"aspectmill/steps/resolve"
+	"aspectmill/steps/trends"
+	"aspectmill/workers"
+)
+
+// Stages lists every stage. Each worker knows them all, and takes the tasks of its role.
+var Stages = slices.Concat(
+	analyze.Stages, pairs.Stages, categories.Stages, resolve.Stages, trends.Stages, ratings.Stages, report.Stages,
+	[]workers.AnyStage{plan.MergeCounts},
+)
+
+// run is the whole order of the work. Each line starts a step once the results that it is given are there, so
+// steps that do not wait on each other run side by side. A step that the run leaves out passes its input on.
+func (s steps) run(ctx context.Context) (report.Data, error) {
+	g := newGraph(ctx)
+
+	// Read each new review, once.
+	parsed := start(g, s.analyze.Parse)
+	encoders := start(g, s.analyze.StoreEncoders)
+	layers := after(g, s.ratings.TrainLayers, encoders)
+	encoded := after3(g, s.analyze.Encode, parsed, encoders, layers)
+
+	// Fit what takes the whole corpus.
+	aspects := after(g, s.pairs.FitAspects, encoded)
+	vectors := after(g, s.categories.Vectors, parsed)
+	topics := after3(g, s.categories.Fit, parsed, vectors, aspects)
+	labelled := after2(g, s.categories.Label, encoded, topics)
+
+	// Settle each review's rows.
+	resolved := after3(g, s.resolve.Resolve, labelled, aspects, topics)
+
+	// Sum those rows into tables.
+	counted := after2(g, s.pairs.Count, resolved, aspects)
+	after(g, s.trends.Publish, counted)
+	after2(g, s.categories.Count, resolved, topics)
+	network := after3(g, s.ratings.Train, resolved, layers, aspects)
+	after4(g, s.ratings.Evaluate, resolved, network, encoders, layers)
+	after3(g, s.ratings.Serve, resolved, network, counted)
+
+	if err := g.wait(); err != nil {
+		return report.Data{}, err
+	}
+	return s.report.Gather(ctx, resolved.value, counted.value, topics.value)
+}

@@ -1,0 +1,123 @@
+package analyze
+
+import (
+	"context"
+	"errors"
+
+	"aspectmill/internal/apre"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/shard"
+	"aspectmill/workers"
+)
+
+// encodeStage makes one pass of BERT over a shard. It gives the tagger's pairs, merged with the rules', and APRE's vectors.
+var encodeStage = workers.Stage[encodeArgs, schemas.Columns]{
+	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 1 + EncoderVersion + aspe.Version + apre.Version,
+	Models: func() string { return ShippedTagger() + aspe.Digest() },
+	Reads:  []workers.AnyColumn{shard.Text, shard.Tokens, shard.Candidates}, RowForRow: true, Run: encodeShard,
+}
+
+type encodeArgs struct {
+	plan.Input
+	Encoders  Encoders
+	Extractor aspe.Extractor
+	Layers    schemas.Value[apre.TokenLayers] `json:",omitempty"` // empty when no ratings are to be predicted
+}
+
+func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schemas.Columns, error) {
+	encoder, err := args.Encoders.Open(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	want := outputs{pairs: args.Extractor.NeedsTagger(), vectors: args.Layers != ""}
+	var reader *apre.Reader
+	if want.vectors {
+		if reader, err = openReader(ctx, job, args.Layers); err != nil {
+			return nil, err
+		}
+	}
+	rows, size, err := shard.Load(ctx, job, args.Shards[0])
+	if err != nil {
+		return nil, err
+	}
+
+	candidates, vectors, stars := make([]shard.ReviewCandidates, size), make([]shard.ReviewVectors, size), make([]shard.ReviewTextStars, size)
+	err = encoder.read(ctx, rows, want, func(row *shard.Row, r *Reading) (err error) {
+		r.combine(row, args.Extractor)
+		if want.vectors {
+			row.Vectors, err = reader.Read(r.Tokens(), r.Opinions(row))
+		}
+		candidates[row.Index], vectors[row.Index], stars[row.Index].TextStars = row.ReviewCandidates, row.ReviewVectors, row.Vectors.TextStars
+		return err
+	})
+	made := schemas.Columns{}
+	if err == nil && want.vectors {
+		err = errors.Join(shard.Vectors.Save(ctx, job, made, vectors), shard.TextStars.Save(ctx, job, made, stars))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return made, shard.Candidates.Save(ctx, job, made, candidates)
+}
+
+func openReader(ctx context.Context, job *workers.Job, stored schemas.Value[apre.TokenLayers]) (*apre.Reader, error) {
+	return workers.Cached(job, "token layers", stored, func() (*apre.Reader, error) {
+		layers, err := store.LoadValue(ctx, job.Store, stored)
+		if err != nil {
+			return nil, err
+		}
+		rt, err := job.Runtime(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return apre.NewReader(rt, layers)
+	})
+}
+
+// combine adds the tagger's pairs to a row's candidates.
+func (r *Reading) combine(row *shard.Row, extractor aspe.Extractor) {
+	for field, pairs := range r.pairs {
+		row.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], Tagged(pairs), extractor)
+	}
+}
+
+// Tagged returns the tagger's pairs as ASPE takes them.
+func Tagged(pairs []tagger.Pair) []aspe.Tagged {
+	tagged := make([]aspe.Tagged, len(pairs))
+	for i, pair := range pairs {
+		p := pair.Polarity
+		tagged[i] = aspe.Tagged{
+			Aspect: pair.Aspect, Opinion: pair.Opinion, Score: pair.Probability,
+			Polarity: aspe.Polarity(p.String()), Certainty: max(p.Positive, p.Negative, p.Neutral),
+		}
+	}
+	return tagged
+}
+
+// NewTag returns a function that adds the tagger's pairs to rows that are in no store, or nil if the extractor needs none.
+// The tagger's weights are in the file at path, or shipped if that is empty.
+func NewTag(ctx context.Context, device onnx.Device, path string, extractor aspe.Extractor) (func(context.Context, []*shard.Row) error, error) {
+	if !extractor.NeedsTagger() {
+		return nil, nil
+	}
+	weights, _, err := ReadTagger(path)
+	if err != nil {
+		return nil, err
+	}
+	rt, err := onnx.Open(ctx, device)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
+	return func(ctx context.Context, rows []*shard.Row) error {
+		return Encoder{tagger: loaded, device: rt.Device()}.read(ctx, rows, outputs{pairs: true}, func(row *shard.Row, r *Reading) error {
+			r.combine(row, extractor)
+			return nil
+		})
+	}, err
+}

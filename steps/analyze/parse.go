@@ -1,0 +1,74 @@
+package analyze
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/reviews"
+	"aspectmill/schemas"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/shard"
+	"aspectmill/workers"
+)
+
+// parseStage parses a shard's reviews and applies the rules to them.
+var parseStage = workers.Stage[parseArgs, schemas.Columns]{
+	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version,
+	Models: func() string { return text.Digest() + aspe.Digest() },
+	Reads:  []workers.AnyColumn{shard.Text}, RowForRow: true, Run: parseShard,
+}
+
+type parseArgs struct {
+	plan.Input
+	TagOnly bool `json:",omitempty"`
+}
+
+func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.Columns, error) {
+	rows, size, err := shard.Load(ctx, job, args.Shards[0])
+	if err != nil {
+		return nil, err
+	}
+	facts, tokens, candidates := make([]shard.ReviewFacts, size), make([]shard.ReviewTokens, size), make([]shard.ReviewCandidates, size)
+	for i, row := range rows {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if args.TagOnly {
+			row.Sentences[schemas.TextField] = text.Annotate(row.Text).Sentences
+		} else {
+			ParseReview(row)
+		}
+		facts[i], tokens[i], candidates[i] = FactsOf(row), row.ReviewTokens, row.ReviewCandidates
+	}
+	made := schemas.Columns{}
+	return made, errors.Join(
+		shard.Facts.Save(ctx, job, made, facts), shard.Tokens.Save(ctx, job, made, tokens), shard.Candidates.Save(ctx, job, made, candidates))
+}
+
+// ParseReview fills in a row's language, sentences and candidates from its text.
+func ParseReview(row *shard.Row) {
+	if row.English = text.English(row.Title + "\n" + row.Text); !row.English {
+		return
+	}
+	for field := range schemas.Fields {
+		if field == schemas.TextField || reviews.TitleAdds(row.Title, row.Text) {
+			doc := text.Analyze(row.Field(field))
+			row.Sentences[field], row.Candidates[field] = doc.Sentences, aspe.Candidates(doc)
+		}
+	}
+}
+
+// FactsOf returns the facts of a row that has its text, with the spans of any sentences.
+func FactsOf(row *shard.Row) shard.ReviewFacts {
+	facts := row.ReviewFacts
+	facts.Title, facts.Text = "", ""
+	facts.TextHash, facts.Words = ratings.Fingerprint(row.Text), int32(len(strings.Fields(row.Text)))
+	for field, sentences := range row.Sentences {
+		facts.Spans[field] = plan.Collect(sentences, func(s text.Sentence) text.Span { return s.Span })
+	}
+	return facts
+}

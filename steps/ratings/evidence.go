@@ -1,0 +1,119 @@
+package ratings
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	"aspectmill/internal/apre"
+	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/report"
+	"aspectmill/schemas"
+	"aspectmill/steps/analyze"
+	"aspectmill/steps/pairs"
+	"aspectmill/steps/shard"
+	"aspectmill/workers"
+)
+
+// loadTable reads the ratings of the whole corpus. With no user, a rating is anonymous.
+func loadTable(ctx context.Context, job *workers.Job, shards []schemas.Shard, rules ratings.Rules) (*ratings.Table, error) {
+	var all []ratings.Rating
+	err := shard.Each(ctx, job, shards, func(row *shard.Row) {
+		if row.Rating == nil || row.ItemID == "" {
+			return
+		}
+		if row.TextHash == 0 { // the shard is not parsed yet
+			row.ReviewFacts = analyze.FactsOf(row)
+		}
+		stars := float32(*row.Rating)
+		rating := ratings.Rating{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, Stars: stars, TextStars: stars, Text: row.TextHash, Words: row.Words}
+		if len(row.Spans[schemas.TextField]) > 0 {
+			rating.TextStars = row.TextStars
+		}
+		if !row.Time.IsZero() {
+			rating.Time = row.Time.Unix()
+		}
+		all = append(all, rating)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ratings.NewTable(all, rules), nil
+}
+
+// knownAspects are the aspects of a network, with what it takes to find their pairs in later reviews. They outlive
+// the corpus, so the words that lead to them, which may be one deleted review's, are kept only as hashes.
+type knownAspects struct {
+	Names  []string // sorted, so that their numbers do not hang on close counts
+	Edits  aspe.AspectEdits
+	Merged map[string]string // by the hash of a lemma: one of Names
+}
+
+func hashOf(word string) string { return strconv.FormatUint(xxhash.Sum64String(word), 36) }
+
+// newKnownAspects takes the n most mentioned aspects.
+func newKnownAspects(model aspe.Model, n int) knownAspects {
+	known := knownAspects{slices.Sorted(slices.Values(pairs.TopAspects(model, n))), model.Settings.Aspects, map[string]string{}}
+	for lemma, name := range model.Names {
+		if slices.Contains(known.Names, name) {
+			known.Merged[hashOf(lemma)] = name
+		}
+	}
+	return known
+}
+
+// opinion returns a pair as APRE takes it, if it is on a known aspect. Tonight's name for the aspect plays no part.
+func (k knownAspects) opinion(pair shard.Pair) (apre.Opinion, bool) {
+	name, pinned := k.Edits.Pinned(pair.Lemma)
+	if !pinned {
+		name = cmp.Or(k.Merged[hashOf(pair.Lemma)], pair.Lemma)
+	}
+	aspect, known := slices.BinarySearch(k.Names, name)
+	opinion := apre.Opinion{Aspect: int32(aspect), Row: int(pair.Candidate)}
+	switch pair.Polarity() {
+	case aspe.Positive:
+		opinion.Polarity = 1
+	case aspe.Negative:
+		opinion.Polarity = -1
+	}
+	return opinion, known
+}
+
+func (k knownAspects) opinions(row *shard.Row) (opinions []apre.Opinion) {
+	for _, pair := range row.Pairs {
+		if opinion, known := k.opinion(pair); known {
+			opinions = append(opinions, opinion)
+		}
+	}
+	return opinions
+}
+
+// evidence returns what a review brings to the profiles of its user and its item.
+func (k knownAspects) evidence(row *shard.Row) apre.Evidence {
+	info := apre.ReviewInfo{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, ItemName: row.ItemName, Quotes: k.quotes(row)}
+	if row.Rating != nil {
+		info.Stars = float32(*row.Rating)
+	}
+	return apre.Evidence{ReviewInfo: info, Review: apre.NewReview(row.Vectors, k.opinions(row))}
+}
+
+// quotes returns a review's best quote for each aspect and polarity.
+func (k knownAspects) quotes(row *shard.Row) (quotes []serve.Quote) {
+	byRank := func(a, b shard.Pair) int { return cmp.Compare(b.Quotability, a.Quotability) }
+	taken := map[[2]int32]bool{}
+	for _, pair := range slices.SortedStableFunc(slices.Values(row.Pairs), byRank) {
+		opinion, known := k.opinion(pair)
+		sentence, topic := row.Quotes[pair.Field][pair.Sentence], [2]int32{opinion.Aspect, opinion.Polarity}
+		if known && sentence != "" && !taken[topic] {
+			quote := report.NewQuote(sentence, text.Span{End: int32(len(sentence))}, report.Mark{Span: pair.AspectSpan}, report.Mark{Span: pair.OpinionSpan})
+			taken[topic], quotes = true, append(quotes, serve.Quote{Aspect: opinion.Aspect, Polarity: opinion.Polarity, Rank: pair.Quotability, Text: quote.String()})
+		}
+	}
+	return quotes
+}

@@ -1,0 +1,101 @@
+package resolve
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/report"
+	"aspectmill/internal/suaex"
+	"aspectmill/schemas"
+	"aspectmill/steps/categories"
+	"aspectmill/steps/pairs"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/shard"
+	"aspectmill/workers"
+)
+
+// writeStage writes a shard's part of each table of reviews, and the columns that the counts and the report read.
+var writeStage = workers.Stage[writeArgs, written]{
+	Name: "resolve.write-rows", Role: workers.CPU, Version: 1 + aspe.Version + suaex.Version + report.Version,
+	Reads: []workers.AnyColumn{shard.Text, shard.Facts, shard.Candidates, shard.Labels, shard.Decisions}, Run: write,
+}
+
+type writeArgs struct {
+	plan.Input
+	Keep       []string
+	Pairs      bool // whether to publish them: the ratings step alone needs them too
+	Categories categories.Model
+	Attention  bool
+}
+
+type written struct {
+	Parts        []schemas.Part
+	Columns      schemas.Columns
+	Fingerprints schemas.Rows[schemas.Fingerprint]
+	NotEnglish   int
+}
+
+func write(ctx context.Context, job *workers.Job, args writeArgs) (result written, err error) {
+	labeller, err := categories.OpenLabeller(ctx, job, args.Categories, 0)
+	if err != nil {
+		return result, err
+	}
+	rows, size, err := shard.Load(ctx, job, args.Shards[0])
+	if err != nil {
+		return result, err
+	}
+	slices.SortFunc(rows, func(a, b *shard.Row) int { return strings.Compare(a.ReviewID, b.ReviewID) })
+
+	w := newTableWriter(ctx, job, rows, args.Keep)
+	addTable(w, schemas.Reviews, func(row *shard.Row) []schemas.ReviewRow {
+		return []schemas.ReviewRow{{Review: row.Review, English: row.English, Copy: row.Copy}}
+	})
+	if args.Pairs {
+		addTable(w, schemas.Pairs, pairs.TableRows)
+	}
+	if args.Categories != "" {
+		addTable(w, schemas.Categories, labeller.TableRows)
+	}
+	if args.Attention {
+		addTable(w, schemas.CategoryAttention, labeller.AttentionRows)
+	}
+	if result.Parts, result.Fingerprints, err = w.finish(); err != nil {
+		return result, err
+	}
+
+	final, quotes := make([]shard.ReviewPairs, size), make([]shard.ReviewQuotes, size)
+	for _, row := range rows {
+		screens := [schemas.Fields]report.Screen{report.NewScreen(row.Text, row.UserID), report.NewScreen(row.Title, row.UserID)}
+		row.Pairs = pairs.Final(row, screens)
+		final[row.Index], quotes[row.Index] = row.ReviewPairs, quotesOf(row, screens)
+		if !row.English {
+			result.NotEnglish++
+		}
+	}
+	result.Columns = schemas.Columns{}
+	return result, errors.Join(shard.Pairs.Save(ctx, job, result.Columns, final), shard.Quotes.Save(ctx, job, result.Columns, quotes))
+}
+
+// quotesOf keeps the sentences that have something to show, and that give no one away.
+func quotesOf(row *shard.Row, screens [schemas.Fields]report.Screen) (kept shard.ReviewQuotes) {
+	for field, spans := range row.Spans {
+		kept.Quotes[field] = make([]string, len(spans))
+	}
+	offer := func(field, sentence int) {
+		kept.Quotes[field][sentence] = screens[field].Quotable(row.Spans[field][sentence])
+	}
+	for _, pair := range row.Pairs {
+		offer(int(pair.Field), int(pair.Sentence))
+	}
+	for field, labels := range row.SentenceLabels {
+		for sentence, label := range labels {
+			if label.Category != "" {
+				offer(field, sentence)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,107 @@
+// Package shard lists the columns that the steps add to a shard of reviews, and reads them back as rows.
+package shard
+
+import (
+	"aspectmill/internal/apre"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/suaex"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// The columns, in the order that they are made.
+const (
+	// Text is the rows as ingest sealed them. Only a stage that analyses or publishes text reads it.
+	Text workers.Column[schemas.ShardRow] = "text"
+
+	// From analyze: once for each shard.
+	Facts      workers.Column[ReviewFacts]      = "facts"
+	Tokens     workers.Column[ReviewTokens]     = "tokens"
+	Candidates workers.Column[ReviewCandidates] = "candidates"
+	Vectors    workers.Column[ReviewVectors]    = "vectors"
+	TextStars  workers.Column[ReviewTextStars]  = "text-stars"
+
+	// From categories: again when the category table is fitted.
+	Labels workers.Column[ReviewLabels] = "labels"
+
+	// From resolve: again when the shard's published rows change. Dead rows are left empty.
+	Decisions workers.Column[ReviewDecisions] = "decisions"
+	Pairs     workers.Column[ReviewPairs]     = "pairs"
+	Quotes    workers.Column[ReviewQuotes]    = "quotes"
+)
+
+// ReviewFacts is all that most stages need to know of a review, without its text.
+type ReviewFacts struct {
+	schemas.ShardRow // with no title and no text
+
+	English  bool                        // other reviews are not mined
+	Spans    [schemas.Fields][]text.Span // of the sentences; none in a field that is not mined
+	TextHash uint64                      // see ratings.Fingerprint
+	Words    int32
+}
+
+// ReviewTokens is a review's parsed sentences.
+type ReviewTokens struct {
+	Sentences [schemas.Fields][]text.Sentence
+}
+
+// ReviewCandidates is a review's possible pairs: the rules', or the rules' and the tagger's combined.
+type ReviewCandidates struct {
+	Candidates [schemas.Fields][]aspe.Candidate
+}
+
+// ReviewVectors is what APRE's token layers made of a review, with a row of Opinions for each candidate.
+type ReviewVectors struct{ Vectors apre.Vectors }
+
+// ReviewTextStars is the stars that a review's text suggests. It lies apart from the vectors, which are large.
+type ReviewTextStars struct{ TextStars float32 }
+
+// ReviewLabels is the category of each sentence and of each candidate, empty for none.
+type ReviewLabels struct {
+	SentenceLabels      [schemas.Fields][]SentenceLabel
+	CandidateCategories [schemas.Fields][]string
+}
+
+// SentenceLabel is a sentence's category, and the term that decided it.
+type SentenceLabel struct {
+	Category string
+	Score    float32
+	Term     suaex.Term
+}
+
+// ReviewDecisions is what tonight's models make of a review. While a shard's stay the same, so do its published rows.
+type ReviewDecisions struct {
+	Accepted [schemas.Fields][]Accepted
+}
+
+// Accepted is a candidate that is a pair.
+type Accepted struct {
+	Candidate int32 // its index in the field
+	Aspect    string
+	Strength  float32
+}
+
+// ReviewPairs is a review's final pairs, the text's and then the title's.
+type ReviewPairs struct{ Pairs []Pair }
+
+// Pair is a final pair, as the counts, the ratings and the report read it.
+type Pair struct {
+	aspe.Mention
+	Lemma       string // the aspect before merging
+	Term        string // the word that carries the opinion
+	Category    string
+	Quotability float32
+	Candidate   int32 // counted through the review's fields
+	Field       int32
+	Sentence    int32
+	// Whether the words are part of a personal detail, such as a name.
+	PersonalAspect, PersonalOpinion bool
+	// Within the sentence. The aspect's is empty for the item itself, or if it lies in another sentence.
+	AspectSpan, OpinionSpan text.Span
+}
+
+// ReviewQuotes holds the text of each sentence that the report or an explanation may quote, and "" for the others.
+type ReviewQuotes struct {
+	Quotes [schemas.Fields][]string
+}

@@ -1,0 +1,98 @@
+package shard
+
+import (
+	"cmp"
+	"context"
+
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// Row is a review with those of its columns that the task was given. The others are zero.
+type Row struct {
+	Index int  // in the shard, and so in each of its columns
+	Copy  bool // counts for its item and user, but not in corpus totals
+
+	ReviewFacts
+	ReviewTokens
+	ReviewCandidates
+	ReviewVectors
+	ReviewTextStars
+	ReviewLabels
+	ReviewDecisions
+	ReviewPairs
+	ReviewQuotes
+}
+
+// Doc returns one field of the review with its parsed sentences.
+func (r *Row) Doc(field int) text.Doc {
+	return text.Doc{Text: r.Field(field), Sentences: r.Sentences[field]}
+}
+
+// Load returns a shard's live rows, and how many rows it has in all.
+func Load(ctx context.Context, job *workers.Job, shard schemas.Shard) (live []*Row, size int, err error) {
+	l := &loader{ctx: ctx, job: job, shard: shard}
+	fill(l, Facts, func(r *Row) *ReviewFacts { return &r.ReviewFacts })
+	fill(l, Text, func(r *Row) *schemas.ShardRow { return &r.ShardRow })
+	fill(l, Tokens, func(r *Row) *ReviewTokens { return &r.ReviewTokens })
+	fill(l, Candidates, func(r *Row) *ReviewCandidates { return &r.ReviewCandidates })
+	fill(l, Vectors, func(r *Row) *ReviewVectors { return &r.ReviewVectors })
+	fill(l, TextStars, func(r *Row) *ReviewTextStars { return &r.ReviewTextStars })
+	fill(l, Labels, func(r *Row) *ReviewLabels { return &r.ReviewLabels })
+	fill(l, Decisions, func(r *Row) *ReviewDecisions { return &r.ReviewDecisions })
+	fill(l, Pairs, func(r *Row) *ReviewPairs { return &r.ReviewPairs })
+	fill(l, Quotes, func(r *Row) *ReviewQuotes { return &r.ReviewQuotes })
+	for i := range l.rows {
+		if row := &l.rows[i]; !shard.Dead.Has(i) {
+			row.Index, row.Copy, live = i, shard.Copies.Has(i), append(live, row)
+		}
+	}
+	return live, len(l.rows), cmp.Or(l.err, ctx.Err())
+}
+
+type loader struct {
+	ctx   context.Context
+	job   *workers.Job
+	shard schemas.Shard
+	rows  []Row
+	err   error
+}
+
+// fill reads a column into its place in each row.
+func fill[T any](l *loader, column workers.Column[T], place func(*Row) *T) {
+	if l.err != nil {
+		return
+	}
+	var values []T
+	if values, l.err = column.Load(l.ctx, l.job, l.shard); len(l.rows) == 0 {
+		l.rows = make([]Row, len(values))
+	}
+	for i := range values {
+		*place(&l.rows[i]) = values[i]
+	}
+}
+
+// Each calls visit with every live row of some shards, and reads the next few shards meanwhile.
+func Each(ctx context.Context, job *workers.Job, shards []schemas.Shard, visit func(*Row)) error {
+	load := func(ctx context.Context, shard schemas.Shard) ([]*Row, error) {
+		rows, _, err := Load(ctx, job, shard)
+		return rows, err
+	}
+	return store.ReadAhead(ctx, shards, load, func(_ schemas.Shard, rows []*Row) {
+		for _, row := range rows {
+			visit(row)
+		}
+	})
+}
+
+// Sealed returns shards as ingest left them: with only their text.
+func Sealed(sealed []schemas.SealedShard) []schemas.Shard {
+	shards := make([]schemas.Shard, len(sealed))
+	for i, s := range sealed {
+		id := schemas.Blob(s.Reviews)
+		shards[i] = schemas.Shard{ID: id, Columns: schemas.Columns{Text.Name(): id}, Dead: s.Dead, Copies: s.Copies}
+	}
+	return shards
+}
