@@ -35,6 +35,7 @@ type Candidate struct {
 	Grade       lexicon.Grade // of the term, before degree and negation
 	Graded      bool          // false when only the corpus or the user can say what the term means
 	Verdict     Polarity      // the tagger's view of the whole pair, if it found it
+	Side        Polarity      // that of its column, as under pros or cons, where its words leave doubt
 	Rule        Rule          // empty when only the tagger found it
 	Source      Source
 	Confidence  float32 // the chance that a careful reader would mark this pair

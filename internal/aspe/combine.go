@@ -21,7 +21,7 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 	case Both, Paper:
 	}
 	var combined []Candidate
-	for _, proposals := range propose(doc, candidates, tagged) {
+	for _, proposals := range propose(doc, withoutListed(candidates), tagged) {
 		weighed := make([]Candidate, len(proposals))
 		for i, p := range proposals {
 			weighed[i] = p.Candidate

@@ -88,10 +88,13 @@ func (m Model) Variants() []string {
 	return slices.Compact(variants)
 }
 
-// strength asks the user's lexicon first, then the tagger, the built-in lexicon and the corpus.
+// strength asks the user's lexicon first, then the side, the tagger, the built-in lexicon and the corpus.
 func (m Model) strength(c Candidate) float32 {
 	if polarity, ok := m.Settings.Lexicon[c.Term]; ok {
 		return c.strength(polarity.grade())
+	}
+	if c.Side != "" && m.Settings.Extractor != Paper {
+		return c.sideStrength()
 	}
 	grade := c.Grade
 	if !c.Graded {
@@ -124,7 +127,7 @@ func (s Settings) admit(c Candidate) admission {
 		return accepted
 	case c.Confidence < s.Extractor.likely():
 		return refused
-	case c.Graded || c.Source != FromRules:
+	case c.Graded || c.Source != FromRules || c.Side != "":
 		return accepted
 	}
 	return pending
