@@ -22,7 +22,16 @@ type Review struct {
 // ShardRow is a review in a shard.
 type ShardRow struct {
 	Review
-	Kept []string `json:"kept"` // the values of the --keep columns, in their order
+	Kept  []string   `json:"kept"` // the values of the --keep columns, in their order
+	Parts []TextPart `json:"parts"`
+}
+
+// TextPart is the piece of a review's text that one input column gave.
+type TextPart struct {
+	Column string `json:"column"`
+	Side   string `json:"side" null:"zero"` // positive or negative, as for pros and cons
+	Start  int32  `json:"start"`            // in code points
+	End    int32  `json:"end"`
 }
 
 // The fields of a review that are mined, as indexes into the arrays below.

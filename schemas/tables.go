@@ -30,6 +30,8 @@ type ReviewRow struct {
 	Review
 	English bool `json:"english"` // other reviews are not mined
 	Copy    bool `json:"copy"`    // its user posted the same text elsewhere, and totals count that one
+
+	Parts []TextPart `json:"parts" null:"zero"` // null for one plain text column
 }
 
 // Reject is an input row that was not taken.

@@ -30,6 +30,9 @@ func keyOf(r reviews.Review) schemas.Key {
 	}
 	key.Content = hashOf(r.UserID, r.ItemID, rating, when, r.Title, text)
 	key.Version = hashOf(append([]string{string(key.Content[:]), r.ItemName}, r.Kept...)...)
+	for _, part := range r.Parts {
+		key.Version = hashOf(string(key.Version[:]), part.Column, part.Side, strconv.Itoa(int(part.End)))
+	}
 
 	if r.UserID != "" && r.ItemID != "" {
 		key.Rated = r.HasRating

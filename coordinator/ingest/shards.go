@@ -119,6 +119,9 @@ func (s *shardSet) offer(key schemas.Key, r reviews.Review) (stored entry, fresh
 	row := schemas.ShardRow{Kept: r.Kept, Review: schemas.Review{
 		UserID: r.UserID, ItemID: r.ItemID, Time: r.Time, Title: r.Title, Text: r.Text, ItemName: r.ItemName,
 	}}
+	for _, part := range r.Parts {
+		row.Parts = append(row.Parts, schemas.TextPart(part))
+	}
 	if r.HasRating {
 		row.Rating = new(r.Rating)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // readerVersion must rise whenever an unchanged file would be read differently.
-const readerVersion = 3
+const readerVersion = 4
 
 // strayRows is how many malformed rows never fail a file, however short it is.
 const strayRows = 3

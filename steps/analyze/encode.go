@@ -84,6 +84,7 @@ func (r *Reading) combine(row *shard.Row, extractor aspe.Extractor) {
 	for field, pairs := range r.pairs {
 		row.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], Tagged(pairs), extractor)
 	}
+	takeSides(row, extractor)
 }
 
 // Tagged returns the tagger's pairs as ASPE takes them.

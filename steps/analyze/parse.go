@@ -60,6 +60,7 @@ func ParseReview(row *shard.Row) {
 			row.Sentences[field], row.Candidates[field] = doc.Sentences, aspe.Candidates(doc)
 		}
 	}
+	takeSides(row, aspe.Rules)
 }
 
 // FactsOf returns the facts of a row that has its text, with the spans of any sentences.

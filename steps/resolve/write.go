@@ -51,7 +51,7 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 
 	w := newTableWriter(ctx, job, rows, args.Keep)
 	addTable(w, schemas.Reviews, func(row *shard.Row) []schemas.ReviewRow {
-		return []schemas.ReviewRow{{Review: row.Review, English: row.English, Copy: row.Copy}}
+		return []schemas.ReviewRow{{Review: row.Review, English: row.English, Copy: row.Copy, Parts: row.Parts}}
 	})
 	if args.Pairs {
 		addTable(w, schemas.Pairs, pairs.TableRows)
