@@ -41,9 +41,9 @@ var shipped = sync.OnceValue(func() Weights {
 })
 
 // Digest identifies the embedded word lists and weights, on which stored candidates depend.
-func Digest() string {
+var Digest = sync.OnceValue(func() string {
 	return fmt.Sprintf("%x", sha256.Sum256(slices.Concat(confidenceFile, []byte(idiomsFile), []byte(lexicon.Digest()))))
-}
+})
 
 // features describes a finding by its own sentence alone, so that the length of a review and the
 // finding's place in it never matter. A term with no grade is described as a plain one: whether
