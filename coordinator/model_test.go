@@ -16,8 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
+	"aspectmill/internal/suaex"
 	"aspectmill/results"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 var (
@@ -50,7 +52,7 @@ type modelReview struct {
 	Item   string    `json:"item_id"`
 	Rating float64   `json:"rating"`
 	Time   time.Time `json:"time"`
-	Text   string    `json:"text"` // "The NOUN is ADJECTIVE. By USER, DAY."
+	Text   string    `json:"text"` // "The NOUN is ADJECTIVE. By USER."
 }
 
 type history struct {
@@ -72,6 +74,9 @@ func newHistory(t *testing.T, seed uint64) *history {
 		shop: map[string]modelReview{}, corpus: map[string]modelReview{}, erased: map[string]bool{},
 	}
 	h.Workers, h.Ingest.AcceptLoss, h.Ingest.ShardRows = 2, true, 6+h.IntN(20)
+	if h.IntN(8) == 0 { // seldom, for its cost
+		h.Steps, h.Categories.Method = append(h.Steps, plan.Categories), suaex.Paper
+	}
 	for range 8 {
 		h.post()
 	}
@@ -86,11 +91,12 @@ func sortedReviews(reviews map[string]modelReview) []modelReview {
 
 func (h *history) anyReview() modelReview { return pick(h, sortedReviews(h.shop)...) }
 
-// write gives a review a new text, rating and time, in the shop.
+// write gives a review a new text, rating and time, in the shop. The texts are few, so some reviews
+// become copies of others, and their rows change with no edit.
 func (h *history) write(r modelReview) modelReview {
 	h.clock++
 	r.Time, r.Rating = time.Date(2024, 1, h.clock, 0, 0, 0, 0, time.UTC), float64(1+h.IntN(5))
-	r.Text = fmt.Sprintf("The %s is %s. By %s, %d.", pick(h, "strap", "cable", "screen", "battery"), pick(h, "great", "terrible", "excellent", "flimsy"), r.User, h.clock)
+	r.Text = fmt.Sprintf("The %s is %s. By %s.", pick(h, "strap", "cable", "screen", "battery"), pick(h, "great", "terrible", "excellent", "flimsy"), r.User)
 	h.shop[r.ID] = r
 	return r
 }
@@ -197,8 +203,11 @@ func (h *history) restore() {
 
 func (h *history) noInput() { h.night(nil, true) }
 
-// rerun is a night on which the shop has not changed.
-func (h *history) rerun() { h.night(sortedReviews(h.shop), h.IntN(2) == 0) }
+// rerun is a night on which the shop has not changed, though an aspect's name may.
+func (h *history) rerun() {
+	h.Pairs.Aspects.Merges = pick(h, nil, map[string]string{"battery": "power"})
+	h.night(sortedReviews(h.shop), h.IntN(2) == 0)
+}
 
 func (h *history) collect() {
 	h.t.Log("gc")
