@@ -19,7 +19,7 @@ func (e ReloadError) Error() string {
 	return fmt.Sprintf("full reload needed: the changes since run %s are not known, as %s; load every table whole", e.Since, e.Reason)
 }
 
-// ExportDelta writes, as "jsonl" or "csv", the reviews that differ between an earlier run and this one.
+// ExportDelta writes, in one of Export's formats, the reviews that differ between an earlier run and this one.
 // If they are not known, it writes nothing.
 func (r *Run) ExportDelta(ctx context.Context, w io.Writer, since, format string) error {
 	out, err := newExporter(w, format)

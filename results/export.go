@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -14,11 +16,12 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
 
 	"aspectmill/schemas"
 )
 
-// Export writes a table as "jsonl" or "csv".
+// Export writes a table as "jsonl", "csv" or "arrow".
 func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) error {
 	if _, ok := r.Tables[table]; !ok {
 		names := strings.Join(slices.Sorted(maps.Keys(r.Tables)), ", ")
@@ -39,7 +42,7 @@ func (r *Run) Export(ctx context.Context, w io.Writer, table, format string) err
 	return out.Flush()
 }
 
-// exporter writes the batches of one table as text.
+// exporter writes the batches of one table.
 type exporter struct {
 	*bufio.Writer
 	encode  func(w *bufio.Writer, record arrow.Record, header bool) error
@@ -47,9 +50,9 @@ type exporter struct {
 }
 
 func newExporter(w io.Writer, format string) (*exporter, error) {
-	encode, ok := map[string]func(*bufio.Writer, arrow.Record, bool) error{"jsonl": writeJSON, "csv": writeCSV}[format]
+	encode, ok := map[string]func(*bufio.Writer, arrow.Record, bool) error{"jsonl": writeJSON, "csv": writeCSV, "arrow": arrowEncoder()}[format]
 	if !ok {
-		return nil, schemas.InputError{Err: fmt.Errorf("there is no format %q; choose jsonl or csv", format)}
+		return nil, schemas.InputError{Err: fmt.Errorf("there is no format %q; choose jsonl, csv or arrow", format)}
 	}
 	return &exporter{Writer: bufio.NewWriterSize(w, 1<<16), encode: encode}, nil
 }
@@ -58,6 +61,32 @@ func (e *exporter) write(record arrow.Record) error {
 	first := !e.started
 	e.started = true
 	return e.encode(e.Writer, record, first)
+}
+
+// arrowEncoder writes an Arrow IPC stream, which the end of the output ends.
+func arrowEncoder() func(*bufio.Writer, arrow.Record, bool) error {
+	var stream *ipc.Writer
+	return func(w *bufio.Writer, record arrow.Record, first bool) error {
+		if first {
+			stream = ipc.NewWriter(w, ipc.WithSchema(record.Schema()))
+		}
+		return stream.Write(record)
+	}
+}
+
+// ExportFile writes one of the run's files, such as report.html.
+func (r *Run) ExportFile(ctx context.Context, w io.Writer, name string) error {
+	if !fs.ValidPath(name) {
+		return schemas.InputError{Err: fmt.Errorf("%q is not the name of a run's file, such as %s", name, schemas.ReportKey)}
+	}
+	data, err := r.File(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return schemas.InputError{Err: err}
+	} else if err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	return err
 }
 
 func writeJSON(w *bufio.Writer, record arrow.Record, _ bool) error {

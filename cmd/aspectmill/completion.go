@@ -13,7 +13,7 @@ var choices = map[string][]string{
 	"category-method": {"best", "paper"},
 	"device":          {"auto", "cpu", "cuda"},
 	"date-order":      {"dmy", "mdy"},
-	"format":          {"jsonl", "csv"},
+	"format":          {"jsonl", "csv", "arrow"},
 	"role":            {"cpu", "gpu"},
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +15,11 @@ func newExportCommand() *cobra.Command {
 	var format, since, id string
 	command := &cobra.Command{
 		Use:   "export OUT TABLE",
-		Short: "Print a table of the latest run, or its word vectors",
+		Short: "Print a table of the latest run, one of its files, or its word vectors",
 		Example: `  aspectmill export out pairs | jq 'select(.polarity == "negative")'
   aspectmill export out aspects --format csv > aspects.csv
   aspectmill export out delta --since 20270101T020000.000Z
+  aspectmill export s3://lake/mined report.html > report.html
   aspectmill export out vectors > vectors.txt`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeTable,
@@ -40,10 +42,13 @@ func newExportCommand() *cobra.Command {
 			if args[1] == "vectors" {
 				return run.ExportVectors(command.Context(), out)
 			}
+			if strings.Contains(args[1], ".") {
+				return run.ExportFile(command.Context(), out, args[1])
+			}
 			return run.Export(command.Context(), out, args[1], format)
 		},
 	}
-	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or csv")
+	command.Flags().StringVar(&format, "format", "jsonl", "jsonl, csv, or arrow for an Arrow stream")
 	command.Flags().StringVar(&since, "since", "", "with delta: all changes after the `run` that you last loaded, however many nights ago")
 	command.Flags().StringVar(&id, "run", "", "`id` of the run to read (default: the latest)")
 	return command

@@ -23,6 +23,9 @@ func newExtractCommand() *cobra.Command {
 	var device onnx.Device
 	addTaggerFlag(command.Flags(), &weights)
 	addDeviceFlag(command.Flags(), &device)
+	var formats extract.Formats
+	command.Flags().BoolVar(&formats.JSONIn, "jsonl", false, "each line is a JSON string, so that a review may hold line breaks")
+	command.Flags().BoolVar(&formats.ArrowOut, "arrow", false, "print an Arrow stream, in place of JSON lines")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if err := readPairFiles(); err != nil {
 			return err
@@ -34,7 +37,7 @@ func newExtractCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), settings, tag)
+		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), formats, settings, tag)
 	}
 	return command
 }

@@ -35,9 +35,11 @@ func (v *progressView) show(progress schemas.Progress) {
 	const logEvery = 30 * time.Second
 	for _, stage := range progress.Stages {
 		done, tasks := stage.Done, stage.Tasks-stage.Reused
-		switch {
-		case done >= tasks:
+		if done >= tasks {
 			continue
+		}
+		slog.Debug("progress", "stage", stage.Stage, "done", done, "tasks", tasks) // the Python package shows these
+		switch {
 		case isTerminal(v.w):
 			if stage.Stage != v.stage {
 				v.clear()

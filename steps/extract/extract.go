@@ -4,10 +4,8 @@ package extract
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,16 +32,20 @@ const batchSize = 64
 // Tag adds the tagger's findings to parsed reviews.
 type Tag func(context.Context, []*shard.Row) error
 
-// Stream reads a review from each line, and writes each pair as a line of JSON, in order. A
-// review's id is its line number. tag is nil for the rules alone.
-func Stream(ctx context.Context, in io.Reader, out io.Writer, settings aspe.Settings, tag Tag) error {
+// Stream reads a review from each line, and writes the pairs, in order. A review's id is its line
+// number. tag is nil for the rules alone.
+func Stream(ctx context.Context, in io.Reader, out io.Writer, formats Formats, settings aspe.Settings, tag Tag) error {
+	write := formats.writer(out)
+	if err := write(nil); err != nil { // an Arrow stream has its columns even with no pairs
+		return err
+	}
 	model := aspe.Fit(aspe.Counts{}, settings)
 	lines := make(chan schemas.Review, batchSize*runtime.GOMAXPROCS(0))
 	group, ctx := errgroup.WithContext(ctx)
 	var readErr error
 	go func() {
 		defer close(lines)
-		readErr = readLines(ctx, in, lines)
+		readErr = readLines(ctx, in, formats, lines)
 	}()
 
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -53,9 +55,9 @@ func Stream(ctx context.Context, in io.Reader, out io.Writer, settings aspe.Sett
 		mine, following := turn, make(chan struct{})
 		group.Go(func() error {
 			defer close(following)
-			lines, err := pairsOf(ctx, batch, model, tag)
+			found, err := pairsOf(ctx, batch, model, tag)
 			if <-mine; err == nil {
-				_, err = out.Write(lines)
+				err = write(found)
 			}
 			return err
 		})
@@ -67,7 +69,7 @@ func Stream(ctx context.Context, in io.Reader, out io.Writer, settings aspe.Sett
 	return errors.Join(group.Wait(), readErr)
 }
 
-func readLines(ctx context.Context, in io.Reader, lines chan<- schemas.Review) error {
+func readLines(ctx context.Context, in io.Reader, formats Formats, lines chan<- schemas.Review) error {
 	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	scanner.Buffer(nil, reviews.MaxReview)
 	number := 1
@@ -75,8 +77,12 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- schemas.Review) e
 		if !utf8.Valid(scanner.Bytes()) {
 			return schemas.InputError{Err: fmt.Errorf("line %d is not UTF-8; convert the input, as with iconv -f windows-1252", number)}
 		}
+		text, err := formats.text(scanner.Bytes())
+		if err != nil {
+			return schemas.InputError{Err: fmt.Errorf("line %d is not a JSON string, which --jsonl asks for: %w", number, err)}
+		}
 		select {
-		case lines <- schemas.Review{ReviewID: strconv.Itoa(number), Text: scanner.Text()}:
+		case lines <- schemas.Review{ReviewID: strconv.Itoa(number), Text: text}:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -104,7 +110,7 @@ func next(ctx context.Context, lines <-chan schemas.Review) (batch []*shard.Row)
 	return batch
 }
 
-func pairsOf(ctx context.Context, batch []*shard.Row, model aspe.Model, tag Tag) ([]byte, error) {
+func pairsOf(ctx context.Context, batch []*shard.Row, model aspe.Model, tag Tag) ([]schemas.Pair, error) {
 	for _, row := range batch {
 		analyze.ParseReview(row)
 	}
@@ -113,15 +119,10 @@ func pairsOf(ctx context.Context, batch []*shard.Row, model aspe.Model, tag Tag)
 			return nil, err
 		}
 	}
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
+	var found []schemas.Pair
 	for _, row := range batch {
 		row.Accepted = pairs.Accept(model, row)
-		for _, pair := range pairs.TableRows(row) {
-			if err := encoder.Encode(pair); err != nil {
-				return nil, err
-			}
-		}
+		found = append(found, pairs.TableRows(row)...)
 	}
-	return lines.Bytes(), nil
+	return found, nil
 }
