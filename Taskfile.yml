@@ -18,18 +18,33 @@ tasks:
       NAME: 'aspectmill_{{OS}}_{{ARCH}}'
       DIR: 'dist/{{.NAME}}'
     cmds:
-      - rm -rf {{.DIR}} && mkdir -p {{.DIR}}/completions {{.DIR}}/licences
+      - rm -rf {{.DIR}} && mkdir -p {{.DIR}}/completions
       - go build -trimpath -o {{.DIR}}/aspectmill ./cmd/aspectmill
       - for: [bash, zsh, fish]
         cmd: '{{.DIR}}/aspectmill completion {{.ITEM}} > {{.DIR}}/completions/aspectmill.{{.ITEM}}'
       - cp -R README.md CHANGELOG.md LICENSE NOTICE docs {{.DIR}}
-      - cp internal/nlp/wordnet/tables/LICENSE {{.DIR}}/licences/wordnet
-      - cp internal/report/page/chartjs/LICENSE.md {{.DIR}}/licences/chartjs
-      - |
-        go list -deps -f '{{`{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`}}' ./cmd/aspectmill | sort -u | while read -r module dir; do
-          find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) -exec cat {} + > "{{.DIR}}/licences/${module//\//_}"
-        done
+      - infra/licences.sh {{.DIR}}/licences
       - tar -czf {{.DIR}}.tar.gz -C dist {{.NAME}}
+
+  wheel:
+    desc: Build a Python wheel that holds the binary, for this platform, in dist/
+    cmds:
+      - rm -f dist/aspectmill-*.whl
+      - python3 -m pip wheel --quiet --no-deps --wheel-dir dist ./python
+
+  python:
+    desc: Install the wheel in .tools/python, then lint and test the Python package
+    deps: [wheel]
+    vars:
+      BIN: .tools/python/bin
+    cmds:
+      - test -x {{.BIN}}/pip || python3 -m venv .tools/python
+      - '{{.BIN}}/pip install --quiet dist/aspectmill-*.whl pandas polars pytest mypy ruff'
+      - '{{.BIN}}/pip install --quiet --force-reinstall --no-deps dist/aspectmill-*.whl'
+      - '{{.BIN}}/ruff check python'
+      - '{{.BIN}}/ruff format --check python'
+      - '{{.BIN}}/mypy --config-file python/pyproject.toml python/src python/tests python/hatch_build.py'
+      - '{{.BIN}}/pytest -q python'
 
   demo:
     desc: Run the whole job on generated reviews

@@ -12,6 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"unicode"
 
 	"aspectmill/internal/neural/cache"
 )
@@ -45,6 +47,11 @@ func Library(ctx context.Context, device Device) (string, error) {
 	if given := os.Getenv(LibraryVariable); given != "" {
 		return filepath.Abs(given)
 	}
+	if program, err := os.Executable(); err == nil {
+		if library, found := installed(filepath.Dir(filepath.Dir(program)), device); found {
+			return library, nil
+		}
+	}
 	target := fmt.Sprintf("%s/%s %s", runtime.GOOS, runtime.GOARCH, device.build())
 	w, ok := wheels[target]
 	if !ok {
@@ -55,6 +62,22 @@ func Library(ctx context.Context, device Device) (string, error) {
 		return "", fmt.Errorf("fetch ONNX Runtime (or set %s to the library's path): %w", LibraryVariable, err)
 	}
 	return filepath.Join(dir, w.library), nil
+}
+
+// installed finds the library of a Python environment's onnxruntime package. Our wheel depends on
+// that package, and puts this program in the environment's bin.
+func installed(environment string, device Device) (library string, found bool) {
+	const oldestMinor = 31
+	libraries, _ := fs.Glob(os.DirFS(environment), "lib*/python*/*-packages/onnxruntime/capi/libonnxruntime.*") // the pattern is sound
+	for _, name := range libraries {
+		var minor int
+		_, err := fmt.Sscanf(strings.TrimLeftFunc(path.Base(name), func(r rune) bool { return !unicode.IsDigit(r) }), "1.%d", &minor)
+		library = filepath.Join(environment, name)
+		if err == nil && minor >= oldestMinor && (device.build() == CPU || exists(filepath.Join(filepath.Dir(library), cudaProvider))) {
+			return library, true
+		}
+	}
+	return "", false
 }
 
 // fetch leaves the wheel's shared libraries in dir. Going through pip honours the user's index, proxy and certificates.

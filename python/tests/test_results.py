@@ -1,0 +1,41 @@
+import html
+import re
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+import aspectmill
+
+
+def test_every_table_is_as_its_parquet_files_have_it(shop: aspectmill.Results) -> None:
+    assert {"reviews", "pairs", "predictions"} <= set(shop.tables)
+    for name in shop.tables:
+        table, stored = shop.table(name), pq.read_table(f"{shop.out}/latest/{name}")
+        assert table.column_names == stored.column_names
+        assert table.cast(stored.schema).equals(stored), name
+    with pytest.raises(aspectmill.InputError, match="choose from"):
+        shop.table("pears")
+
+
+def test_predict_takes_pairs_in_any_form(shop: aspectmill.Results) -> None:
+    wanted = [("user0", "item0"), ("user0", "item3"), ("nobody, new", "item3")]
+    predicted = shop.predict(wanted)
+    assert predicted["cold"].to_pylist() == [False, False, True]
+    low, high, _ = predicted["rating"].to_pylist()
+    assert low < 3 < high
+    assert shop.predict(pd.DataFrame(wanted, columns=["user_id", "item_id"])).equals(predicted)
+    assert shop.predict("user0", "item0").equals(predicted.slice(0, 1))
+    assert shop.predict([]).schema == predicted.schema
+    assert shop.explain("user0", "item0")["rating"] == low
+
+
+def test_recommend(shop: aspectmill.Results) -> None:
+    assert shop.recommend("user0")["item_id"].to_pylist() == ["item3", "item0"]
+    assert shop.recommend(top=1).num_rows == 24
+
+
+def test_a_notebook_displays_the_report_in_a_sandbox(shop: aspectmill.Results) -> None:
+    frame = re.fullmatch(r'<iframe [^<>]*sandbox="allow-scripts"[^<>]* srcdoc="([^"<]*)"></iframe>', shop._repr_html_())
+    assert frame
+    assert "The battery is terrible." in html.unescape(frame[1])
