@@ -47,3 +47,11 @@ func (t table) chance(hitsAfter int64) float64 {
 	hits := t.hitsBefore + t.hitsAfter
 	return math.Exp(choose(t.after, hitsAfter) + choose(t.before, hits-hitsAfter) - choose(t.before+t.after, hits))
 }
+
+// Rise returns the p of Fisher's exact test that a larger share of reviews say a thing after than before. It is 1 if the share fell.
+func Rise(hitsBefore, before, hitsAfter, after int64) float64 {
+	if hitsAfter*before <= hitsBefore*after {
+		return 1
+	}
+	return table{hitsBefore, before, hitsAfter, after}.p()
+}

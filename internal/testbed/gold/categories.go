@@ -14,7 +14,7 @@ func ReadCategories(path string) (map[string]string, error) {
 		Category string
 	}
 	categories := map[string]string{}
-	err := eachLine(path, func(r row) error {
+	err := EachLine(path, func(r row) error {
 		if r.ID == "" || r.Category == "" || categories[string(r.ID)] != "" {
 			return errors.New("each row needs a review_id of its own and a category")
 		}

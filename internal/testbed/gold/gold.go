@@ -38,7 +38,7 @@ func Read(path string) ([]Review, error) {
 		Pairs []filePair
 	}
 	var reviews []Review
-	err := eachLine(path, func(r row) error {
+	err := EachLine(path, func(r row) error {
 		if r.Text == nil {
 			return errors.New(`no "text": a labelled review has review_id, text and pairs`)
 		}
@@ -75,7 +75,7 @@ func ReadPredictions(path string, reviews []Review) ([][]Pair, error) {
 		position[id(review.ID)] = i
 	}
 	predicted := make([][]Pair, len(reviews))
-	err := eachLine(path, func(r row) error {
+	err := EachLine(path, func(r row) error {
 		i, known := position[r.ID]
 		if !known || r.Field == "title" {
 			return nil
@@ -111,18 +111,19 @@ type filePair struct {
 func (p filePair) in(source string) (Pair, error) {
 	pair := Pair{Polarity: p.Polarity}
 	var err error
-	if pair.Opinion, err = byteSpan(source, p.Opinion); err != nil {
+	if pair.Opinion, err = ByteSpan(source, p.Opinion); err != nil {
 		return pair, fmt.Errorf("opinion: %w", err)
 	}
 	if p.Aspect != nil {
-		if pair.Aspect, err = byteSpan(source, p.Aspect); err != nil {
+		if pair.Aspect, err = ByteSpan(source, p.Aspect); err != nil {
 			return pair, fmt.Errorf("aspect: %w", err)
 		}
 	}
 	return pair, nil
 }
 
-func byteSpan(source string, points []int) (text.Span, error) {
+// ByteSpan turns [start, end] in code points into bytes.
+func ByteSpan(source string, points []int) (text.Span, error) {
 	runes := []rune(source)
 	if len(points) != 2 || points[0] < 0 || points[0] >= points[1] || points[1] > len(runes) {
 		return text.Span{}, fmt.Errorf("%v is not a span [start, end] in a text of %d code points", points, len(runes))
@@ -131,8 +132,8 @@ func byteSpan(source string, points []int) (text.Span, error) {
 	return text.Span{Start: offset(points[0]), End: offset(points[1])}, nil
 }
 
-// eachLine decodes each line that is not blank, and names the line in any error.
-func eachLine[Row any](path string, take func(Row) error) error {
+// EachLine decodes each line that is not blank, and names the line in any error.
+func EachLine[Row any](path string, take func(Row) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err

@@ -73,6 +73,11 @@ func (v *Value) Softplus() *Value {
 // Exp returns e to the power v.
 func (v *Value) Exp() *Value { return v.unary("Exp", func(y *Value) *Value { return y }) }
 
+// Log returns the natural logarithm.
+func (v *Value) Log() *Value {
+	return v.unary("Log", func(*Value) *Value { return v.graph.Scalar(1).Div(v) })
+}
+
 // Sqrt returns the square root.
 func (v *Value) Sqrt() *Value {
 	return v.unary("Sqrt", func(y *Value) *Value { return v.graph.Scalar(0.5).Div(y) })

@@ -30,6 +30,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		{"sigmoid", []int{3, 4}, nil, func(a, _ value) value { return a.Sigmoid() }},
 		{"softplus", []int{3, 4}, nil, func(a, _ value) value { return a.Softplus() }},
 		{"gelu", []int{3, 4}, nil, func(a, _ value) value { return a.Gelu() }},
+		{"log", []int{3, 4}, nil, func(a, _ value) value { return a.Square().Shift(1).Log() }},
 		{"exp", []int{3, 4}, nil, func(a, _ value) value { return a.Exp() }},
 		{"sqrt", []int{3, 4}, nil, func(a, _ value) value { return positive(a).Sqrt() }},
 		{"sum", []int{2, 3, 4}, nil, func(a, _ value) value { return a.Sum(1) }},

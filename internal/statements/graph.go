@@ -1,0 +1,71 @@
+package statements
+
+import "aspectmill/internal/neural/onnx/graph"
+
+// The inputs of the graph. Every clause of a batch has the same number of pieces.
+const (
+	piecesInput  = "pieces"  // [clauses, pieces, 3]: each piece between its neighbours
+	tokensInput  = "tokens"  // [clauses, pieces, the tagger's width]
+	targetInput  = "target"  // [clauses, Dimensions]: the sentence encoder's vector, in our space
+	toneInput    = "tone"    // [clauses, 1]: the review's stars, from -1 to 1
+	ratedInput   = "rated"   // [clauses, 1]: 1 if it has stars
+	allowedInput = "allowed" // [clauses, classCount]: 1 for each class that the label allows
+	weightInput  = "weight"  // [clauses, 1]: of that label
+	reasonInput  = "reason"  // [clauses, reasons]: 1 for the label's reason, if it has one
+)
+
+// Weights that only training uses.
+const (
+	toneLayer   = "tone"
+	reasonsName = "reasons" // [reasons, Dimensions]: where each labelled reason lies
+)
+
+// outputs are those of network.go, for a batch.
+type outputs struct{ gist, vector *graph.Value }
+
+func forward(g *graph.Graph, dropout float32) outputs {
+	windows := g.Param(tableName).Gather(g.IntInput(piecesInput, graph.Any, graph.Any, 3)).Reshape(graph.Keep, graph.Keep, 3*pieceWidth)
+	bag := unitRows(windows.Slice(-1, pieceWidth, 2*pieceWidth).Sum(1).Squeeze(1)).Scale(bagLength)
+	gist := graph.Concat(-1, bag, pool(windows, phraseLayer)).Dropout(dropout).Linear(gistLayer).Relu()
+	return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
+}
+
+func (o outputs) probabilities(taggerWidth int, dropout float32) *graph.Value {
+	cues := pool(o.gist.Graph().Input(tokensInput, graph.Any, graph.Any, taggerWidth).Dropout(dropout), cueLayer)
+	return graph.Concat(-1, o.gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
+}
+
+func pool(pieces *graph.Value, layer string) *graph.Value {
+	y := pieces.Linear(layer).Relu()
+	return graph.Concat(-1, y.Mean(1), y.Max(1)).Squeeze(1)
+}
+
+func unitRows(v *graph.Value) *graph.Value { return v.Div(v.Square().Sum(-1).Shift(1e-12).Sqrt()) }
+
+// imitationLoss draws each vector to the sentence encoder's, and has the gist guess the review's stars.
+func (o outputs) imitationLoss() *graph.Value {
+	g := o.gist.Graph()
+	distance := o.vector.Sub(g.Input(targetInput, graph.Any, Dimensions)).Square().SumAll()
+	miss := o.gist.Linear(toneLayer).Sub(g.Input(toneInput, graph.Any, 1)).Square().Mul(g.Input(ratedInput, graph.Any, 1))
+	return distance.Add(miss.SumAll().Scale(0.15))
+}
+
+// kindLoss is the surprise at the class being one of those allowed.
+func (o outputs) kindLoss(taggerWidth int) *graph.Value {
+	g := o.gist.Graph()
+	allowed, weight := g.Input(allowedInput, graph.Any, int(classCount)), g.Input(weightInput, graph.Any, 1)
+	surprise := func(p *graph.Value) *graph.Value {
+		return p.Mul(allowed).Sum(-1).Shift(1e-6).Log().Mul(weight).SumAll().Scale(-1)
+	}
+	guess := o.gist.Linear(guessLayer).Softmax()
+	return surprise(o.probabilities(taggerWidth, 0.2)).Add(surprise(guess).Scale(0.3)).Scale(0.3)
+}
+
+// reasonLoss draws the wordings of one reason together, and pushes other reasons away.
+func (o outputs) reasonLoss() *graph.Value {
+	g := o.gist.Graph()
+	reasons := unitRows(g.Param(reasonsName))
+	similarities := o.vector.MatMul(reasons.T())
+	logChances := similarities.Scale(12).LogSoftmax()
+	return logChances.Mul(g.Input(reasonInput, graph.Any, reasons.Dim(0))).SumAll().Scale(-0.3)
+}

@@ -1,0 +1,29 @@
+package statements
+
+import (
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/statements/labels"
+)
+
+// Recipe is what a training learns from. The same recipe gives the same weights on the same kind of processor.
+type Recipe struct {
+	Labelled   []labels.Clause
+	Unlabelled []Rated
+	Epochs     int
+	Seed       uint64
+	Cache      string // a folder for the teachers' outputs
+}
+
+// Rated is a review with no labels. Its stars are a weak hint at the tone of its clauses; 0 means none.
+type Rated struct {
+	Text  string
+	Stars float64
+}
+
+// Cut returns the clauses of a text, whether they are statements or not.
+func Cut(review string) (spans []text.Span) {
+	for _, clause := range clauses(text.Analyze(review)) {
+		spans = append(spans, clause.Span)
+	}
+	return spans
+}

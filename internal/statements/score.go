@@ -1,0 +1,71 @@
+package statements
+
+import (
+	"context"
+	"errors"
+
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/statements/labels"
+)
+
+// Scores are in percent.
+type Scores struct {
+	Accuracy   float64            // of the six classes
+	F1         map[string]float64 // of each
+	SameReason float64            // problems whose nearest other problem gives the same reason, of those that have a match
+}
+
+// Score measures the model on clauses that have one kind each.
+func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Clause, cache string) (s Scores, err error) {
+	teachers, err := openTeachers(ctx, rt, cache)
+	if err != nil {
+		return s, err
+	}
+	tokens, err := teachers.tokens(ctx, clauses)
+	if err = errors.Join(err, teachers.close()); err != nil {
+		return s, err
+	}
+	right, either := map[string]float64{}, map[string]float64{}
+	for i, clause := range clauses {
+		got, want := classes[decide(m.classify(m.read(m.pieces(clause.Review, clause.Span)), tokens[i]))].label, clause.Kinds[0]
+		either[got]++
+		either[want]++
+		if got == want {
+			right[got]++
+		}
+	}
+	s.F1 = map[string]float64{}
+	for _, class := range classes {
+		s.Accuracy += 100 * right[class.label] / float64(max(len(clauses), 1))
+		s.F1[class.label] = 200 * right[class.label] / max(either[class.label], 1)
+	}
+	s.SameReason = m.sameReason(clauses)
+	return s, nil
+}
+
+func (m *Model) sameReason(clauses []labels.Clause) float64 {
+	var vectors []Vector
+	var reasons []string
+	counts := map[string]int{}
+	for _, clause := range clauses {
+		if clause.Reason != "" && clause.Kinds[0] == classes[problem].label {
+			vectors, reasons = append(vectors, m.Embed(clause.Text())), append(reasons, clause.Reason)
+			counts[clause.Reason]++
+		}
+	}
+	var same, total float64
+	for i := range vectors {
+		nearest, best := i, float32(-1)
+		for j := range vectors {
+			if similarity := vectors[i].Similarity(&vectors[j]); j != i && similarity > best {
+				nearest, best = j, similarity
+			}
+		}
+		if counts[reasons[i]] > 1 {
+			if total++; reasons[nearest] == reasons[i] {
+				same++
+			}
+		}
+	}
+	return 100 * same / max(total, 1)
+}

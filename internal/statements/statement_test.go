@@ -1,0 +1,71 @@
+package statements
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aspectmill/internal/neural/onnx/onnxtest"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/nlp/text"
+)
+
+func find(t testing.TB, reviews ...string) (found [][]Statement) {
+	shipped, err := tagger.Open(t.Context(), onnxtest.Runtime(t), tagger.Options{})
+	require.NoError(t, err)
+	defer func() { require.NoError(t, shipped.Close()) }()
+	var docs []text.Doc
+	for _, review := range reviews {
+		docs = append(docs, text.Analyze(review))
+	}
+	_, encodings, err := shipped.Encode(t.Context(), docs)
+	require.NoError(t, err)
+	for i, doc := range docs {
+		found = append(found, Shipped().Find(doc, encodings[i]))
+	}
+	return found
+}
+
+func TestShippedModelReadsTheShippedTagger(t *testing.T) {
+	info, err := tagger.Describe(nil)
+	require.NoError(t, err)
+	assert.Equal(t, info.Digest, Shipped().Tagger, "run `aspectmill train statements` again after training the tagger")
+}
+
+func TestFind(t *testing.T) {
+	for review, want := range map[string][]string{
+		"They charged me after I cancelled.":    {"problem negative They charged me after I cancelled."},
+		"I can't log in":                        {"problem negative I can't log in"},
+		"Please add a dark mode.":               {"request negative Please add a dark mode."},
+		"Very disappointed.":                    {"verdict negative Very disappointed."},
+		"We stayed here in May. Love it!":       {"verdict positive Love it!"},
+		"The bed was comfy but the wifi drops.": {"praise positive The bed was comfy", "problem negative the wifi drops."},
+		"":                                      nil,
+		"<br />":                                nil,
+	} {
+		var got []string
+		for _, s := range find(t, review)[0] {
+			got = append(got, fmt.Sprint(s.Kind, " ", s.Polarity, " ", s.In(review)))
+		}
+		assert.Equal(t, want, got)
+	}
+}
+
+func TestVectorDependsOnTheWordsAlone(t *testing.T) {
+	const statement = "The zip broke after a week."
+	found := find(t, statement, "Lovely colour. "+statement)
+	assert.Equal(t, Shipped().Embed(statement), found[0][0].Vector)
+	assert.Equal(t, found[0][0].Vector, found[1][len(found[1])-1].Vector)
+	assert.Zero(t, Shipped().Embed(" "))
+}
+
+func TestDecideAddsUpASide(t *testing.T) {
+	assert.Equal(t, request, decide([]float32{problem: 0.2, request: 0.25, badVerdict: 0.2, none: 0.35}))
+}
+
+func TestLoadRefusesOtherFiles(t *testing.T) {
+	_, err := Load([]byte("weights"))
+	assert.ErrorContains(t, err, "not a safetensors file")
+}

@@ -1,0 +1,47 @@
+package statements
+
+import (
+	"math"
+
+	"github.com/viterin/vek/vek32"
+)
+
+// Dimensions is the length of a Vector.
+const Dimensions = 96
+
+// vectorLength is the length that a Vector is scaled to. An element then very seldom passes 127.
+const vectorLength = 320
+
+// Vector is a direction in the space of reasons. Each byte is a signed number.
+type Vector [Dimensions]byte
+
+// NewVector rounds a direction, of any length.
+func NewVector(direction []float32) (v Vector) {
+	scale := vectorLength / max(vek32.Norm(direction), 1e-12)
+	for i, x := range direction {
+		v[i] = byte(int8(max(-127, min(127, math.Round(float64(x*scale))))))
+	}
+	return v
+}
+
+// Floats returns the direction, with a length of about 1.
+func (v *Vector) Floats() []float32 {
+	floats := make([]float32, Dimensions)
+	for i, b := range v {
+		floats[i] = float32(int8(b)) / vectorLength
+	}
+	return floats
+}
+
+// Similarity is the cosine of two vectors, to within rounding: near 1 for the same reason, and near 0 for unrelated ones.
+// It adds whole numbers, so it is the same on every processor.
+func (v *Vector) Similarity(w *Vector) float32 {
+	var a, b, c, d int32
+	for i := 0; i < Dimensions; i += 4 {
+		a += int32(int8(v[i])) * int32(int8(w[i]))
+		b += int32(int8(v[i+1])) * int32(int8(w[i+1]))
+		c += int32(int8(v[i+2])) * int32(int8(w[i+2]))
+		d += int32(int8(v[i+3])) * int32(int8(w[i+3]))
+	}
+	return min(1, float32(a+b+c+d)/(vectorLength*vectorLength))
+}

@@ -1,0 +1,154 @@
+package themes
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"aspectmill/internal/statements"
+)
+
+// Edits is a --themes file: a team's own themes, and its corrections to those that were found.
+type Edits []Edit
+
+// Edit corrects the found theme that has its ID, or with no ID is a theme of the team's own.
+type Edit struct {
+	ID         string          `yaml:"id,omitempty"`
+	Name       string          `yaml:"name,omitempty"`
+	Kind       statements.Kind `yaml:"kind,omitempty"`        // an own theme's is problem unless given
+	Like       list            `yaml:"like,omitempty"`        // examples that belong
+	Unlike     list            `yaml:"unlike,omitempty"`      // examples that do not
+	NotReviews list            `yaml:"not_reviews,omitempty"` // the ids of reviews that do not
+	MergeInto  string          `yaml:"merge_into,omitempty"`  // a theme's id, or an own theme's name
+	Hide       bool            `yaml:"hide,omitempty"`
+}
+
+var editKeys = []string{"id", "name", "kind", "like", "unlike", "not_reviews", "merge_into", "hide"}
+
+// list may be written as one string.
+type list []string
+
+func (l *list) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*l = list{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(l))
+}
+
+// ParseEdits reads a --themes file. Its errors give the line and the remedy.
+func ParseEdits(file []byte) (edits Edits, err error) {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(file))
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if !errors.Is(decoder.Decode(&second), io.EOF) {
+		return nil, errors.New(`more follows the list of themes: keep one list, with no "---" in it`)
+	}
+	root := document.Content[0]
+	if root.Kind != yaml.SequenceNode && root.Tag != "!!null" {
+		return nil, fmt.Errorf(`line %d: the file must be a list, each entry starting with "- name:" or "- id:"`, root.Line)
+	}
+	lines := map[string]int{}
+	for _, node := range root.Content {
+		edit, err := parseEdit(node)
+		if line, repeated := lines[edit.key()]; err == nil && repeated {
+			err = fmt.Errorf("%q is on line %d too: make one entry of them", cmp.Or(edit.ID, edit.Name), line)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", node.Line, err)
+		}
+		edits, lines[edit.key()] = append(edits, edit), node.Line
+	}
+	return edits, edits.checkMerges()
+}
+
+func parseEdit(node *yaml.Node) (e Edit, err error) {
+	switch node.Kind {
+	case yaml.ScalarNode: // a name alone
+		err = node.Decode(&e.Name)
+	case yaml.MappingNode:
+		for i := 0; i < len(node.Content); i += 2 {
+			if key := node.Content[i].Value; !slices.Contains(editKeys, key) {
+				return e, fmt.Errorf("unknown key %q: use %s", key, strings.Join(editKeys, ", "))
+			}
+		}
+		err = node.Decode(&e)
+	}
+	if err != nil {
+		return e, fmt.Errorf("like, unlike and not_reviews are lists of text, hide is true or false, and the rest are text: %w", err)
+	}
+	e.ID, e.MergeInto, e.Name = strings.TrimSpace(e.ID), strings.TrimSpace(e.MergeInto), strings.Join(strings.Fields(e.Name), " ")
+	if e.ID == "" {
+		e.Kind = cmp.Or(e.Kind, statements.Problem)
+	}
+	return e, e.check()
+}
+
+func (e Edit) check() error {
+	switch {
+	case e.ID == "" && e.Name == "":
+		return errors.New("give a name for a theme of your own, or the id of a found one")
+	case e.Kind != "" && !slices.Contains(kinds, e.Kind):
+		return fmt.Errorf("kind %q: use problem, request or praise", e.Kind)
+	case e.Hide && e.MergeInto != "":
+		return errors.New("give hide or merge_into, not both")
+	case slices.ContainsFunc(slices.Concat(e.Like, e.Unlike), func(s string) bool { return !hasLetter(s) }):
+		return errors.New("an example under like or unlike has no words: write a sentence, or remove it")
+	}
+	return nil
+}
+
+// key is what may be in a file only once.
+func (e Edit) key() string { return cmp.Or(e.ID, string(e.Kind)+" "+strings.ToLower(e.Name)) }
+
+// themeID is a found theme's id, or for an own theme one that depends on its kind and name alone.
+// That is seven digits long, so it is never a found theme's.
+func (e Edit) themeID() string {
+	return cmp.Or(e.ID, fmt.Sprintf("f%06x", ReviewHash(e.key())&0xffffff))
+}
+
+// target returns the id that an edit merges into, or "".
+func (edits Edits) target(e Edit) string {
+	for _, other := range edits {
+		if other.ID == "" && e.MergeInto != "" && strings.EqualFold(other.Name, e.MergeInto) {
+			return other.themeID()
+		}
+	}
+	return e.MergeInto
+}
+
+func (edits Edits) checkMerges() error {
+	targets := map[string]string{}
+	for _, e := range edits {
+		targets[e.themeID()] = edits.target(e)
+	}
+	for _, e := range edits {
+		id := e.themeID()
+		for range len(edits) + 1 {
+			id = targets[id]
+		}
+		if id != "" {
+			return fmt.Errorf("the merge_into of %q goes round in a circle: leave one of its themes unmerged", cmp.Or(e.ID, e.Name))
+		}
+	}
+	return nil
+}
+
+// YAML writes what ParseEdits reads.
+func (edits Edits) YAML() ([]byte, error) {
+	var file bytes.Buffer
+	encoder := yaml.NewEncoder(&file)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(edits), encoder.Close())
+	return file.Bytes(), err
+}

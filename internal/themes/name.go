@@ -1,0 +1,181 @@
+package themes
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/viterin/vek/vek32"
+
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/statements"
+)
+
+const (
+	// readForName is how many of a theme's reviews are read, from all over it.
+	readForName = 200
+	// triedAsName is how many of their phrases are scored in full.
+	triedAsName = 80
+	// maxSources is how many of the reviews that wrote a name are noted. More would only make an erasure likelier to touch it.
+	maxSources = 3
+)
+
+// namer makes themes of groups.
+type namer struct{ usages map[string]usage }
+
+func newNamer(sample []Statement) *namer { return &namer{countUsage(sample)} }
+
+// theme names a group. It keeps the id of the theme that the group was before, if any, and its name if that may stay.
+// It fails if the group gives no reason, or has no words that several reviews share.
+func (n *namer) theme(g group, background Background, before Theme) (Theme, bool) {
+	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Centre: g.centre(), Sources: before.Sources}
+	if len(theme.Sources) > 0 {
+		return theme, true
+	}
+	read := readMembers(g, theme.Centre)
+	if before.ID == "" && read.areVerdicts() {
+		return theme, false
+	}
+	candidates := n.candidates(read)
+	best := candidates.byName[before.Name]
+	if best == nil {
+		best = candidates.best(theme, background)
+	}
+	if best == nil {
+		return theme, false
+	}
+	theme.Name, theme.Sources = best.name, candidates.sources(best)
+	return theme, true
+}
+
+// member is a statement that is read for a name.
+type member struct {
+	point
+	phrases []phrase
+	words   []string
+}
+
+type members []member
+
+// readMembers parses one statement of each of some reviews, and returns them with the most central first.
+func readMembers(g group, centre []float32) (read members) {
+	seen := map[string]bool{}
+	for _, p := range g {
+		if len(read) < readForName && !seen[p.ReviewID] {
+			seen[p.ReviewID] = true
+			m := member{point: p}
+			for _, sentence := range text.Analyze(p.Text).Sentences {
+				m.phrases, m.words = append(m.phrases, phrases(p.Text, sentence.Tokens)...), append(m.words, contentWords(sentence.Tokens)...)
+			}
+			read = append(read, m)
+		}
+	}
+	slices.SortStableFunc(read, func(a, b member) int { return cmp.Compare(vek32.Dot(b.at, centre), vek32.Dot(a.at, centre)) })
+	return read
+}
+
+// areVerdicts reports whether the members, seen together, are verdicts that were each mistaken for more.
+func (read members) areVerdicts() bool {
+	var verdict, own float32
+	for _, m := range read[:min(len(read), 30)] {
+		verdict += statements.Shipped().Chance(m.Text, statements.Verdict)
+		own += statements.Shipped().Chance(m.Text, m.Kind)
+	}
+	return verdict > 0.7*own
+}
+
+// candidate is a phrase that may be a name.
+type candidate struct {
+	name    string
+	words   []string // those with content
+	rank    int      // of the most central member that has it
+	writers []uint64
+}
+
+// candidates are a theme's public phrases, and the reviews that use each content word.
+type candidates struct {
+	byName  map[string]*candidate
+	users   map[string][]uint64
+	reviews int
+}
+
+func (n *namer) candidates(read members) candidates {
+	all := candidates{map[string]*candidate{}, map[string][]uint64{}, len(read)}
+	for _, m := range read {
+		for _, word := range m.words {
+			all.users[word] = addOnce(all.users[word], ReviewHash(m.ReviewID))
+		}
+	}
+	for rank, m := range read {
+		for _, p := range m.phrases {
+			name := p.String()
+			if words := contentWords(p.tokens); all.byName[name] == nil && all.areShared(words) && n.isPublic(p) {
+				all.byName[name] = &candidate{name: name, words: words, rank: rank}
+			}
+			if c := all.byName[name]; c != nil {
+				c.writers = addOnce(c.writers, ReviewHash(m.ReviewID))
+			}
+		}
+	}
+	return all
+}
+
+// areShared reports whether several reviews use the words. A theme of a few reviews has little to choose from, so half will do there.
+func (all candidates) areShared(words []string) bool {
+	const few = 10
+	shared := 0
+	for _, word := range words {
+		if len(all.users[word]) > 1 {
+			shared++
+		}
+	}
+	return shared > 0 && (shared == len(words) || all.reviews < few && 2*shared >= len(words))
+}
+
+// support is how widely the members say what a candidate says, in its own words or with the same content words.
+func (all candidates) support(c *candidate) float32 {
+	var coverage float64
+	for _, word := range c.words {
+		coverage += math.Sqrt(float64(len(all.users[word]))/float64(all.reviews)) / float64(len(c.words))
+	}
+	return 0.15*float32(coverage) + 0.03*float32(math.Log(float64(len(c.writers))))
+}
+
+// best returns the candidate that is nearest the theme's centre, widely said, short, and of the theme's kind by itself.
+func (all candidates) best(theme Theme, background Background) (best *candidate) {
+	promise := func(c *candidate) float32 { return all.support(c) - 0.1*float32(c.rank)/float32(all.reviews) }
+	tried := slices.SortedFunc(maps.Values(all.byName), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(promise(b), promise(a)), cmp.Compare(a.name, b.name))
+	})
+	model, bestScore := statements.Shipped(), float32(0)
+	for _, c := range tried[:min(len(tried), triedAsName)] {
+		fit, length := vek32.Dot(background.place(model.Embed(c.name)), theme.Centre), len(strings.Fields(c.name))
+		score := fit + all.support(c) + 0.25*model.Chance(c.name, theme.Kind) - 0.012*float32(max(length-4, 4-length))
+		if fit >= linkFloor && score > bestScore {
+			best, bestScore = c, score
+		}
+	}
+	return best
+}
+
+// sources returns some of the reviews that wrote a name. If only one did, it adds another that uses each word.
+func (all candidates) sources(c *candidate) []uint64 {
+	sources := slices.Clone(c.writers[:min(len(c.writers), maxSources)])
+	if len(sources) == 1 {
+		for _, word := range c.words {
+			if i := slices.IndexFunc(all.users[word], func(user uint64) bool { return user != sources[0] }); i >= 0 {
+				sources = addOnce(sources, all.users[word][i])
+			}
+		}
+	}
+	return sources
+}
+
+func addOnce(hashes []uint64, hash uint64) []uint64 {
+	if slices.Contains(hashes, hash) {
+		return hashes
+	}
+	return append(hashes, hash)
+}

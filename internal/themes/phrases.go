@@ -1,0 +1,159 @@
+package themes
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"aspectmill/internal/nlp/text"
+)
+
+// A name's length, in words.
+const (
+	shortestName = 2
+	longestName  = 8
+)
+
+// phrase is a statement trimmed to what could be a name.
+type phrase struct {
+	source string
+	tokens text.Tokens
+}
+
+var (
+	// fillers add nothing to a name.
+	fillers = text.Set(`very really just also even still simply absolutely totally completely extremely super pretty quite literally
+		actually definitely basically honestly unfortunately sadly however though now then again plus overall certainly truly
+		incredibly somewhat rather fairly kinda especially obviously apparently finally first lastly secondly anyway`)
+	// emptySubjects say nothing out of their context.
+	emptySubjects = text.Set("i it this that they we you these there he she its")
+	// danglers cannot end a name.
+	danglers = text.Set("the a an of to and or but with for that than is are was were be my your their its if as so because when very too which i")
+)
+
+// phrases returns the ways to trim a statement that keep its sense: its main clause, with or without what stands at
+// either end. Subordinate clauses never stand alone, since they would lose a "not" or a wish.
+func phrases(statement string, tokens text.Tokens) (all []phrase) {
+	root := max(0, slices.IndexFunc(tokens, func(t text.Token) bool { return t.Head < 0 }))
+	for _, start := range starts(tokens, root) {
+		for _, end := range ends(tokens, root) {
+			if p := (phrase{statement, withoutFillers(tokens[start:end])}); p.isWhole() {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// starts returns where a phrase may begin: at any of the root's dependents that has only dispensable ones before it.
+func starts(tokens text.Tokens, root int) (indices []int) {
+	subjectGone := false
+	for i, t := range tokens[:root] {
+		if int(t.Head) != root {
+			continue
+		}
+		isLink := t.Lemma == "be" && (t.Dep == text.Cop || t.Dep == text.AuxPass || t.Dep == text.Aux) || t.Lemma == "have" && t.Dep == text.Aux
+		if !subjectGone || !isLink {
+			indices = append(indices, tokens.LeftEdge(i))
+		}
+		isSubject := t.Dep == text.Nsubj || t.Dep == text.NsubjPass || t.Dep == text.Expl
+		switch {
+		case isSubject && emptySubjects[t.Norm]:
+			subjectGone = true
+		case isSubject || isNegation(t) || t.Norm == "too" || t.Norm == "only" || !isLink && !isPeripheral(t):
+			if first := tokens.LeftEdge(i); tokens[first].Norm == "the" || tokens[first].Norm == "my" {
+				indices = append(indices, first+1)
+			}
+			return indices
+		}
+	}
+	return append(indices, root)
+}
+
+// ends returns where a phrase may end: at the sentence's end, or before anything after the root that can be left out.
+func ends(tokens text.Tokens, root int) []int {
+	indices := []int{len(tokens)}
+	for i := root + 1; i < len(tokens); i++ {
+		if t := tokens[i]; isPeripheral(t) || t.Dep == text.Conj || t.Dep == text.Nmod || t.Dep == text.Acl || t.Dep == text.AclRelcl || t.Dep == text.Appos {
+			if edge := tokens.LeftEdge(i); edge > root && edge > int(t.Head) && !isNegation(t) && !slices.Contains(indices, edge) {
+				indices = append(indices, edge)
+			}
+		}
+	}
+	return indices
+}
+
+func isPeripheral(t text.Token) bool {
+	switch t.Dep {
+	case text.Advcl, text.Advmod, text.Obl, text.Parataxis, text.Discourse, text.Cc, text.Mark, text.Punct, text.Vocative:
+		return true
+	default:
+		return false
+	}
+}
+
+var negations = text.Set("not n't no never nothing none hardly barely")
+
+func isNegation(t text.Token) bool { return negations[t.Norm] }
+
+func withoutFillers(tokens text.Tokens) (kept text.Tokens) {
+	for i, t := range tokens {
+		stresses := (t.Norm == "so" || t.Norm == "way") && t.Dep == text.Advmod
+		negated := i > 0 && isNegation(tokens[i-1]) && t.Norm != "even" && t.Norm != "really" // "not very clean"
+		if negated || t.Tag.IsAdjective() && t.Dep != text.Advmod || !fillers[t.Norm] && !stresses {
+			kept = append(kept, t)
+		}
+	}
+	for len(kept) > 0 && !hasLetter(kept[0].Norm) && kept[0].Tag.IsPunct() {
+		kept = kept[1:]
+	}
+	for len(kept) > 0 && !hasLetter(kept[len(kept)-1].Norm) && kept[len(kept)-1].Tag.IsPunct() {
+		kept = kept[:len(kept)-1]
+	}
+	return kept
+}
+
+func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
+
+// isWhole reports whether the phrase has a name's length, and no loose end.
+func (p phrase) isWhole() bool {
+	if len(p.tokens) < shortestName || len(p.tokens) > 2*longestName {
+		return false
+	}
+	first, last := p.tokens[0], p.tokens[len(p.tokens)-1]
+	splitsWord := first.Start > 0 && unicode.IsLetter(rune(p.source[first.Start-1]))
+	words := len(strings.Fields(p.String()))
+	return words >= shortestName && words <= longestName && !splitsWord && !danglers[last.Norm] && first.Tag != text.CC && first.Norm != "'s"
+}
+
+// String writes the phrase in sentence case.
+func (p phrase) String() string {
+	var b strings.Builder
+	for i, t := range p.tokens {
+		if i > 0 && t.Start > p.tokens[i-1].End {
+			b.WriteByte(' ')
+		}
+		if t.Norm == "i" {
+			b.WriteString("I")
+		} else {
+			b.WriteString(strings.ReplaceAll(strings.ToLower(t.In(p.source)), "’", "'"))
+		}
+	}
+	first, size := utf8.DecodeRuneInString(b.String())
+	return string(unicode.ToUpper(first)) + b.String()[size:]
+}
+
+// lightWords carry no reason.
+var lightWords = text.Set("be have do get thing stuff")
+
+// contentWords returns the lemmas that carry the tokens' meaning, sorted, each once.
+func contentWords(tokens text.Tokens) (lemmas []string) {
+	for _, t := range tokens {
+		if (t.Tag.IsNoun() || t.Tag.IsVerb() || t.Tag.IsAdjective()) && !lightWords[t.Lemma] {
+			lemmas = append(lemmas, t.Lemma)
+		}
+	}
+	slices.Sort(lemmas)
+	return slices.Compact(lemmas)
+}

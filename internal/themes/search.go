@@ -1,0 +1,61 @@
+package themes
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/statements"
+)
+
+// WordsWeight is the most that exact words add to a statement's score. So one whose Meaning is more than this below
+// the last score that is wanted can be passed over unread.
+const WordsWeight = 0.4
+
+// Query is a search, by meaning and by exact words. It is safe for concurrent use.
+type Query struct {
+	Vector statements.Vector
+	Words  []string // in lower case, without those that any text has
+
+	phrase string
+}
+
+var stopWords = text.Set(`a an the i it its this that they we you my our me is are was were be been am has have had do does did
+	to of in on at for with and or but so as s t`)
+
+// NewQuery embeds a query. It takes a few milliseconds from a cold start.
+func NewQuery(query string) *Query {
+	all := splitWords(query)
+	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return stopWords[word] })
+	if len(words) == 0 {
+		words = all
+	}
+	return &Query{statements.Shipped().Embed(query), slices.Compact(slices.Sorted(slices.Values(words))), joinWords(all)}
+}
+
+// Meaning is the part of Score that needs no text: a cosine.
+func (q *Query) Meaning(v *statements.Vector) float32 { return q.Vector.Similarity(v) }
+
+// Score ranks a statement. A statement with few of the query's words gains little, and one with the query as written gains most.
+func (q *Query) Score(v *statements.Vector, statement string) float32 {
+	words, found := splitWords(statement), 0
+	for _, word := range q.Words {
+		if slices.Contains(words, word) {
+			found++
+		}
+	}
+	share := float32(found) / float32(max(len(q.Words), 1))
+	exact := 0.75 * share * share
+	if found > 0 && strings.Contains(joinWords(words), q.phrase) {
+		exact = 1
+	}
+	return q.Meaning(v) + WordsWeight*exact
+}
+
+func splitWords(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// joinWords puts a space at each end too, so that only whole words match.
+func joinWords(words []string) string { return " " + strings.Join(words, " ") + " " }
