@@ -7,6 +7,9 @@ import (
 	"aspectmill/internal/nlp/text"
 )
 
+// Version changes when this code would find other statements with the same weights.
+const Version = 1
+
 // Kind is what a statement does.
 type Kind string
 

@@ -10,6 +10,9 @@ import (
 	"aspectmill/internal/statements"
 )
 
+// Version changes when the same statements would get other themes.
+const Version = 1
+
 // Statement is what themes are made of. Verdicts are ignored.
 type Statement struct {
 	Text             string
