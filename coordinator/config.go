@@ -17,12 +17,14 @@ import (
 	"aspectmill/steps/categories"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/ratings"
+	"aspectmill/steps/themes"
 )
 
 // Settings are the choices that shape a run's results. The manifest records them, so they hold no secret.
 type Settings struct {
 	Steps      []string            `json:"steps"` // none means all that the input allows
 	Ingest     ingest.Options      `json:"ingest"`
+	Themes     themes.Settings     `json:"themes"`
 	Pairs      aspe.Settings       `json:"pairs"`
 	Tagger     string              `json:"tagger,omitempty"` // a file of weights; empty for the shipped ones
 	Categories categories.Settings `json:"categories"`

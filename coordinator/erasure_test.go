@@ -1,4 +1,4 @@
-package coordinator
+package coordinator_test
 
 import (
 	"fmt"
@@ -10,17 +10,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator"
 	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/jobtest"
 )
 
 func TestAfterGCNothingOfAnErasedUserIsAnywhere(t *testing.T) {
-	reviews := demoReviews(300)
+	reviews := jobtest.Demo(300)
 	for i := range 60 { // so many, of one item, that she is taken for a placeholder
 		reviews[i].UserID, reviews[i].ItemID = "zqxuser", reviews[0].ItemID
 		reviews[i].Text = fmt.Sprintf("The flumberwick is terrible. The battery is superb after %d days, says Quillfeather.", i)
 	}
-	j := writeInput(newJob(t), reviews)
-	j.Settings = DefaultConfig().Settings
+	j := jobtest.Write(jobtest.New(t), reviews)
+	j.Settings = coordinator.DefaultConfig().Settings
 	broken := filepath.Join(t.TempDir(), "broken.csv")
 	require.NoError(t, os.WriteFile(broken, []byte(strings.Join([]string{
 		"review_id,user_id,item_id,rating,date,text",
@@ -31,22 +33,22 @@ func TestAfterGCNothingOfAnErasedUserIsAnywhere(t *testing.T) {
 		"x4,bob,amp,5,2025-01-01,The clip is flimsy.\n",
 	}, "\n")), 0o600))
 	j.Inputs = append(j.Inputs, broken)
-	require.Contains(t, j.run().Ratings.Placeholders, "zqxuser")
+	require.Contains(t, j.Run().Ratings.Placeholders, "zqxuser")
 	words := []string{"zqxuser", "lumberwick", "uillfeather", "histlewick", "exborough"}
 	for _, word := range words {
-		require.True(t, j.holds(word), word)
+		require.True(t, j.Holds(word), word)
 	}
 
 	j.Ingest.Delete = []string{reviews[100].ID}
-	for _, stage := range j.run().Stages {
-		require.NotContains(t, []string{"vectors", "teach", "adapt", "train"}, stage.Stage, "an erasure that takes no word away refits nothing")
+	for _, stage := range j.Run().Stages {
+		require.NotContains(t, []string{"categories.train-vectors", "categories.fit-table", "ratings.train-token-layers", "ratings.train-heads"}, stage.Stage, "an erasure that takes no word away refits nothing")
 	}
 
 	j.Ingest.DeleteUsers, j.Ingest.AcceptLoss = []string{"zqxuser"}, true
-	rows := j.run().Rows // both files are unchanged
+	rows := j.Run().Rows // both files are unchanged
 	require.Equal(t, []int{60, 61, 64}, []int{rows.Removed, rows.Suppressed, rows.Rejected})
-	j.gc(gc.Options{KeepRuns: 3})
+	j.GC(gc.Options{KeepRuns: 3})
 	for _, word := range words {
-		assert.False(t, j.holds(word), word)
+		assert.False(t, j.Holds(word), word)
 	}
 }

@@ -1,4 +1,4 @@
-package coordinator
+package coordinator_test
 
 import (
 	"fmt"
@@ -9,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator"
 	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/platform/store"
 	"aspectmill/results"
 	"aspectmill/results/predictor"
@@ -17,8 +19,8 @@ import (
 	"aspectmill/steps/plan"
 )
 
-func unpack(t *testing.T, archive string) *job {
-	j := newJob(t)
+func unpack(t *testing.T, archive string) *jobtest.Job {
+	j := jobtest.New(t)
 	unpacked, err := exec.Command("tar", "-xzf", "testdata/"+archive+".tar.gz", "-C", filepath.Dir(j.Out)).CombinedOutput()
 	require.NoError(t, err, string(unpacked))
 	return j
@@ -33,9 +35,9 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, format, stored.Format)
 		for table, size := range stored.Tables {
-			require.Len(t, j.lines(table), size.Rows, table)
+			require.Len(t, j.Lines(table), size.Rows, table)
 		}
-		reviews := rowsOf(j, schemas.Reviews)
+		reviews := jobtest.Rows(j, schemas.Reviews)
 		state, err := stored.LoadState(t.Context())
 		require.NoError(t, err)
 		keys, err := store.LoadRows(t.Context(), stored.Store, state.Catalog.Sources[0].Parts[0].Keys)
@@ -48,14 +50,14 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		require.False(t, explanation.Cold)
 		require.NotEmpty(t, explanation.Aspects)
 
-		j.Settings, j.Inputs = DefaultConfig().Settings, nil
+		j.Settings, j.Inputs = coordinator.DefaultConfig().Settings, nil
 		j.Ingest.Append, j.Ingest.Delete = true, []string{reviews[0].ReviewID} // so the reviews must come from the store
-		require.Equal(t, plan.Steps, j.run().Steps)
+		require.Equal(t, plan.Steps, j.Run().Steps)
 		var marker schemas.Marker
 		require.NoError(t, store.GetJSON(t.Context(), stored.Store, schemas.MarkerKey, &marker))
 		require.Equal(t, schemas.Format, marker.Format, "an older aspectmill must now refuse the store")
-		require.Equal(t, 1, j.gc(gc.Options{KeepRuns: 1}).DeadRows)
-		require.Equal(t, reviews[1:], rowsOf(j, schemas.Reviews))
+		require.Equal(t, 1, j.GC(gc.Options{KeepRuns: 1}).DeadRows)
+		require.Equal(t, reviews[1:], jobtest.Rows(j, schemas.Reviews))
 	}
 }
 
@@ -63,44 +65,44 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 // a review with no id appended, then gc with two runs kept.
 func TestAStoreBuiltByAppendingTakesAnotherNight(t *testing.T) {
 	j := unpack(t, "format2-appended")
-	old := j.latest()
-	before := rowsOf(j, schemas.Reviews)
+	old := latest(j)
+	before := jobtest.Rows(j, schemas.Reviews)
 	require.Len(t, before, 4)
 	require.NoError(t, os.Remove(filepath.Join(j.Out, "latest")))
-	j.gc(gc.Options{KeepRuns: 2})
+	j.GC(gc.Options{KeepRuns: 2})
 
 	j.Ingest.Append = true
-	night := writeInput(j, []map[string]any{
+	night := jobtest.Write(j, []map[string]any{
 		{"user_id": "eve", "item_id": "lamp", "rating": 4, "time": "2024-03-01", "text": "The cord is long and the base is heavy."},
-	}).run()
+	}).Run()
 	require.Equal(t, []int{4, 0}, []int{night.Rows.Reviews, night.Rows.Added}, "a row that was sent before is the same review")
 	require.Empty(t, night.SettingsChanged)
-	writeInput(j, []map[string]any{{"review_id": "e", "user_id": "fay", "item_id": "desk", "rating": 5, "time": "2024-04-01", "text": "The finish is great."}}).run()
-	j.gc(gc.Options{KeepRuns: 1})
-	after := rowsOf(j, schemas.Reviews)
+	jobtest.Write(j, []map[string]any{{"review_id": "e", "user_id": "fay", "item_id": "desk", "rating": 5, "time": "2024-04-01", "text": "The finish is great."}}).Run()
+	j.GC(gc.Options{KeepRuns: 1})
+	after := jobtest.Rows(j, schemas.Reviews)
 	require.Len(t, after, 5)
 	require.Subset(t, after, before)
 
-	changes, err := j.deltaSince(old.Run)
+	changes, err := deltaSince(j, old.Run)
 	require.NoError(t, err)
 	require.Equal(t, "added", changes["e"])
-	_, err = j.deltaSince(old.Previous)
+	_, err = deltaSince(j, old.Previous)
 	require.ErrorAs(t, err, new(results.ReloadError), "format 2 did not list every changed review")
 }
 
 func TestADamagedManifestWithNoCopyNamesTheRemedy(t *testing.T) {
 	j := unpack(t, "format2-appended")
 	require.NoError(t, os.Truncate(filepath.Join(j.Out, "latest", schemas.ManifestKey), 40))
-	writeInput(j, demoReviews(10))
-	_, err := Run(t.Context(), j.Config)
+	jobtest.Write(j, jobtest.Demo(10))
+	_, err := coordinator.Run(t.Context(), j.Config)
 	require.ErrorAs(t, err, new(schemas.InputError))
 	require.ErrorContains(t, err, "--accept-loss")
-	j.requireGCRefuses("run.json is missing or damaged")
+	requireGCRefuses(j, "run.json is missing or damaged")
 
 	j.Ingest.AcceptLoss, j.Ingest.Append = true, true
-	_, err = Run(t.Context(), j.Config)
+	_, err = coordinator.Run(t.Context(), j.Config)
 	require.ErrorContains(t, err, "run on the whole corpus", "gc has taken the earlier run's state")
 	j.Ingest.Append = false
-	require.Equal(t, 10, j.run().Rows.Reviews)
-	j.gc(gc.Options{KeepRuns: 1})
+	require.Equal(t, 10, j.Run().Rows.Reviews)
+	j.GC(gc.Options{KeepRuns: 1})
 }

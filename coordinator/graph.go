@@ -11,13 +11,14 @@ import (
 	"aspectmill/steps/ratings"
 	"aspectmill/steps/report"
 	"aspectmill/steps/resolve"
+	"aspectmill/steps/themes"
 	"aspectmill/steps/trends"
 	"aspectmill/workers"
 )
 
 // Stages lists every stage. Each worker knows them all, and takes the tasks of its role.
 var Stages = slices.Concat(
-	analyze.Stages, pairs.Stages, categories.Stages, resolve.Stages, trends.Stages, ratings.Stages, report.Stages,
+	analyze.Stages, themes.Stages, pairs.Stages, categories.Stages, resolve.Stages, trends.Stages, ratings.Stages, report.Stages,
 	[]workers.AnyStage{plan.MergeCounts},
 )
 
@@ -33,15 +34,17 @@ func (s steps) run(ctx context.Context) (report.Data, error) {
 	encoded := after3(g, s.analyze.Encode, parsed, encoders, layers)
 
 	// Fit what takes the whole corpus.
+	reasons := after(g, s.themes.Fit, encoded)
 	aspects := after(g, s.pairs.FitAspects, encoded)
 	vectors := after(g, s.categories.Vectors, parsed)
 	topics := after3(g, s.categories.Fit, parsed, vectors, aspects)
 	labelled := after2(g, s.categories.Label, encoded, topics)
 
 	// Settle each review's rows.
-	resolved := after3(g, s.resolve.Resolve, labelled, aspects, topics)
+	resolved := after4(g, s.resolve.Resolve, labelled, reasons, aspects, topics)
 
 	// Sum those rows into tables.
+	after2(g, s.themes.Count, resolved, reasons)
 	counted := after2(g, s.pairs.Count, resolved, aspects)
 	after(g, s.trends.Publish, counted)
 	after2(g, s.categories.Count, resolved, topics)

@@ -1,4 +1,4 @@
-package coordinator
+package coordinator_test
 
 import (
 	"encoding/json"
@@ -12,84 +12,86 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator"
 	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/platform/store/storetest"
 	"aspectmill/results"
 	"aspectmill/schemas"
 )
 
-func (j *job) latest() *results.Run {
-	j.t.Helper()
-	run, err := results.Open(j.t.Context(), j.Out)
-	require.NoError(j.t, err)
+func latest(j *jobtest.Job) *results.Run {
+	j.T.Helper()
+	run, err := results.Open(j.T.Context(), j.Out)
+	require.NoError(j.T, err)
 	return run
 }
 
 // deltaSince returns the change of each review id.
-func (j *job) deltaSince(run string) (map[string]string, error) {
+func deltaSince(j *jobtest.Job, run string) (map[string]string, error) {
 	var exported strings.Builder
-	err := j.latest().ExportDelta(j.t.Context(), &exported, run, "jsonl")
+	err := latest(j).ExportDelta(j.T.Context(), &exported, run, "jsonl")
 	changes := map[string]string{}
 	for line := range strings.Lines(exported.String()) {
 		var row schemas.DeltaRow
-		require.NoError(j.t, json.Unmarshal([]byte(line), &row))
-		require.NotContains(j.t, changes, row.ReviewID)
+		require.NoError(j.T, json.Unmarshal([]byte(line), &row))
+		require.NotContains(j.T, changes, row.ReviewID)
 		changes[row.ReviewID] = row.Change
 	}
 	return changes, err
 }
 
-func (j *job) requireGCRefuses(reason string) {
-	j.t.Helper()
-	before := j.files()
-	_, err := gc.Run(j.t.Context(), j.Out, gc.Options{KeepRuns: 1})
-	require.ErrorContains(j.t, err, reason)
-	require.Equal(j.t, before, j.files())
+func requireGCRefuses(j *jobtest.Job, reason string) {
+	j.T.Helper()
+	before := j.Files()
+	_, err := gc.Run(j.T.Context(), j.Out, gc.Options{KeepRuns: 1})
+	require.ErrorContains(j.T, err, reason)
+	require.Equal(j.T, before, j.Files())
 }
 
 // send runs on reviews given as "ID TEXT".
-func (j *job) send(reviews ...string) *Outcome {
-	j.t.Helper()
+func send(j *jobtest.Job, reviews ...string) *coordinator.Outcome {
+	j.T.Helper()
 	var rows []map[string]string
 	for _, review := range reviews {
 		id, text, _ := strings.Cut(review, " ")
 		rows = append(rows, map[string]string{"review_id": id, "text": text})
 	}
-	return writeInput(j, rows).run()
+	return jobtest.Write(j, rows).Run()
 }
 
-func (j *job) shell(script string) {
-	j.t.Helper()
+func shell(j *jobtest.Job, script string) {
+	j.T.Helper()
 	command := exec.Command("sh", "-ec", script)
 	command.Dir = j.Out
 	output, err := command.CombinedOutput()
-	require.NoError(j.t, err, string(output))
+	require.NoError(j.T, err, string(output))
 }
 
 // twoNights returns a store that only appending has filled, with its shards joined by gc.
-func twoNights(t *testing.T) *job {
-	j := newJob(t)
-	j.send("a The strap is soft.", "b Quillfeather says that the clip is flimsy.")
+func twoNights(t *testing.T) *jobtest.Job {
+	j := jobtest.New(t)
+	send(j, "a The strap is soft.", "b Quillfeather says that the clip is flimsy.")
 	j.Ingest.Append = true
-	j.send("c Nice tone.")
-	j.gc(gc.Options{KeepRuns: 2})
+	send(j, "c Nice tone.")
+	j.GC(gc.Options{KeepRuns: 2})
 	return j
 }
 
 // requireGoesOn has the store of twoNights take a third night.
-func (j *job) requireGoesOn() {
-	j.t.Helper()
-	require.Len(j.t, j.lines("reviews"), 3)
-	last := j.latest().Run
+func requireGoesOn(j *jobtest.Job) {
+	j.T.Helper()
+	require.Len(j.T, j.Lines("reviews"), 3)
+	last := latest(j).Run
 	j.Ingest.Delete = []string{"b"}
-	night := j.send("d The case is sturdy.")
-	require.Equal(j.t, []any{last, 3, 1, 1}, []any{night.Previous, night.Rows.Reviews, night.Rows.Added, night.Rows.Removed})
-	j.gc(gc.Options{KeepRuns: 3})
-	require.Len(j.t, j.lines("reviews"), 3)
-	pointed, err := results.Pointed(j.t.Context(), night.Store)
-	require.NoError(j.t, err)
-	require.Equal(j.t, night.Run.Run, pointed)
+	night := send(j, "d The case is sturdy.")
+	require.Equal(j.T, []any{last, 3, 1, 1}, []any{night.Previous, night.Rows.Reviews, night.Rows.Added, night.Rows.Removed})
+	j.GC(gc.Options{KeepRuns: 3})
+	require.Len(j.T, j.Lines("reviews"), 3)
+	pointed, err := results.Pointed(j.T.Context(), night.Store)
+	require.NoError(j.T, err)
+	require.Equal(j.T, night.Run.Run, pointed)
 }
 
 func TestTheCorpusHangsOnNoOneObject(t *testing.T) {
@@ -115,16 +117,16 @@ func TestTheCorpusHangsOnNoOneObject(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := twoNights(t)
-			j.shell(mishap)
-			j.requireGoesOn()
-			require.False(t, j.holds("Quillfeather"))
+			shell(j, mishap)
+			requireGoesOn(j)
+			require.False(t, j.Holds("Quillfeather"))
 		})
 	}
 }
 
 func TestAStoreMovesToS3AndBack(t *testing.T) {
 	j, bucket := twoNights(t), storetest.S3(t)
-	j.shell(`cp -rL latest copy; rm latest; mv copy latest`) // as `aws s3 sync` follows links
+	shell(j, `cp -rL latest copy; rm latest; mv copy latest`) // as `aws s3 sync` follows links
 	move := func(to string) {
 		from, err := store.Open(j.Out)
 		require.NoError(t, err)
@@ -139,50 +141,50 @@ func TestAStoreMovesToS3AndBack(t *testing.T) {
 		j.Out = to
 	}
 	move(bucket)
-	j.requireGoesOn()
-	require.NoError(t, j.latest().Store.Put(t.Context(), "latest.json", []byte("{")))
-	require.Equal(t, 4, j.send("e The lid is loose.").Rows.Reviews)
+	requireGoesOn(j)
+	require.NoError(t, latest(j).Store.Put(t.Context(), "latest.json", []byte("{")))
+	require.Equal(t, 4, send(j, "e The lid is loose.").Rows.Reviews)
 
 	move(t.TempDir())
-	require.False(t, j.holds("Quillfeather"))
-	require.Equal(t, 5, j.send("f The knob is stiff.").Rows.Reviews)
+	require.False(t, j.Holds("Quillfeather"))
+	require.Equal(t, 5, send(j, "f The knob is stiff.").Rows.Reviews)
 	require.NoFileExists(t, filepath.Join(j.Out, "latest.json"), "it would go stale")
 }
 
 func TestGCCollectsNothingFromADamagedStore(t *testing.T) {
 	j := twoNights(t)
-	j.shell(`truncate -s 40 latest/run.json`)
-	j.requireGCRefuses("`aspectmill run` mends it")
+	shell(j, `truncate -s 40 latest/run.json`)
+	requireGCRefuses(j, "`aspectmill run` mends it")
 
 	j = twoNights(t)
-	j.shell(`rm -r compacted.json journal`)
-	j.requireGCRefuses("nothing was collected")
+	shell(j, `rm -r compacted.json journal`)
+	requireGCRefuses(j, "nothing was collected")
 }
 
 func TestGCEmptiesTheRunsBeforeAnErasureThatRemovedNoReview(t *testing.T) {
-	j := newJob(t)
-	j.send("a Nice tone.")
+	j := jobtest.New(t)
+	send(j, "a Nice tone.")
 	j.Ingest.Delete = []string{"b"}
-	require.Zero(t, j.run().Rows.Removed)
-	j.run() // the same list again erases nothing new
-	require.Equal(t, 1, j.gc(gc.Options{KeepRuns: 3}).RunsEmptied)
+	require.Zero(t, j.Run().Rows.Removed)
+	j.Run() // the same list again erases nothing new
+	require.Equal(t, 1, j.GC(gc.Options{KeepRuns: 3}).RunsEmptied)
 }
 
 func TestGCSparesTheRunsBeforeOneThatBeganFromNothing(t *testing.T) {
-	j, second := twoNights(t), newJob(t)
-	second.send("z Nice tone.")
-	j.shell(`rm latest; cp -R ` + second.Out + `/. .`)
-	j.requireGCRefuses("began from nothing")
+	j, second := twoNights(t), jobtest.New(t)
+	send(second, "z Nice tone.")
+	shell(j, `rm latest; cp -R `+second.Out+`/. .`)
+	requireGCRefuses(j, "began from nothing")
 }
 
 func TestARunFromASidelinedCoordinatorIsNotTheLatest(t *testing.T) {
-	j, zombie := twoNights(t), newJob(t)
-	j.shell(`cp -R . ` + zombie.Out)
-	winner := j.send("d The case is sturdy.")
+	j, zombie := twoNights(t), jobtest.New(t)
+	shell(j, `cp -R . `+zombie.Out)
+	winner := send(j, "d The case is sturdy.")
 	zombie.Ingest.Append = true
-	zombie.send("e The lid is loose.")
-	j.shell(`cp -R ` + zombie.Out + `/runs ` + zombie.Out + `/journal ` + zombie.Out + `/objects .`)
-	require.Equal(t, winner.Run.Run, j.latest().Run)
+	send(zombie, "e The lid is loose.")
+	shell(j, `cp -R `+zombie.Out+`/runs `+zombie.Out+`/journal `+zombie.Out+`/objects .`)
+	require.Equal(t, winner.Run.Run, latest(j).Run)
 }
 
 func TestAFileListedBeforeAPublishIsNotTheNextRuns(t *testing.T) {
@@ -190,7 +192,7 @@ func TestAFileListedBeforeAPublishIsNotTheNextRuns(t *testing.T) {
 	listed, err := filepath.Glob(filepath.Join(j.Out, "latest", "*", "*.parquet"))
 	require.NoError(t, err)
 	require.NotEmpty(t, listed)
-	j.run()
+	j.Run()
 	for _, path := range listed {
 		_, err := os.Stat(path)
 		require.ErrorIs(t, err, fs.ErrNotExist)
@@ -198,24 +200,24 @@ func TestAFileListedBeforeAPublishIsNotTheNextRuns(t *testing.T) {
 }
 
 func TestDeltaSinceSpansRerunsAndGC(t *testing.T) {
-	j := newJob(t)
+	j := jobtest.New(t)
 	j.Ingest.AcceptLoss = true
-	loaded := j.send("same Nice tone.", "edited The lid is loose.", "gone The clip is weak.", "back The knob is stiff.").Run.Run
-	second := j.send("same Nice tone.", "edited The lid is tight.", "new The case is good.", "brief Quillfeather likes it.").Run
-	j.run()
-	j.gc(gc.Options{KeepRuns: 1})
-	third := j.send("same Nice tone.", "edited The lid is tight.", "new The case is bad.", "back The knob is smooth.").Run
-	j.shell(`rm ` + schemas.JournalKey(third.Run))
-	j.run()
-	j.gc(gc.Options{KeepRuns: 1})
-	require.False(t, j.holds("Quillfeather"))
+	loaded := send(j, "same Nice tone.", "edited The lid is loose.", "gone The clip is weak.", "back The knob is stiff.").Run.Run
+	second := send(j, "same Nice tone.", "edited The lid is tight.", "new The case is good.", "brief Quillfeather likes it.").Run
+	j.Run()
+	j.GC(gc.Options{KeepRuns: 1})
+	third := send(j, "same Nice tone.", "edited The lid is tight.", "new The case is bad.", "back The knob is smooth.").Run
+	shell(j, `rm `+schemas.JournalKey(third.Run))
+	j.Run()
+	j.GC(gc.Options{KeepRuns: 1})
+	require.False(t, j.Holds("Quillfeather"))
 
 	for since, want := range map[string]map[string]string{
-		loaded:         {"edited": "changed", "gone": "removed", "back": "changed", "new": "added"},
-		second.Run:     {"new": "changed", "brief": "removed", "back": "added"},
-		j.latest().Run: {},
+		loaded:        {"edited": "changed", "gone": "removed", "back": "changed", "new": "added"},
+		second.Run:    {"new": "changed", "brief": "removed", "back": "added"},
+		latest(j).Run: {},
 	} {
-		changes, err := j.deltaSince(since)
+		changes, err := deltaSince(j, since)
 		require.NoError(t, err)
 		require.Equal(t, want, changes)
 	}
@@ -225,16 +227,16 @@ func TestDeltaSinceSpansRerunsAndGC(t *testing.T) {
 		require.NoError(t, store.GetJSON(t.Context(), second.Store, schemas.JournalKey(second.Run), &entry))
 		entry.Finished = time.Now().AddDate(0, 0, -days)
 		require.NoError(t, store.PutJSON(t.Context(), second.Store, schemas.JournalKey(second.Run), entry))
-		j.gc(gc.Options{KeepRuns: 1})
+		j.GC(gc.Options{KeepRuns: 1})
 	}
 	age(89)
-	_, err := j.deltaSince(loaded)
+	_, err := deltaSince(j, loaded)
 	require.NoError(t, err)
 	age(91)
-	changes, err := j.deltaSince(loaded)
+	changes, err := deltaSince(j, loaded)
 	require.ErrorContains(t, err, "full reload needed")
 	require.Empty(t, changes)
-	require.False(t, j.holds("gone"), "the ids go too")
-	_, err = j.deltaSince(second.Run)
+	require.False(t, j.Holds("gone"), "the ids go too")
+	_, err = deltaSince(j, second.Run)
 	require.NoError(t, err)
 }

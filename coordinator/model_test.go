@@ -1,4 +1,4 @@
-package coordinator
+package coordinator_test
 
 import (
 	"cmp"
@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/suaex"
 	"aspectmill/results"
 	"aspectmill/schemas"
@@ -56,7 +57,7 @@ type modelReview struct {
 }
 
 type history struct {
-	*job
+	*jobtest.Job
 	*rand.Rand
 
 	shop   map[string]modelReview // as the source has them: it erases nothing
@@ -70,7 +71,7 @@ type history struct {
 
 func newHistory(t *testing.T, seed uint64) *history {
 	h := &history{
-		job: newJob(t), Rand: rand.New(rand.NewPCG(seed, seed)),
+		Job: jobtest.New(t), Rand: rand.New(rand.NewPCG(seed, seed)),
 		shop: map[string]modelReview{}, corpus: map[string]modelReview{}, erased: map[string]bool{},
 	}
 	h.Workers, h.Ingest.AcceptLoss, h.Ingest.ShardRows = 2, true, 6+h.IntN(20)
@@ -144,15 +145,15 @@ func (h *history) night(rows []modelReview, appending bool) {
 	}
 	want.Removed = len(before) + want.Added - len(h.corpus)
 
-	j := *h.job
+	j := *h.Job
 	h.Ingest.Delete, h.Ingest.DeleteUsers, h.Ingest.Restore = nil, nil, nil
 	if j.Ingest.Append = appending; rows == nil {
 		j.Inputs = nil
 	} else {
 		h.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
-		writeInput(&j, rows)
+		jobtest.Write(&j, rows)
 	}
-	got := j.run().Rows
+	got := j.Run().Rows
 	require.Equal(h.t, want, schemas.RowCounts{Added: got.Added, Changed: got.Changed, Removed: got.Removed, Suppressed: got.Suppressed})
 }
 
@@ -211,9 +212,9 @@ func (h *history) rerun() {
 
 func (h *history) collect() {
 	h.t.Log("gc")
-	h.gc(gc.Options{KeepRuns: 1 + h.IntN(3)})
+	h.GC(gc.Options{KeepRuns: 1 + h.IntN(3)})
 	for id := range h.erased {
-		require.False(h.t, strings.HasPrefix(id, "Quill") && h.holds(id), "%s is still in the store", id)
+		require.False(h.t, strings.HasPrefix(id, "Quill") && h.Holds(id), "%s is still in the store", id)
 	}
 }
 
@@ -226,14 +227,14 @@ func (h *history) mishap() {
 		`cp -RL . ../copy; rm -rf ./*; mv ../copy/* .; rm -r ../copy`,
 	)
 	h.t.Log(script)
-	h.shell(script)
+	shell(h, script)
 }
 
 // check compares the tables with the model, and the warehouses with the tables. The tardy one misses most nights.
 func (h *history) check(last bool) {
-	run, tables := h.latest(), map[string][]string{}
-	for _, table := range []string{"reviews", "pairs", "categories"} {
-		tables[table] = h.lines(table)
+	run, tables := latest(h), map[string][]string{}
+	for _, table := range []string{"reviews", "statements", "pairs", "categories"} {
+		tables[table] = h.Lines(table)
 	}
 	reviews, pairs, wantPairs := map[string]modelReview{}, []string{}, []string{}
 	for _, line := range tables["reviews"] {
@@ -252,9 +253,9 @@ func (h *history) check(last bool) {
 	}
 	require.ElementsMatch(h.t, wantPairs, pairs)
 
-	h.nightly.load(h.job, run, tables)
+	h.nightly.load(h.Job, run, tables)
 	if last || h.tardy.run == "" || h.IntN(5) == 0 {
-		h.tardy.load(h.job, run, tables)
+		h.tardy.load(h.Job, run, tables)
 	}
 }
 
@@ -270,13 +271,13 @@ type warehouse struct {
 }
 
 // load takes only the rows of the reviews that the delta lists, and must then equal the published tables.
-func (w *warehouse) load(j *job, run *results.Run, published map[string][]string) {
+func (w *warehouse) load(j *jobtest.Job, run *results.Run, published map[string][]string) {
 	if w.run == "" {
 		w.run, w.tables = run.Run, maps.Clone(published)
 	}
-	delta, err := j.deltaSince(w.run)
-	require.NoError(j.t, err)
-	listed := func(line string) bool { return delta[decode[schemas.DeltaRow](j.t, line).ReviewID] != "" }
+	delta, err := deltaSince(j, w.run)
+	require.NoError(j.T, err)
+	listed := func(line string) bool { return delta[decode[schemas.DeltaRow](j.T, line).ReviewID] != "" }
 	for table, lines := range published {
 		rows := slices.DeleteFunc(slices.Clone(w.tables[table]), listed)
 		for _, line := range lines {
@@ -285,7 +286,7 @@ func (w *warehouse) load(j *job, run *results.Run, published map[string][]string
 			}
 		}
 		slices.Sort(rows)
-		require.Equal(j.t, strings.Join(lines, ""), strings.Join(rows, ""), "%s, loaded since %s", table, w.run)
+		require.Equal(j.T, strings.Join(lines, ""), strings.Join(rows, ""), "%s, loaded since %s", table, w.run)
 		w.tables[table] = rows
 	}
 	w.run = run.Run

@@ -94,6 +94,9 @@ func (r *run) dropDamaged() error {
 	if slices.ContainsFunc(r.previous.Fingerprints, func(blob schemas.Rows[schemas.Fingerprint]) bool { return r.isDamaged(schemas.Blob(blob)) }) {
 		r.previous.Fingerprints = nil
 	}
+	if r.isDamaged(schemas.BlobsIn(r.previous.Themes)...) {
+		r.previous.Themes = nil
+	}
 	maps.DeleteFunc(r.previous.Kept, func(_ string, kept schemas.KeptModel) bool { return r.isDamaged(schemas.BlobsIn(kept.Model)...) })
 	return nil
 }

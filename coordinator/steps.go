@@ -11,12 +11,14 @@ import (
 	"aspectmill/steps/ratings"
 	"aspectmill/steps/report"
 	"aspectmill/steps/resolve"
+	"aspectmill/steps/themes"
 	"aspectmill/steps/trends"
 )
 
 // steps is each feature's plan, with its share of the settings.
 type steps struct {
 	analyze    analyze.Step
+	themes     themes.Step
 	pairs      pairs.Step
 	categories categories.Step
 	resolve    resolve.Step
@@ -28,6 +30,7 @@ type steps struct {
 func (r *run) newSteps(ctx context.Context) (steps, error) {
 	s := steps{
 		analyze:    analyze.Step{Run: r.plan, Extractor: r.Pairs.Extractor, Tagger: r.Tagger, Encoder: r.Ratings.Encoder},
+		themes:     themes.Step{Run: r.plan, Settings: r.Themes},
 		pairs:      pairs.Step{Run: r.plan, Settings: r.Pairs},
 		categories: categories.Step{Run: r.plan, Settings: r.Categories, Encoding: r.Ingest.Reader.Encoding},
 		resolve:    resolve.Step{Run: r.plan, Attention: r.Categories.Attention},

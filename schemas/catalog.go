@@ -93,10 +93,12 @@ func (s *Source) UnmarshalJSON(data []byte) error {
 type SealedShard struct {
 	Reviews Rows[ShardRow] `json:"reviews"`
 	Keys    Rows[Key]      `json:"keys"` // row for row
-	Rows    int            `json:"rows"`
-	Bytes   int            `json:"bytes"` // of text
-	Dead    RowSet         `json:"dead,omitempty"`
-	Copies  RowSet         `json:"copies,omitempty"`
+	// Statements is that column, row for row, where search finds it.
+	Statements Blob   `json:"statements,omitempty"`
+	Rows       int    `json:"rows"`
+	Bytes      int    `json:"bytes"` // of text
+	Dead       RowSet `json:"dead,omitempty"`
+	Copies     RowSet `json:"copies,omitempty"`
 }
 
 // Full reports whether the shard has reached its size. Long reviews make shorter shards.

@@ -7,12 +7,17 @@ const (
 	Renames Table[Rename] = "renames"
 )
 
-// Change is a shift in opinion on an aspect of an item. The counts are of reviews.
+// Change is a shift in opinion on an aspect of an item.
 type Change struct {
-	ItemID   string `json:"item_id" null:"zero"`
-	Aspect   string `json:"aspect"`
-	Period   string `json:"period"`   // its first and last day, as 2024-06-01/2024-06-30
-	Polarity string `json:"polarity"` // of the opinions that rose or fell
+	ItemID string `json:"item_id" null:"zero"`
+	Aspect string `json:"aspect"`
+	Shift
+}
+
+// Shift is the columns that changes and theme_changes share. The counts are of reviews.
+type Shift struct {
+	Period   string `json:"period" null:"zero"` // its first and last day, as 2024-06-01/2024-06-30
+	Polarity string `json:"polarity"`           // of the opinions that rose or fell
 
 	ReviewsBefore  int64 `json:"reviews_before"`
 	PositiveBefore int64 `json:"positive_before"`

@@ -80,8 +80,11 @@ type RowCounts struct {
 
 // StageCost is the work of one stage, so far or in all.
 type StageCost struct {
-	Stage  string `json:"stage"`
-	Models string `json:"models,omitempty"`
+	Stage  string          `json:"stage"`
+	Models string          `json:"models,omitempty"`
+	Themes json.RawMessage `json:"themes,omitempty"` // kept, and brought up to date each night
+	// Statements is the digest of the model behind SealedShard.Statements, or empty if the run found none.
+	Statements string `json:"statements,omitempty"`
 	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
 	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
 	Tasks        int                 `json:"tasks"`
@@ -112,6 +115,9 @@ type State struct {
 	Catalog Catalog              `json:"catalog"`
 	Kept    map[string]KeptModel `json:"kept,omitempty"`
 	Aspects Blob                 `json:"aspects,omitempty"` // the model behind the pairs that were last published
+	Themes  json.RawMessage      `json:"themes,omitempty"`  // kept, and brought up to date each night
+	// Statements is the digest of the model behind SealedShard.Statements, or empty if the run found none.
+	Statements string `json:"statements,omitempty"`
 	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
 	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
 	Tasks        []Digest            `json:"tasks"` // all that the run rested on

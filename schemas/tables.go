@@ -17,13 +17,14 @@ const (
 // Tables lists every table. A run publishes them all, empty where its steps left one out.
 var Tables = []AnyTable{
 	Reviews, Rejects, Delta,
+	Statements, Themes, ItemThemes, ThemeTrends, ThemeChanges,
 	Pairs, Terms, Aspects, ItemAspects, UserAspects, Changes, Trends, Renames,
 	Categories, CategoryTerms, CategoryTotals, ItemCategories, CategoryAttention,
 	Predictions,
 }
 
 // WithKeptColumns lists the tables that carry the --keep columns.
-var WithKeptColumns = []AnyTable{Reviews, Pairs}
+var WithKeptColumns = []AnyTable{Reviews, Pairs, Statements}
 
 // ReviewRow is a review as published.
 type ReviewRow struct {

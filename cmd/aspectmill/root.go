@@ -12,7 +12,7 @@ import (
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "aspectmill",
-		Short: "Find what reviewers praise and complain about, sort it by topic, and predict ratings with reasons",
+		Short: "Find in reviews what exactly is wrong, for how many, and since when",
 		Example: `  aspectmill demo
   aspectmill run reviews.csv --out out
   aspectmill export out aspects --format csv`,
@@ -25,6 +25,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(),
 		newExtractCommand(),
 		newExportCommand(),
+		newSearchCommand(),
 		newPredictCommand(),
 		newExplainCommand(),
 		newRecommendCommand(),

@@ -2,11 +2,14 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"aspectmill/coordinator"
 	"aspectmill/internal/report"
+	"aspectmill/internal/themes"
 )
 
 func newRunCommand() *cobra.Command {
@@ -27,10 +30,11 @@ With no INPUT, as for --delete, settings that no flag gives are the last run's.`
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&config.Out, "out", "", "folder or s3:// prefix for the results and the work behind them")
-	flags.StringSliceVar(&config.Steps, "steps", nil, "some of pairs,categories,ratings (default: all that the input allows)")
+	flags.StringSliceVar(&config.Steps, "steps", nil, "some of themes,pairs,categories,ratings (default: all that the input allows)")
 	flags.BoolVar(&asJSON, "json", false, "print run.json instead of the summary")
 	addReaderFlags(flags, &config.Ingest.Reader)
 	flags.Float64Var(&config.Ingest.MaxMalformed, "max-malformed", config.Ingest.MaxMalformed, "`percent` of a file's rows that may be malformed")
+	themesFile := flags.String("themes", "", "YAML `file` of your own themes, and of corrections to those found")
 	readPairFiles := addPairFlags(flags, &config.Pairs)
 	readCategories := addCategoryFlags(flags, &config.Categories)
 	addTaggerFlag(flags, &config.Tagger)
@@ -45,7 +49,7 @@ With no INPUT, as for --delete, settings that no flag gives are the last run's.`
 	command.RunE = func(command *cobra.Command, inputs []string) error {
 		config.Inputs = inputs
 		return nights.run(command, func() (coordinator.Config, error) {
-			if err := errors.Join(readPairFiles(), readCategories()); err != nil || len(inputs) > 0 || config.Out == "" {
+			if err := errors.Join(readPairFiles(), readCategories(), badInput(readIfNamed(*themesFile, readThemes, &config.Themes.Edits))); err != nil || len(inputs) > 0 || config.Out == "" {
 				return config, err
 			}
 			return withLastSettings(command, &config)
@@ -65,4 +69,15 @@ func runOnce(command *cobra.Command, config coordinator.Config, asJSON bool) err
 	}
 	outcome.Report.Input.Notes = append(describeNight(outcome.Manifest), outcome.Report.Input.Notes...)
 	return report.WriteSummary(command.OutOrStdout(), outcome.Report, outcome.ReportPath(config.Out))
+}
+
+func readThemes(path string) (edits themes.Edits, err error) {
+	file, err := os.ReadFile(path)
+	if err == nil {
+		edits, err = themes.ParseEdits(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--themes %s: %w", path, err)
+	}
+	return edits, nil
 }

@@ -55,13 +55,13 @@ func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[schemas.B
 }
 
 func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits []schemas.Commit, err error) {
-	var reviews, keys []schemas.Blob
+	var reviews, keys, statements []schemas.Blob
 	for i, shard := range j.group {
 		for _, row := range shard.Copies {
 			position, _ := slices.BinarySearch(j.live[i], row)
 			joined.Copies = append(joined.Copies, int32(joined.Rows+position))
 		}
-		joined = grown(joined, shard)
+		joined, statements = grown(joined, shard), append(statements, shard.Statements)
 		reviews, keys = append(reviews, schemas.Blob(shard.Reviews)), append(keys, schemas.Blob(shard.Keys))
 	}
 	blob, err := j.splice(ctx, reviews)
@@ -73,6 +73,11 @@ func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits [
 		return joined, nil, err
 	}
 	joined.Keys = schemas.Rows[schemas.Key](blob)
+	if !slices.Contains(statements, "") {
+		if joined.Statements, err = j.splice(ctx, statements); err != nil {
+			return joined, nil, err
+		}
+	}
 
 	for _, task := range slices.Sorted(maps.Keys(j.tasks)) {
 		if same := j.tasks[task]; len(same) == len(j.group) { // else the next run does it again

@@ -7,7 +7,6 @@ package shifts
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 )
@@ -49,10 +48,15 @@ func (t *Tests) Merge(other Tests) {
 
 // Test tests every item.
 func (h *History) Test() (tests Tests) {
-	for _, item := range slices.Sorted(maps.Keys(h.items)) {
-		for on := range h.items[item].topics {
-			for period := range periodDays {
-				h.test(&tests, item, on, period)
+	for item, history := range h.Items {
+		for name, aspect := range history.Aspects {
+			for _, complaints := range []bool{false, true} {
+				if aspect.side(complaints).Reviews == (bands{}) {
+					continue
+				}
+				for period := range periodDays {
+					tests.test(h.compare(item, name, complaints, period))
+				}
 			}
 		}
 	}
@@ -60,29 +64,45 @@ func (h *History) Test() (tests Tests) {
 	return tests
 }
 
-func (h *History) test(tests *Tests, item string, on topic, period int) {
-	history := h.items[item]
-	before, after := history.counts(on.aspect, period+1, len(bands{})), history.counts(on.aspect, 0, period+1)
+// compare sets a latest period against all before it. The shift has no P yet.
+func (h *History) compare(item, name string, complaints bool, period int) (Shift, table) {
+	history := h.item(item)
+	aspect := history.aspect(name)
+	before, after := history.counts(aspect, period+1, len(bands{})), history.counts(aspect, 0, period+1)
 	t := table{before.Positive, before.Reviews, after.Positive, after.Reviews}
-	if on.complaint {
+	if complaints {
 		t.hitsBefore, t.hitsAfter = before.Negative, after.Negative
 	}
+	examples := aspect.side(complaints).Examples[:period+1]
+	if shareBefore, shareAfter := t.shares(); shareAfter < shareBefore {
+		examples = aspect.side(complaints).Examples[period+1:]
+	}
+	return Shift{Item: item, Aspect: name, From: h.start(period), Complaints: complaints, Before: before, After: after, Example: Best(examples...).Review}, t
+}
+
+func (t *Tests) test(shift Shift, counts table) {
 	// A test that no outcome could pass is not made, and costs the others nothing (Tarone 1990).
-	if min(t.before, t.after) < minReviews || t.leastP() > falseDiscoveries {
+	if min(counts.before, counts.after) < minReviews || counts.leastP() > falseDiscoveries {
 		return
 	}
-	tests.Made++
-	shareBefore, shareAfter := t.shares()
-	if max(shareBefore, shareAfter) < minRatio*min(shareBefore, shareAfter) {
+	t.Made++
+	if before, after := counts.shares(); max(before, after) < minRatio*min(before, after) {
 		return
 	}
-	if p := t.p(); p <= falseDiscoveries {
-		examples := history.topics[on].examples[:period+1]
-		if shareAfter < shareBefore {
-			examples = history.topics[on].examples[period+1:]
-		}
-		tests.Suspects = append(tests.Suspects, Shift{item, on.aspect, h.start(period), on.complaint, before, after, p, best(examples...).review})
+	if shift.P = counts.p(); shift.P <= falseDiscoveries {
+		t.Suspects = append(t.Suspects, shift)
 	}
+}
+
+// Sharpest returns the period in which complaints about an aspect of an item have risen most surely, beyond chance or not.
+func (h *History) Sharpest(item, aspect string) Shift {
+	var rises []Shift
+	for period := range periodDays {
+		shift, t := h.compare(item, aspect, true, period)
+		shift.P = Rise(t.hitsBefore, t.before, t.hitsAfter, t.after)
+		rises = append(rises, shift)
+	}
+	return slices.MinFunc(rises, compareShifts)
 }
 
 // Discoveries returns the shifts that stand among all the tests made, surest first, and one at

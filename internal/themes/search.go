@@ -45,9 +45,14 @@ func (q *Query) Score(v *statements.Vector, statement string) float32 {
 			found++
 		}
 	}
+	return q.score(v, found, found > 0 && strings.Contains(joinWords(words), q.phrase))
+}
+
+// score takes how many of the query's words a statement has, and whether it has the query as written.
+func (q *Query) score(v *statements.Vector, found int, asWritten bool) float32 {
 	share := float32(found) / float32(max(len(q.Words), 1))
 	exact := 0.75 * share * share
-	if found > 0 && strings.Contains(joinWords(words), q.phrase) {
+	if asWritten {
 		exact = 1
 	}
 	return q.Meaning(v) + WordsWeight*exact

@@ -39,3 +39,9 @@ def test_a_notebook_displays_the_report_in_a_sandbox(shop: aspectmill.Results) -
     frame = re.fullmatch(r'<iframe [^<>]*sandbox="allow-scripts"[^<>]* srcdoc="([^"<]*)"></iframe>', shop._repr_html_())
     assert frame
     assert "The battery is terrible." in html.unescape(frame[1])
+
+
+def test_search(shop: aspectmill.Results) -> None:
+    found = shop.search("it will not hold a charge", top=3)
+    assert found["text"].to_pylist() == ["The battery is terrible."] * 3
+    assert all(review.endswith("-2") for review in shop.search("display", item="item2")["review_id"].to_pylist())

@@ -60,12 +60,34 @@ func (s Step) StoreEncoders(ctx context.Context) (encoders Encoders, err error) 
 	return encoders, err
 }
 
-// Encode adds what BERT finds: the tagger's pairs and, given token layers, APRE's vectors.
-func (s Step) Encode(ctx context.Context, parsed []schemas.Shard, encoders Encoders, layers schemas.Value[apre.TokenLayers]) ([]schemas.Shard, error) {
+// Encode adds what BERT finds: the statements, the tagger's pairs and, given token layers, APRE's vectors.
+func (s Step) Encode(ctx context.Context, parsed []schemas.Shard, encoders Encoders, layers schemas.Value[apre.TokenLayers]) (_ []schemas.Shard, err error) {
+	args := encodeArgs{Encoders: encoders, Extractor: s.Extractor, Layers: layers}
+	if s.Extractor.NeedsTagger() && !s.needsTagger() { // no step wants pairs
+		args.Extractor = aspe.Rules
+	}
 	if layers == "" {
-		if encoders.APRE = nil; !s.needsTagger() {
-			return parsed, nil
+		args.Encoders.APRE = nil
+	}
+	if s.Wants(plan.Themes) {
+		if args.Statements, err = s.shippedBase(ctx, encoders); err != nil {
+			return nil, err
 		}
 	}
-	return plan.AddColumns(ctx, s.Run, encodeStage, parsed, encodeArgs{Encoders: encoders, Extractor: s.Extractor, Layers: layers})
+	if !s.needsTagger() && layers == "" && args.Statements == nil {
+		return parsed, nil
+	}
+	return plan.AddColumns(ctx, s.Run, encodeStage, parsed, args)
+}
+
+// shippedBase returns the model that the shipped tagger was tuned from. Statements come from that tagger, whichever finds the pairs.
+func (s Step) shippedBase(ctx context.Context, encoders Encoders) (schemas.Model, error) {
+	if encoders.Tagger == "" && encoders.Base != nil {
+		return encoders.Base, nil
+	}
+	_, info, err := ReadTagger("")
+	if err != nil {
+		return nil, err
+	}
+	return s.Pretrained(ctx, info.Base)
 }

@@ -9,32 +9,37 @@ import (
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/platform/store"
+	"aspectmill/internal/statements"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
 	"aspectmill/workers"
 )
 
-// encodeStage makes one pass of BERT over a shard. It gives the tagger's pairs, merged with the rules', and APRE's vectors.
+// encodeStage makes one pass of BERT over a shard. It gives the statements, the tagger's pairs, merged with the rules', and APRE's vectors.
 var encodeStage = workers.Stage[encodeArgs, schemas.Columns]{
-	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 1 + EncoderVersion + aspe.Version + apre.Version,
-	Models: func() string { return ShippedTagger() + aspe.Digest() },
+	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 1 + EncoderVersion + aspe.Version + apre.Version + statements.Version,
+	Models: func() string { return ShippedTagger() + aspe.Digest() + statements.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text, shard.Tokens, shard.Candidates}, RowForRow: true, Run: encodeShard,
 }
 
 type encodeArgs struct {
 	plan.Input
-	Encoders  Encoders
-	Extractor aspe.Extractor
-	Layers    schemas.Value[apre.TokenLayers] `json:",omitempty"` // empty when no ratings are to be predicted
+	Encoders   Encoders
+	Extractor  aspe.Extractor
+	Statements schemas.Model                   `json:",omitempty"` // the shipped tagger's base; empty when no statements are wanted
+	Layers     schemas.Value[apre.TokenLayers] `json:",omitempty"` // empty when no ratings are to be predicted
 }
 
 func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schemas.Columns, error) {
 	encoder, err := args.Encoders.Open(ctx, job)
+	if err == nil && args.Statements != nil {
+		encoder.shipped, err = Encoders{Base: args.Statements}.openTagger(ctx, job)
+	}
 	if err != nil {
 		return nil, err
 	}
-	want := outputs{pairs: args.Extractor.NeedsTagger(), vectors: args.Layers != ""}
+	want := outputs{pairs: args.Extractor.NeedsTagger(), vectors: args.Layers != "", statements: args.Statements != nil}
 	var reader *apre.Reader
 	if want.vectors {
 		if reader, err = openReader(ctx, job, args.Layers); err != nil {
@@ -47,7 +52,11 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 	}
 
 	candidates, vectors, stars := make([]shard.ReviewCandidates, size), make([]shard.ReviewVectors, size), make([]shard.ReviewTextStars, size)
+	found := make([]shard.ReviewStatements, size)
 	err = encoder.read(ctx, rows, want, func(row *shard.Row, r *Reading) (err error) {
+		if want.statements {
+			found[row.Index] = r.statements(row)
+		}
 		r.combine(row, args.Extractor)
 		if want.vectors {
 			row.Vectors, err = reader.Read(r.Tokens(), r.Opinions(row))
@@ -56,6 +65,9 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 		return err
 	})
 	made := schemas.Columns{}
+	if err == nil && want.statements {
+		err = shard.Statements.Save(ctx, job, made, found)
+	}
 	if err == nil && want.vectors {
 		err = errors.Join(shard.Vectors.Save(ctx, job, made, vectors), shard.TextStars.Save(ctx, job, made, stars))
 	}

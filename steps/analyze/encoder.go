@@ -52,9 +52,10 @@ func ReadTagger(path string) (weights []byte, info tagger.Info, err error) {
 
 // Encoder is the loaded form of Encoders.
 type Encoder struct {
-	tagger *tagger.Tagger
-	other  *bert.Encoder
-	device onnx.Device
+	tagger  *tagger.Tagger
+	shipped *tagger.Tagger // for statements; the same as tagger unless that is a team's own
+	other   *bert.Encoder
+	device  onnx.Device
 }
 
 // Open loads the BERTs, once for each worker.
@@ -65,7 +66,7 @@ func (e Encoders) Open(ctx context.Context, job *workers.Job) (loaded Encoder, e
 	}
 	loaded.device = rt.Device()
 	if e.Base != nil {
-		loaded.tagger, err = workers.Cached(job, "tagger", fmt.Sprint(e.Tagger, e.Base), func() (*tagger.Tagger, error) { return e.openTagger(ctx, job, rt) })
+		loaded.tagger, err = e.openTagger(ctx, job)
 	}
 	if e.APRE != nil && err == nil {
 		loaded.other, err = workers.Cached(job, "encoder", fmt.Sprint(e.APRE), func() (*bert.Encoder, error) { return job.OpenBERT(ctx, e.APRE) })
@@ -73,17 +74,27 @@ func (e Encoders) Open(ctx context.Context, job *workers.Job) (loaded Encoder, e
 	return loaded, err
 }
 
-func (e Encoders) openTagger(ctx context.Context, job *workers.Job, rt *onnx.Runtime) (_ *tagger.Tagger, err error) {
-	var options tagger.Options
-	if options.Encoder, err = job.ModelDir(ctx, e.Base); err != nil {
-		return nil, err
-	}
+func (e Encoders) openTagger(ctx context.Context, job *workers.Job) (*tagger.Tagger, error) {
+	name := "shipped tagger"
 	if e.Tagger != "" {
-		if options.Weights, err = store.GetBlob(ctx, job.Store, e.Tagger); err != nil {
+		name = "own tagger"
+	}
+	return workers.Cached(job, name, fmt.Sprint(e.Tagger, e.Base), func() (_ *tagger.Tagger, err error) {
+		var options tagger.Options
+		if options.Encoder, err = job.ModelDir(ctx, e.Base); err != nil {
 			return nil, err
 		}
-	}
-	return tagger.Open(ctx, rt, options)
+		if e.Tagger != "" {
+			if options.Weights, err = store.GetBlob(ctx, job.Store, e.Tagger); err != nil {
+				return nil, err
+			}
+		}
+		rt, err := job.Runtime(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return tagger.Open(ctx, rt, options)
+	})
 }
 
 // Width is the length of the token vectors that APRE reads.
@@ -95,12 +106,12 @@ func (e Encoder) Width() int {
 }
 
 // outputs says what a pass over some reviews is for.
-type outputs struct{ pairs, vectors bool }
+type outputs struct{ pairs, vectors, statements bool }
 
 // Reading is what a pass makes of one review.
 type Reading struct {
-	pairs     [schemas.Fields][]tagger.Pair
-	encodings [schemas.Fields]bert.Encoding
+	pairs              [schemas.Fields][]tagger.Pair
+	encodings, shipped [schemas.Fields]bert.Encoding
 }
 
 // ReadVectors calls visit with each row's token vectors.
@@ -120,14 +131,16 @@ func (e Encoder) read(ctx context.Context, rows []*shard.Row, want outputs, visi
 				docs = append(docs, row.Doc(field))
 			}
 		}
-		pairs, encodings, err := e.pass(ctx, docs, want)
+		p, err := e.run(ctx, docs, want)
 		if err != nil {
 			return err
 		}
+		doc := 0
 		for i := range group {
 			var r Reading
 			for field := range fieldsRead(group[i]) {
-				r.pairs[field], r.encodings[field], pairs, encodings = pairs[0], encodings[0], pairs[1:], encodings[1:]
+				r.pairs[field], r.encodings[field], r.shipped[field] = p.pairs[doc], p.encodings[doc], p.shipped[doc]
+				doc++
 			}
 			if err := visit(group[i], &r); err != nil {
 				return err
@@ -137,19 +150,30 @@ func (e Encoder) read(ctx context.Context, rows []*shard.Row, want outputs, visi
 	return nil
 }
 
-// pass runs each BERT that is needed, once.
-func (e Encoder) pass(ctx context.Context, docs []text.Doc, want outputs) (pairs [][]tagger.Pair, encodings []bert.Encoding, err error) {
-	if want.vectors && e.other == nil {
-		return e.tagger.Encode(ctx, docs)
+// pass is what the BERTs make of some texts, one entry for each.
+type pass struct {
+	pairs              [][]tagger.Pair
+	encodings, shipped []bert.Encoding // for APRE, and for statements
+}
+
+// run runs each BERT that is needed, once. By default one tagger serves all three ends.
+func (e Encoder) run(ctx context.Context, docs []text.Doc, want outputs) (p pass, err error) {
+	none := make([]bert.Encoding, len(docs))
+	p = pass{make([][]tagger.Pair, len(docs)), none, none}
+	switch shared := want.statements && e.shipped == e.tagger; {
+	case shared || want.vectors && e.other == nil:
+		p.pairs, p.encodings, err = e.tagger.Encode(ctx, docs)
+		p.shipped = p.encodings
+	case want.pairs:
+		p.pairs, err = e.tagger.Tag(ctx, docs)
 	}
-	pairs, encodings = make([][]tagger.Pair, len(docs)), make([]bert.Encoding, len(docs))
-	if want.pairs {
-		pairs, err = e.tagger.Tag(ctx, docs)
+	if err == nil && want.statements && e.shipped != e.tagger {
+		_, p.shipped, err = e.shipped.Encode(ctx, docs)
 	}
-	if want.vectors && err == nil {
-		encodings, err = e.other.Encode(ctx, docs)
+	if err == nil && want.vectors && e.other != nil {
+		p.encodings, err = e.other.Encode(ctx, docs)
 	}
-	return pairs, encodings, err
+	return p, err
 }
 
 // groups cuts rows into runs with about groupBytes of text.

@@ -8,6 +8,7 @@ import (
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
@@ -17,7 +18,7 @@ import (
 
 // parseStage parses a shard's reviews and applies the rules to them.
 var parseStage = workers.Stage[parseArgs, schemas.Columns]{
-	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version,
+	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version + report.Version,
 	Models: func() string { return text.Digest() + aspe.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text}, RowForRow: true, Run: parseShard,
 }
@@ -33,6 +34,7 @@ func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.
 		return nil, err
 	}
 	facts, tokens, candidates := make([]shard.ReviewFacts, size), make([]shard.ReviewTokens, size), make([]shard.ReviewCandidates, size)
+	quotes := make([]shard.ReviewQuotes, size)
 	for i, row := range rows {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -42,11 +44,12 @@ func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.
 		} else {
 			ParseReview(row)
 		}
-		facts[i], tokens[i], candidates[i] = FactsOf(row), row.ReviewTokens, row.ReviewCandidates
+		facts[i], tokens[i], candidates[i], quotes[i] = FactsOf(row), row.ReviewTokens, row.ReviewCandidates, quotesOf(row)
 	}
 	made := schemas.Columns{}
 	return made, errors.Join(
-		shard.Facts.Save(ctx, job, made, facts), shard.Tokens.Save(ctx, job, made, tokens), shard.Candidates.Save(ctx, job, made, candidates))
+		shard.Facts.Save(ctx, job, made, facts), shard.Quotes.Save(ctx, job, made, quotes),
+		shard.Tokens.Save(ctx, job, made, tokens), shard.Candidates.Save(ctx, job, made, candidates))
 }
 
 // ParseReview fills in a row's language, sentences and candidates from its text.
@@ -72,4 +75,15 @@ func FactsOf(row *shard.Row) shard.ReviewFacts {
 		facts.Spans[field] = plan.Collect(sentences, func(s text.Sentence) text.Span { return s.Span })
 	}
 	return facts
+}
+
+func quotesOf(row *shard.Row) (quotes shard.ReviewQuotes) {
+	for field, sentences := range row.Sentences {
+		if len(sentences) > 0 {
+			screen := report.NewScreen(row.Field(field), row.UserID)
+			quotes.Personal[field] = screen.Details
+			quotes.Quotes[field] = plan.Collect(sentences, func(s text.Sentence) string { return screen.Quotable(s.Span) })
+		}
+	}
+	return quotes
 }

@@ -2,7 +2,6 @@ package pairs
 
 import (
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/report"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
@@ -66,7 +65,7 @@ func TableRows(row *shard.Row) []schemas.Pair {
 }
 
 // Final returns a review's pairs as later stages read them.
-func Final(row *shard.Row, screens [schemas.Fields]report.Screen) []shard.Pair {
+func Final(row *shard.Row) []shard.Pair {
 	return plan.Collect(acceptedPairs(row), func(pair acceptedPair) shard.Pair {
 		sentence, candidate := row.Spans[pair.field][pair.Sentence], pair.Index
 		for _, earlier := range row.Candidates[:pair.field] {
@@ -76,7 +75,7 @@ func Final(row *shard.Row, screens [schemas.Fields]report.Screen) []shard.Pair {
 			Mention: pair.Mention(), Lemma: pair.Aspect, Term: pair.Term, Category: pair.category,
 			Quotability: pair.Quotability(sentence.In(row.Field(pair.field))),
 			Candidate:   int32(candidate), Field: int32(pair.field), Sentence: pair.Sentence,
-			PersonalAspect: screens[pair.field].Touch(pair.AspectSpan), PersonalOpinion: screens[pair.field].Touch(pair.OpinionSpan),
+			PersonalAspect: row.Personal[pair.field].Touch(pair.AspectSpan), PersonalOpinion: row.Personal[pair.field].Touch(pair.OpinionSpan),
 			AspectSpan: pair.AspectSpan.Within(sentence), OpinionSpan: pair.OpinionSpan.Within(sentence),
 		}
 	})

@@ -33,7 +33,7 @@ func Keep[Model any](r *Run, k Kept, fit func() (Model, error)) (model Model, er
 	digest := fmt.Sprintf("%x", sha256.Sum256(encoded))
 	var last schemas.KeptModel
 	r.Record(func(o *Output) { last = o.Next.Kept[k.Name] })
-	outgrown := k.Outgrown && 4*r.Corpus.Reviews >= 5*last.Reviews
+	outgrown := k.Outgrown && r.Outgrown(last.Reviews)
 	if last.Settings == digest && !r.Retrain && !outgrown {
 		err = json.Unmarshal(last.Model, &model)
 		return model, err
@@ -48,6 +48,9 @@ func Keep[Model any](r *Run, k Kept, fit func() (Model, error)) (model Model, er
 	})
 	return model, err
 }
+
+// Outgrown reports whether the corpus has grown by a quarter since it had so many reviews.
+func (r *Run) Outgrown(reviews int) bool { return 4*r.Corpus.Reviews >= 5*reviews }
 
 // stillKept returns the last run's models, less those whose reviews have mostly gone. That holds for the steps
 // that this run leaves out too.

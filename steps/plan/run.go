@@ -15,13 +15,14 @@ import (
 
 // The steps that --steps chooses among.
 const (
+	Themes     = "themes"
 	Pairs      = "pairs"
 	Categories = "categories"
 	Ratings    = "ratings"
 )
 
 // Steps lists them in order.
-var Steps = []string{Pairs, Categories, Ratings}
+var Steps = []string{Themes, Pairs, Categories, Ratings}
 
 // Done is the result of a step that leaves nothing for others.
 type Done struct{}
@@ -52,6 +53,7 @@ type Output struct {
 	Parts      []schemas.Part
 	Files      map[string]schemas.Blob // by path in the run's folder
 	Skipped    map[string]string       // steps left out, and why
+	Notes      []string                // for the summary
 	NotEnglish int
 	Ratings    *schemas.Ratings
 	Next       schemas.State // for the next run

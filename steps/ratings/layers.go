@@ -33,7 +33,7 @@ func (s Step) TrainLayers(ctx context.Context, encoders analyze.Encoders) (Layer
 	args := layersArgs{Encoders: encoders, Settings: s.Settings.Tokens, Rules: s.Settings.Rules}
 	kept := plan.Kept{Name: "token layers", Settings: []any{args}, FittedBy: []workers.AnyStage{layersStage}}
 	if s.Settings.ByTime { // new reviews then move old ones from one part of the split to another
-		kept.Settings = append(kept.Settings, s.Corpus.Shards)
+		kept.Settings = append(kept.Settings, shard.Sealed(s.Corpus.Shards))
 	}
 	trained, err := plan.Keep(s.Run, kept, func() (trainedLayers, error) {
 		trained, err := plan.OnAll(ctx, s.Run, layersStage, shard.Sealed(s.Corpus.Shards), args)

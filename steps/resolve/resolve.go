@@ -15,6 +15,7 @@ import (
 	"aspectmill/steps/pairs"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
+	"aspectmill/steps/themes"
 	"aspectmill/workers"
 )
 
@@ -28,14 +29,14 @@ type Step struct {
 }
 
 // Resolve returns the shards with their final rows, and publishes the tables of reviews and the delta.
-func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, aspects pairs.Model, table categories.Fitted) ([]schemas.Shard, error) {
-	decided, err := plan.OnGroups(ctx, s.Run, decideStage, shards, decideArgs{Aspects: aspects})
+func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, reasons themes.Fitted, aspects pairs.Model, table categories.Fitted) ([]schemas.Shard, error) {
+	decided, err := plan.OnGroups(ctx, s.Run, decideStage, shards, decideArgs{Themes: reasons, Aspects: aspects})
 	if err != nil {
 		return nil, err
 	}
 	shards = plan.WithColumns(shards, slices.Concat(decided...))
 
-	stage, args := writeStage, writeArgs{Keep: s.Corpus.Keep, Pairs: s.Wants(plan.Pairs), Categories: table.Model}
+	stage, args := writeStage, writeArgs{Keep: s.Corpus.Keep, Statements: s.Wants(plan.Themes), Pairs: s.Wants(plan.Pairs), Categories: table.Model}
 	if s.Attention && s.Wants(plan.Categories) {
 		stage, args.Attention = stage.AlsoReading(shard.Tokens), true
 	}
@@ -53,17 +54,22 @@ func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, aspects pairs
 
 // decideStage applies tonight's models to some shards, and makes their Decisions.
 var decideStage = workers.Stage[decideArgs, []schemas.Columns]{
-	Name: "resolve.apply-models", Role: workers.CPU, Version: 1 + aspe.Version,
-	Reads: []workers.AnyColumn{shard.Candidates}, Run: decide,
+	Name: "resolve.apply-models", Role: workers.CPU, Version: 1 + aspe.Version + themes.AssignVersion,
+	Reads: []workers.AnyColumn{shard.Statements, shard.Candidates}, Run: decide,
 }
 
 type decideArgs struct {
 	plan.Input
+	Themes  themes.Fitted
 	Aspects pairs.Model
 }
 
 func decide(ctx context.Context, job *workers.Job, args decideArgs) (made []schemas.Columns, err error) {
 	aspects, err := pairs.LoadModel(ctx, job, args.Aspects)
+	if err != nil {
+		return nil, err
+	}
+	assigner, err := args.Themes.Open(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +80,7 @@ func decide(ctx context.Context, job *workers.Job, args decideArgs) (made []sche
 		}
 		decisions := make([]shard.ReviewDecisions, size)
 		for _, row := range rows {
+			decisions[row.Index].Assigned = themes.Assign(assigner, row)
 			if args.Aspects != "" {
 				decisions[row.Index].Accepted = pairs.Accept(aspects, row)
 			}

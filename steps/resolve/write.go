@@ -7,25 +7,26 @@ import (
 	"strings"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/report"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/steps/categories"
 	"aspectmill/steps/pairs"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
+	"aspectmill/steps/themes"
 	"aspectmill/workers"
 )
 
 // writeStage writes a shard's part of each table of reviews, and the columns that the counts and the report read.
 var writeStage = workers.Stage[writeArgs, written]{
-	Name: "resolve.write-rows", Role: workers.CPU, Version: 1 + aspe.Version + suaex.Version + report.Version,
-	Reads: []workers.AnyColumn{shard.Text, shard.Facts, shard.Candidates, shard.Labels, shard.Decisions}, Run: write,
+	Name: "resolve.write-rows", Role: workers.CPU, Version: 1 + aspe.Version + suaex.Version,
+	Reads: []workers.AnyColumn{shard.Text, shard.Facts, shard.Quotes, shard.Statements, shard.Candidates, shard.Labels, shard.Decisions}, Run: write,
 }
 
 type writeArgs struct {
 	plan.Input
 	Keep       []string
+	Statements bool
 	Pairs      bool // whether to publish them: the ratings step alone needs them too
 	Categories categories.Model
 	Attention  bool
@@ -53,6 +54,9 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 	addTable(w, schemas.Reviews, func(row *shard.Row) []schemas.ReviewRow {
 		return []schemas.ReviewRow{{Review: row.Review, English: row.English, Copy: row.Copy, Parts: row.Parts}}
 	})
+	if args.Statements {
+		addTable(w, schemas.Statements, themes.TableRows)
+	}
 	if args.Pairs {
 		addTable(w, schemas.Pairs, pairs.TableRows)
 	}
@@ -66,36 +70,13 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 		return result, err
 	}
 
-	final, quotes := make([]shard.ReviewPairs, size), make([]shard.ReviewQuotes, size)
+	finalPairs, finalThemes := make([]shard.ReviewPairs, size), make([]shard.ReviewThemes, size)
 	for _, row := range rows {
-		screens := [schemas.Fields]report.Screen{report.NewScreen(row.Text, row.UserID), report.NewScreen(row.Title, row.UserID)}
-		row.Pairs = pairs.Final(row, screens)
-		final[row.Index], quotes[row.Index] = row.ReviewPairs, quotesOf(row, screens)
+		finalPairs[row.Index].Pairs, finalThemes[row.Index].Themes = pairs.Final(row), themes.Final(row)
 		if !row.English {
 			result.NotEnglish++
 		}
 	}
 	result.Columns = schemas.Columns{}
-	return result, errors.Join(shard.Pairs.Save(ctx, job, result.Columns, final), shard.Quotes.Save(ctx, job, result.Columns, quotes))
-}
-
-// quotesOf keeps the sentences that have something to show, and that give no one away.
-func quotesOf(row *shard.Row, screens [schemas.Fields]report.Screen) (kept shard.ReviewQuotes) {
-	for field, spans := range row.Spans {
-		kept.Quotes[field] = make([]string, len(spans))
-	}
-	offer := func(field, sentence int) {
-		kept.Quotes[field][sentence] = screens[field].Quotable(row.Spans[field][sentence])
-	}
-	for _, pair := range row.Pairs {
-		offer(int(pair.Field), int(pair.Sentence))
-	}
-	for field, labels := range row.SentenceLabels {
-		for sentence, label := range labels {
-			if label.Category != "" {
-				offer(field, sentence)
-			}
-		}
-	}
-	return kept
+	return result, errors.Join(shard.Pairs.Save(ctx, job, result.Columns, finalPairs), shard.Themes.Save(ctx, job, result.Columns, finalThemes))
 }

@@ -5,7 +5,10 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
+	"aspectmill/internal/statements"
 	"aspectmill/internal/suaex"
+	"aspectmill/results/search"
 	"aspectmill/schemas"
 	"aspectmill/workers"
 )
@@ -17,8 +20,10 @@ const (
 
 	// From analyze: once for each shard.
 	Facts      workers.Column[ReviewFacts]      = "facts"
+	Quotes     workers.Column[ReviewQuotes]     = "quotes"
 	Tokens     workers.Column[ReviewTokens]     = "tokens"
 	Candidates workers.Column[ReviewCandidates] = "candidates"
+	Statements workers.Column[ReviewStatements] = "statements"
 	Vectors    workers.Column[ReviewVectors]    = "vectors"
 	TextStars  workers.Column[ReviewTextStars]  = "text-stars"
 
@@ -28,7 +33,7 @@ const (
 	// From resolve: again when the shard's published rows change. Dead rows are left empty.
 	Decisions workers.Column[ReviewDecisions] = "decisions"
 	Pairs     workers.Column[ReviewPairs]     = "pairs"
-	Quotes    workers.Column[ReviewQuotes]    = "quotes"
+	Themes    workers.Column[ReviewThemes]    = "themes"
 )
 
 // ReviewFacts is all that most stages need to know of a review, without its text.
@@ -41,6 +46,12 @@ type ReviewFacts struct {
 	Words    int32
 }
 
+// ReviewQuotes is what the report, an explanation or a theme's name may show of a review.
+type ReviewQuotes struct {
+	Quotes   [schemas.Fields][]string // each sentence, or "" if it gives someone away
+	Personal [schemas.Fields]personal.Details
+}
+
 // ReviewTokens is a review's parsed sentences.
 type ReviewTokens struct {
 	Sentences [schemas.Fields][]text.Sentence
@@ -49,6 +60,20 @@ type ReviewTokens struct {
 // ReviewCandidates is a review's possible pairs: the rules', or the rules' and the tagger's combined.
 type ReviewCandidates struct {
 	Candidates [schemas.Fields][]aspe.Candidate
+}
+
+// ReviewStatements is a review's statements, the text's and then the title's, with their vectors.
+type ReviewStatements struct {
+	Statements []Statement
+	search.Index
+}
+
+// Statement is a problem, a request, praise or a verdict.
+type Statement struct {
+	Field int32
+	text.Span
+	Kind     statements.Kind
+	Polarity statements.Polarity
 }
 
 // ReviewVectors is what APRE's token layers made of a review, with a row of Opinions for each candidate.
@@ -73,6 +98,13 @@ type SentenceLabel struct {
 // ReviewDecisions is what tonight's models make of a review. While a shard's stay the same, so do its published rows.
 type ReviewDecisions struct {
 	Accepted [schemas.Fields][]Accepted
+	Assigned []Assignment // for each statement
+}
+
+// Assignment is a statement's theme, empty for none, and its fit.
+type Assignment struct {
+	Theme string
+	Score float32
 }
 
 // Accepted is a candidate that is a pair.
@@ -101,7 +133,12 @@ type Pair struct {
 	AspectSpan, OpinionSpan text.Span
 }
 
-// ReviewQuotes holds the text of each sentence that the report or an explanation may quote, and "" for the others.
-type ReviewQuotes struct {
-	Quotes [schemas.Fields][]string
+// ReviewThemes is the themes that a review has, each once.
+type ReviewThemes struct{ Themes []ThemeMention }
+
+// ThemeMention is a theme, and the review's statement that shows it best.
+type ThemeMention struct {
+	Theme       string
+	Statement   Statement
+	Quotability float32 // 0 if it may not be quoted
 }

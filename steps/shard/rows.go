@@ -3,6 +3,7 @@ package shard
 import (
 	"cmp"
 	"context"
+	"sort"
 
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
@@ -24,11 +25,23 @@ type Row struct {
 	ReviewDecisions
 	ReviewPairs
 	ReviewQuotes
+	ReviewStatements
+	ReviewThemes
 }
 
 // Doc returns one field of the review with its parsed sentences.
 func (r *Row) Doc(field int) text.Doc {
 	return text.Doc{Text: r.Field(field), Sentences: r.Sentences[field]}
+}
+
+// Quote returns a statement's words, or "" if they may not be quoted. It needs the columns Facts and Quotes.
+func (r *Row) Quote(s Statement) string {
+	spans := r.Spans[s.Field]
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End >= s.End })
+	if quote := r.Quotes[s.Field][i]; quote != "" {
+		return s.Within(spans[i]).In(quote)
+	}
+	return ""
 }
 
 // Load returns a shard's live rows, and how many rows it has in all.
@@ -44,6 +57,8 @@ func Load(ctx context.Context, job *workers.Job, shard schemas.Shard) (live []*R
 	fill(l, Decisions, func(r *Row) *ReviewDecisions { return &r.ReviewDecisions })
 	fill(l, Pairs, func(r *Row) *ReviewPairs { return &r.ReviewPairs })
 	fill(l, Quotes, func(r *Row) *ReviewQuotes { return &r.ReviewQuotes })
+	fill(l, Statements, func(r *Row) *ReviewStatements { return &r.ReviewStatements })
+	fill(l, Themes, func(r *Row) *ReviewThemes { return &r.ReviewThemes })
 	for i := range l.rows {
 		if row := &l.rows[i]; !shard.Dead.Has(i) {
 			row.Index, row.Copy, live = i, shard.Copies.Has(i), append(live, row)

@@ -108,21 +108,23 @@ func testShifts(ctx context.Context, job *workers.Job, args testArgs) (schemas.V
 }
 
 func changeRows(found []shifts.Shift, lastDay time.Time) []schemas.Change {
-	rows := make([]schemas.Change, len(found))
-	for i, shift := range found {
-		polarity := aspe.Positive
-		if shift.Complaints {
-			polarity = aspe.Negative
-		}
-		rows[i] = schemas.Change{
-			ItemID: shift.Item, Aspect: shift.Aspect, Polarity: string(polarity),
-			Period:        shift.From.Format(time.DateOnly) + "/" + lastDay.Format(time.DateOnly),
-			ReviewsBefore: shift.Before.Reviews, PositiveBefore: shift.Before.Positive, NegativeBefore: shift.Before.Negative,
-			ReviewsAfter: shift.After.Reviews, PositiveAfter: shift.After.Positive, NegativeAfter: shift.After.Negative,
-			PValue: shift.P, ExampleReviewID: shift.Example,
-		}
+	return plan.Collect(found, func(shift shifts.Shift) schemas.Change {
+		return schemas.Change{ItemID: shift.Item, Aspect: shift.Aspect, Shift: Columns(shift, lastDay)}
+	})
+}
+
+// Columns returns a shift as the tables show it.
+func Columns(shift shifts.Shift, lastDay time.Time) schemas.Shift {
+	polarity := aspe.Positive
+	if shift.Complaints {
+		polarity = aspe.Negative
 	}
-	return rows
+	return schemas.Shift{
+		Polarity: string(polarity), Period: shift.From.Format(time.DateOnly) + "/" + lastDay.Format(time.DateOnly),
+		ReviewsBefore: shift.Before.Reviews, PositiveBefore: shift.Before.Positive, NegativeBefore: shift.Before.Negative,
+		ReviewsAfter: shift.After.Reviews, PositiveAfter: shift.After.Positive, NegativeAfter: shift.After.Negative,
+		PValue: shift.P, ExampleReviewID: shift.Example,
+	}
 }
 
 func trendRows(months map[string]*pairs.Totals) (rows []schemas.Trend) {

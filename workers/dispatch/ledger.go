@@ -21,6 +21,7 @@ type Ledger struct {
 	mu       sync.Mutex
 	stages   []schemas.StageCost
 	results  map[schemas.Digest]json.RawMessage
+	stageOf  map[schemas.Digest]string
 	inputs   map[string]map[string]string
 	workers  map[string]int
 	failures []string
@@ -47,7 +48,14 @@ func (l *Ledger) Spent(stage string, started time.Time) {
 func (l *Ledger) Tasks() []schemas.Digest {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Sorted(maps.Keys(l.results))
+	return slices.Sorted(maps.Keys(l.stageOf))
+}
+
+// Disown leaves a stage's tasks out of Tasks, so that gc deletes their records, and the blobs that only they name.
+func (l *Ledger) Disown(stage string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	maps.DeleteFunc(l.stageOf, func(_ schemas.Digest, name string) bool { return name == stage })
 }
 
 // Makers returns those whose result names a blob.
@@ -71,6 +79,7 @@ func (l *Ledger) Inputs() map[string]map[string]string {
 
 func (l *Ledger) cost(stage string) *schemas.StageCost {
 	if l.results == nil {
+		l.stageOf = map[schemas.Digest]string{}
 		l.results, l.inputs, l.workers = map[schemas.Digest]json.RawMessage{}, map[string]map[string]string{}, map[string]int{}
 	}
 	i := slices.IndexFunc(l.stages, func(cost schemas.StageCost) bool { return cost.Stage == stage })
@@ -103,7 +112,8 @@ func (l *Ledger) settled(task schemas.Task, result json.RawMessage) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cost(task.Stage)
-	l.results[task.Digest()] = result
+	digest := task.Digest()
+	l.results[digest], l.stageOf[digest] = result, task.Stage
 }
 
 func (l *Ledger) done(stage string, report schemas.Report) {

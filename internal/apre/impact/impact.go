@@ -89,6 +89,14 @@ func (e Effect) Measured() bool { return e.Reviews >= 5 }
 // Aspect is the effects of the two stances on an aspect.
 type Aspect struct{ Praise, Complaint Effect }
 
+// Of returns the effect of one of them.
+func (a Aspect) Of(stance Stance) Effect {
+	if stance.Complaint {
+		return a.Complaint
+	}
+	return a.Praise
+}
+
 // penalty shrinks an effect as that many reviews in which it made no difference would.
 const penalty = 4
 

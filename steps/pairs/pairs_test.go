@@ -1,4 +1,4 @@
-package coordinator
+package pairs_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/aspe"
 	"aspectmill/schemas"
 )
@@ -41,11 +42,11 @@ func TestHardCasesWithEveryExtractor(t *testing.T) {
 	for i, hard := range hardCases {
 		rows = append(rows, map[string]string{"review_id": fmt.Sprint(i), "text": hard.text})
 	}
-	j := writeInput(newJob(t), rows)
+	j := jobtest.Write(jobtest.New(t), rows)
 	for _, j.Pairs.Extractor = range []aspe.Extractor{aspe.Rules, aspe.Tagger, aspe.Both} {
-		j.run()
+		j.Run()
 		found := map[string][]string{}
-		for _, pair := range rowsOf(j, schemas.Pairs) {
+		for _, pair := range jobtest.Rows(j, schemas.Pairs) {
 			found[pair.ReviewID] = append(found[pair.ReviewID], spell(pair))
 			if pair.Negated {
 				require.Equal(t, "negative", pair.Polarity)
@@ -79,10 +80,10 @@ func TestEachReviewKeepsItsOwnNounAtEveryShardSize(t *testing.T) {
 		rows = append(rows, map[string]string{"review_id": fmt.Sprint(noun, " ", i), "text": "The " + noun + " is excellent."})
 	}
 	for _, size := range []int{16, 64, 1024} {
-		j := writeInput(newJob(t), rows)
+		j := jobtest.Write(jobtest.New(t), rows)
 		j.Pairs.Extractor, j.Ingest.ShardRows = aspe.Both, size
-		j.run()
-		pairs := rowsOf(j, schemas.Pairs)
+		j.Run()
+		pairs := jobtest.Rows(j, schemas.Pairs)
 		require.Len(t, pairs, len(rows))
 		for _, pair := range pairs {
 			require.Equal(t, strings.Fields(pair.ReviewID)[0], *pair.AspectText)
@@ -91,18 +92,18 @@ func TestEachReviewKeepsItsOwnNounAtEveryShardSize(t *testing.T) {
 }
 
 func TestOffsetsSliceTheFieldThatThePairNames(t *testing.T) {
-	reviews := demoReviews(150)
+	reviews := jobtest.Demo(150)
 	byID := map[string]map[string][]rune{}
 	for i := range reviews {
 		r := &reviews[i]
 		r.Text, r.Title = "Çà 😍 &amp;<br />"+r.Text, "🎧 "+r.Title
 		byID[r.ID] = map[string][]rune{"text": []rune(r.Text), "title": []rune(r.Title)}
 	}
-	j := writeInput(newJob(t), reviews)
+	j := jobtest.Write(jobtest.New(t), reviews)
 	j.Pairs.Extractor = aspe.Both
-	j.run()
+	j.Run()
 	fields := map[string]bool{}
-	for _, pair := range rowsOf(j, schemas.Pairs) {
+	for _, pair := range jobtest.Rows(j, schemas.Pairs) {
 		source := byID[pair.ReviewID][pair.Field]
 		fields[pair.Field] = true
 		require.Equal(t, pair.Opinion, strings.ToLower(string(source[pair.OpinionStart:pair.OpinionEnd])))
@@ -119,10 +120,20 @@ func TestCopiesCountForEachItemAndOnceInTotals(t *testing.T) {
 		rows = append(rows, map[string]string{"user_id": "ann", "item_id": item, "text": "I think that the strap is excellent."})
 	}
 	rows = append(rows, map[string]string{"user_id": "bob", "item_id": "red", "text": "Das Band ist wirklich sehr gut und ich bin mit der Qualität zufrieden."})
-	j := writeInput(newJob(t), rows)
+	j := jobtest.Write(jobtest.New(t), rows)
 	j.Pairs.C = 1
-	require.Equal(t, 1, j.run().Rows.NotEnglish)
-	require.Len(t, j.lines("reviews"), 4)
-	require.Len(t, j.lines("item_aspects"), 3)
-	require.EqualValues(t, 1, rowsOf(j, schemas.Aspects)[0].Mentions)
+	require.Equal(t, 1, j.Run().Rows.NotEnglish)
+	require.Len(t, j.Lines("reviews"), 4)
+	require.Len(t, j.Lines("item_aspects"), 3)
+	require.EqualValues(t, 1, jobtest.Rows(j, schemas.Aspects)[0].Mentions)
+}
+
+func TestAMergeFileRenamesAnAspectAndTheRunSaysSo(t *testing.T) {
+	j := jobtest.Write(jobtest.New(t), jobtest.Demo(200))
+	j.Run()
+	j.Pairs.Aspects.Merges = map[string]string{"battery": "power"}
+	j.Run()
+	require.Contains(t, jobtest.Rows(j, schemas.Renames), schemas.Rename{Variant: "battery", Before: "battery", After: "power"})
+	j.Run()
+	require.Empty(t, j.Lines("renames"))
 }

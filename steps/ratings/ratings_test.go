@@ -1,4 +1,4 @@
-package coordinator
+package ratings_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/gc"
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/apre/planted"
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/reviews"
@@ -19,16 +20,10 @@ import (
 	"aspectmill/steps/plan"
 )
 
-func newRatingsJob(t *testing.T) *job {
-	j := newJob(t)
+func newRatingsJob(t *testing.T) *jobtest.Job {
+	j := jobtest.New(t)
 	j.Steps, j.Ratings.Tokens.Sample, j.Ratings.Tokens.Width, j.Ratings.Network.Epochs = []string{plan.Ratings}, 8000, 8, 4
 	return j
-}
-
-func (j *job) predictor() *predictor.Predictor {
-	p, err := predictor.Open(j.t.Context(), j.Out)
-	require.NoError(j.t, err)
-	return p
 }
 
 func explain(t *testing.T, p *predictor.Predictor, user, item string) serve.Explanation {
@@ -44,16 +39,16 @@ func TestRatingsOnPlantedTastes(t *testing.T) {
 		user := []string{"u-0000", "u-0000", "u-0000", "u-0000", "listed", ""}[i%6]
 		corpus.Reviews = append(corpus.Reviews, planted.Review{ID: fmt.Sprint("anonymous", i), User: user, Item: planted.Item(i % 20), Rating: review.Rating, Text: "The box is fine."})
 	}
-	j := writeInput(newRatingsJob(t), corpus.Reviews)
+	j := jobtest.Write(newRatingsJob(t), corpus.Reviews)
 	j.Ratings.Placeholders = []string{"listed"}
-	outcome := j.run()
-	p := j.predictor()
+	outcome := j.Run()
+	p := j.Predictor()
 
 	t.Run("the error is under half of tuned biases'", func(t *testing.T) {
 		assert.Less(t, outcome.Ratings.APRE.MSE, outcome.Ratings.Biases.MSE/2)
 		assert.Equal(t, outcome.Ratings.APRE.MSE, outcome.Report.Ratings.Model)
 		assert.NotEmpty(t, outcome.Report.Ratings.Example.Aspects)
-		assert.Len(t, rowsOf(j, schemas.Predictions), outcome.Ratings.Validation+outcome.Ratings.Test)
+		assert.Len(t, jobtest.Rows(j, schemas.Predictions), outcome.Ratings.Validation+outcome.Ratings.Test)
 		for _, name := range []string{"tokens", "user", "item", "heads"} {
 			assert.FileExists(t, filepath.Join(j.Out, "latest", "model", name+".onnx"))
 		}
@@ -117,15 +112,15 @@ func TestRatingsOnPlantedTastes(t *testing.T) {
 		night := slices.DeleteFunc(slices.Clone(corpus.Reviews), func(r planted.Review) bool { return r.User == "user1" })
 		night = append(night, planted.Review{ID: "late", User: "newcomer", Item: "item0", Rating: 1, Text: "The strap is dreadful."})
 		for _, rows := range [][]planted.Review{night, append(night, planted.Review{ID: "later", User: "user0", Item: "novelty", Rating: 5, Text: "Fine."})} {
-			outcome := writeInput(j, rows).run()
-			assert.Equal(t, 1, tasksDone(outcome, "analyze.encode-reviews"))
+			outcome := jobtest.Write(j, rows).Run()
+			assert.Equal(t, 1, jobtest.TasksDone(outcome, "analyze.encode-reviews"))
 			assert.False(t, slices.ContainsFunc(outcome.Stages, func(s schemas.StageCost) bool {
 				return s.Stage == "ratings.train-heads" || s.Stage == "ratings.train-token-layers"
 			}))
 			_, err := gc.Run(t.Context(), j.Out, gc.Options{KeepRuns: 1})
 			require.NoError(t, err)
 
-			p := j.predictor()
+			p := j.Predictor()
 			assert.True(t, explain(t, p, "user1", "item0").Cold)
 			cares := explain(t, p, "newcomer", "item1").Cares(5)
 			require.Len(t, cares, 1)
@@ -143,10 +138,10 @@ func TestNeitherAHeldOutReviewNorItsCopiesMoveItsPrediction(t *testing.T) {
 			rows[i].Text, rows[i].Rating = rows[i-1].Text, rows[i-1].Rating
 		}
 	}
-	j := writeInput(newRatingsJob(t), rows)
+	j := jobtest.Write(newRatingsJob(t), rows)
 	j.Retrain, j.Ratings.Network.Aspects = true, len(planted.Aspects) // "pedal" must not join the list
-	require.NotZero(t, j.run().Ratings.Trust, "the channels must be served for a leak through them to show")
-	before := rowsOf(j, schemas.Predictions)
+	require.NotZero(t, j.Run().Ratings.Trust, "the channels must be served for a leak through them to show")
+	before := jobtest.Rows(j, schemas.Predictions)
 
 	find := func(predictions []schemas.Prediction, id string) (schemas.Prediction, bool) {
 		i := slices.IndexFunc(predictions, func(p schemas.Prediction) bool { return p.ReviewID == id })
@@ -162,8 +157,8 @@ func TestNeitherAHeldOutReviewNorItsCopiesMoveItsPrediction(t *testing.T) {
 		for i := range 3 {
 			rows[first+i].Rating, rows[first+i].Text = 1, "Awful, awful pedal."
 		}
-		writeInput(j, rows).run()
-		after, _ := find(rowsOf(j, schemas.Predictions), held.ReviewID)
+		jobtest.Write(j, rows).Run()
+		after, _ := find(jobtest.Rows(j, schemas.Predictions), held.ReviewID)
 		assert.Equal(t, 1.0, after.Rating)
 		assert.InDelta(t, held.Predicted, after.Predicted, 2e-5)
 		return

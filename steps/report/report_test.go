@@ -1,4 +1,4 @@
-package coordinator
+package report_test
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/report"
 	"aspectmill/internal/suaex"
 	"aspectmill/internal/testbed/demo"
@@ -14,11 +15,11 @@ import (
 )
 
 func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
-	reviews := demoReviews(1500)
-	run := func(shardRows int) (*job, report.Data) {
-		j := writeInput(newJob(t), reviews)
+	reviews := jobtest.Demo(1500)
+	run := func(shardRows int) (*jobtest.Job, report.Data) {
+		j := jobtest.Write(jobtest.New(t), reviews)
 		j.Ingest.ShardRows, j.Ingest.Reader.Keep = shardRows, []string{"brand", "user_id"}
-		outcome := j.run()
+		outcome := j.Run()
 		page, err := outcome.File(t.Context(), schemas.ReportKey)
 		require.NoError(t, err)
 		require.NotRegexp(t, `U\d{5}`, string(page), "a user's id")
@@ -30,7 +31,7 @@ func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
 	require.Equal(t, data, sharded)
 
 	mentions := map[string]int{}
-	for _, row := range rowsOf(j, schemas.Aspects) {
+	for _, row := range jobtest.Rows(j, schemas.Aspects) {
 		mentions[row.Aspect] = int(row.Mentions)
 	}
 	for _, aspect := range data.Corpus.Aspects {
@@ -43,11 +44,11 @@ func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
 }
 
 func TestACategoryNamedAfterAnAddressIsMasked(t *testing.T) {
-	j := writeInput(newJob(t), demoReviews(60))
+	j := jobtest.Write(jobtest.New(t), jobtest.Demo(60))
 	j.Steps, j.Categories.Method = []string{plan.Pairs, plan.Categories}, suaex.Paper
 	j.Categories.Given = []suaex.Category{{Name: "bob@example.com", Words: []string{"battery"}}, {Name: "sound", Words: []string{"sound"}}}
-	outcome := j.run()
-	require.Contains(t, strings.Join(j.lines("item_categories"), ""), "bob@example.com")
+	outcome := j.Run()
+	require.Contains(t, strings.Join(j.Lines("item_categories"), ""), "bob@example.com")
 	page, err := outcome.File(t.Context(), schemas.ReportKey)
 	require.NoError(t, err)
 	require.False(t, strings.Contains(string(page), "bob@example.com"))

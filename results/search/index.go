@@ -1,0 +1,31 @@
+package search
+
+import (
+	"aspectmill/internal/statements"
+	"aspectmill/internal/themes"
+)
+
+// Index is what a search scans of one review. It is stored with the review's statements, and the themes share its vectors.
+type Index struct {
+	ItemHash uint64 // see schemas.HashID
+	Entries  []byte // for each statement: its vector, and then the signature of its words
+}
+
+const (
+	vectorBytes = len(statements.Vector{})
+	entryBytes  = vectorBytes + len(themes.Signature{})
+)
+
+// Add appends a statement's entry.
+func (x *Index) Add(vector statements.Vector, words themes.Signature) {
+	x.Entries = append(append(x.Entries, vector[:]...), words[:]...)
+}
+
+// StatementVector returns the vector of the review's i-th statement.
+func (x *Index) StatementVector(i int) *statements.Vector {
+	return (*statements.Vector)(x.Entries[i*entryBytes:])
+}
+
+func (x *Index) signature(i int) *themes.Signature {
+	return (*themes.Signature)(x.Entries[i*entryBytes+vectorBytes:])
+}

@@ -1,0 +1,174 @@
+// Package themes groups the statements that give the same reason. Before resolve it brings the kept themes up to date;
+// after, it counts them for the corpus, each item and each month.
+package themes
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"aspectmill/internal/platform/store"
+	"aspectmill/internal/statements"
+	"aspectmill/internal/themes"
+	"aspectmill/schemas"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/shard"
+	"aspectmill/workers"
+)
+
+// Stages lists the package's stages.
+var Stages = []workers.AnyStage{fitStage, countStage, itemsStage}
+
+// Settings shape the themes step.
+type Settings struct {
+	Edits themes.Edits `json:"edits"` // the --themes file
+}
+
+// Step plans the themes step.
+type Step struct {
+	*plan.Run
+	Settings Settings
+}
+
+// Fitted is the run's themes. It is empty if the step is left out.
+type Fitted struct {
+	Model schemas.Value[themes.Model] `json:",omitempty"`
+	Edits themes.Edits                `json:",omitempty"`
+
+	news []string // the ids of those that were discovered lately
+}
+
+// kept is what one night leaves the next. Unlike other kept models, it is tended each night, and a new fit starts from it.
+type kept struct {
+	Model schemas.Value[themes.Model]
+	Seen  string               // a digest of the shards that it was last tended on
+	News  map[string]time.Time // by id: the corpus's last day when the theme was discovered
+
+	// At the last fit.
+	Version string
+	Reviews int
+	Corpus  schemas.Sketch
+}
+
+// Fit brings the themes up to date, and publishes themes.yaml.
+func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (Fitted, error) {
+	s.recordStatements(shards)
+	var k kept
+	if last := s.Previous.Themes; last != nil {
+		if err := json.Unmarshal(last, &k); err != nil {
+			return Fitted{}, err
+		}
+	} else if !s.Wants(plan.Themes) {
+		return Fitted{}, nil
+	}
+	if err := s.tend(ctx, &k, shards); err != nil {
+		return Fitted{}, err
+	}
+	encoded, err := json.Marshal(k)
+	s.Record(func(o *plan.Output) { o.Next.Themes = encoded })
+	if err != nil || !s.Wants(plan.Themes) {
+		return Fitted{}, err
+	}
+	fitted := Fitted{Model: k.Model, Edits: s.Settings.Edits, news: slices.Sorted(maps.Keys(k.News))}
+	return fitted, s.publishFile(ctx, fitted)
+}
+
+// recordStatements tells search where each shard's statements are.
+func (s Step) recordStatements(shards []schemas.Shard) {
+	sealed, digest := slices.Clone(s.Corpus.Shards), ""
+	for i := range sealed {
+		sealed[i].Statements = shards[i].Columns[shard.Statements.Name()]
+	}
+	if s.Wants(plan.Themes) {
+		digest = statements.Digest()
+	}
+	s.Record(func(o *plan.Output) { o.Next.Catalog.Shards, o.Next.Statements = sealed, digest })
+}
+
+// tend runs the fit stage, unless nothing has changed. With the step left out, it only forgets the reviews that have gone.
+func (s Step) tend(ctx context.Context, k *kept, shards []schemas.Shard) error {
+	stage, args := fitStage, fitArgs{Previous: k.Model, LastDay: s.Corpus.LastDay, ForgetOnly: !s.Wants(plan.Themes)}
+	version := fmt.Sprint(fitStage.Version, fitStage.Models())
+	if !args.ForgetOnly {
+		stage, args.Arrived = stage.AlsoReading(shard.Statements, shard.Quotes), s.arrived()
+		args.Refit = s.Retrain || k.Version != version || s.Outgrown(k.Reviews) || k.Corpus.MostlyGone(s.Corpus.Sketch)
+	}
+	input, err := json.Marshal(stage.Narrow(shards))
+	seen := fmt.Sprintf("%x", sha256.Sum256(input))
+	if err != nil || seen == k.Seen && !args.Refit {
+		return err
+	}
+	result, err := plan.OnAll(ctx, s.Run, stage, shards, args)
+	if err != nil {
+		return err
+	}
+	s.Disown(stage.Name) // its record names the last model, and would keep names that rest on erased reviews from gc
+
+	k.Model, k.Seen = result.Model, seen
+	if args.Refit {
+		k.Version, k.Reviews, k.Corpus = version, s.Corpus.Reviews, s.Corpus.Sketch
+	}
+	news := map[string]time.Time{}
+	for id, day := range k.News {
+		if !day.IsZero() && s.Corpus.LastDay.Before(day.AddDate(0, 0, newsDays)) {
+			news[id] = day
+		}
+	}
+	for _, id := range result.Discovered {
+		news[id] = s.Corpus.LastDay
+	}
+	k.News = news
+	return nil
+}
+
+// newsDays is how long a discovered theme counts as new. Where reviews have no dates, it is until the corpus next changes.
+const newsDays = 7
+
+// arrived returns the shards that the last run lacked, if there was one.
+func (s Step) arrived() (ids []schemas.Blob) {
+	had := map[schemas.Rows[schemas.ShardRow]]bool{}
+	for _, sealed := range s.Previous.Catalog.Shards {
+		had[sealed.Reviews] = true
+	}
+	for _, sealed := range s.Corpus.Shards {
+		if s.Previous.Themes != nil && !had[sealed.Reviews] {
+			ids = append(ids, schemas.Blob(sealed.Reviews))
+		}
+	}
+	return ids
+}
+
+func (s Step) publishFile(ctx context.Context, fitted Fitted) error {
+	assigner, err := fitted.load(ctx, s.Store)
+	if err != nil {
+		return err
+	}
+	for _, reason := range assigner.Ignored {
+		s.Log.Warn("an entry of --themes was passed over", "reason", reason)
+		s.Record(func(o *plan.Output) { o.Notes = append(o.Notes, "In --themes, "+reason+".") })
+	}
+	file, err := assigner.Used.YAML()
+	if err != nil {
+		return err
+	}
+	blob, err := store.PutBlob(ctx, s.Store, file)
+	s.AddFile(schemas.ThemesKey, blob)
+	return err
+}
+
+func (f Fitted) load(ctx context.Context, s store.Store) (*themes.Assigner, error) {
+	model, err := store.LoadValue(ctx, s, f.Model)
+	if err != nil {
+		return nil, err
+	}
+	return model.Assigner(f.Edits), nil
+}
+
+// Open loads the themes with the team's edits, once for each worker.
+func (f Fitted) Open(ctx context.Context, job *workers.Job) (*themes.Assigner, error) {
+	return workers.Cached(job, "themes", fmt.Sprintf("%s %#v", f.Model, f.Edits), func() (*themes.Assigner, error) { return f.load(ctx, job.Store) })
+}
