@@ -8,6 +8,3 @@
 // network.go runs the model in plain Go. graph.go is the same network for train.go, which learns it from a sentence
 // encoder (teacher.go) and from the labels of package labels.
 package statements
-
-// Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 1

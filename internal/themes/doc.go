@@ -18,6 +18,3 @@
 //
 // [Query] scores statements for a search.
 package themes
-
-// Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 1
