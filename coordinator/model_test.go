@@ -122,7 +122,7 @@ func (h *history) day() []modelReview {
 
 // night runs the job on some rows, or on no input, and checks its counts against the change in the model.
 func (h *history) night(rows []modelReview, appending bool) {
-	h.t.Logf("night: %d rows, append %v, delete %v %v, restore %v", len(rows), appending, h.Ingest.Delete, h.Ingest.DeleteUsers, h.Ingest.Restore)
+	h.T.Logf("night: %d rows, append %v, delete %v %v, restore %v", len(rows), appending, h.Ingest.Delete, h.Ingest.DeleteUsers, h.Ingest.Restore)
 	before, isErased := maps.Clone(h.corpus), func(_ string, r modelReview) bool { return h.erased[r.ID] || h.erased[r.User] }
 	if !appending {
 		clear(h.corpus)
@@ -154,7 +154,7 @@ func (h *history) night(rows []modelReview, appending bool) {
 		jobtest.Write(&j, rows)
 	}
 	got := j.Run().Rows
-	require.Equal(h.t, want, schemas.RowCounts{Added: got.Added, Changed: got.Changed, Removed: got.Removed, Suppressed: got.Suppressed})
+	require.Equal(h.T, want, schemas.RowCounts{Added: got.Added, Changed: got.Changed, Removed: got.Removed, Suppressed: got.Suppressed})
 }
 
 func (h *history) dump() {
@@ -211,10 +211,10 @@ func (h *history) rerun() {
 }
 
 func (h *history) collect() {
-	h.t.Log("gc")
+	h.T.Log("gc")
 	h.GC(gc.Options{KeepRuns: 1 + h.IntN(3)})
 	for id := range h.erased {
-		require.False(h.t, strings.HasPrefix(id, "Quill") && h.Holds(id), "%s is still in the store", id)
+		require.False(h.T, strings.HasPrefix(id, "Quill") && h.Holds(id), "%s is still in the store", id)
 	}
 }
 
@@ -226,32 +226,32 @@ func (h *history) mishap() {
 		`rm -f aspectmill.json compacted.json`,
 		`cp -RL . ../copy; rm -rf ./*; mv ../copy/* .; rm -r ../copy`,
 	)
-	h.t.Log(script)
-	shell(h, script)
+	h.T.Log(script)
+	shell(h.Job, script)
 }
 
 // check compares the tables with the model, and the warehouses with the tables. The tardy one misses most nights.
 func (h *history) check(last bool) {
-	run, tables := latest(h), map[string][]string{}
+	run, tables := latest(h.Job), map[string][]string{}
 	for _, table := range []string{"reviews", "statements", "pairs", "categories"} {
 		tables[table] = h.Lines(table)
 	}
 	reviews, pairs, wantPairs := map[string]modelReview{}, []string{}, []string{}
 	for _, line := range tables["reviews"] {
-		r := decode[modelReview](h.t, line)
-		require.NotContains(h.t, reviews, r.ID)
+		r := decode[modelReview](h.T, line)
+		require.NotContains(h.T, reviews, r.ID)
 		reviews[r.ID] = r
 	}
-	require.Equal(h.t, h.corpus, reviews)
+	require.Equal(h.T, h.corpus, reviews)
 	for _, line := range tables["pairs"] {
-		pair := decode[schemas.Pair](h.t, line)
+		pair := decode[schemas.Pair](h.T, line)
 		pairs = append(pairs, fmt.Sprintf("%s %s The %s is %s", pair.ReviewID, pair.UserID, *cmp.Or(pair.AspectText, &pair.Aspect), pair.Opinion))
 	}
 	for _, r := range h.corpus {
 		sentence, _, _ := strings.Cut(r.Text, ".")
 		wantPairs = append(wantPairs, r.ID+" "+r.User+" "+sentence)
 	}
-	require.ElementsMatch(h.t, wantPairs, pairs)
+	require.ElementsMatch(h.T, wantPairs, pairs)
 
 	h.nightly.load(h.Job, run, tables)
 	if last || h.tardy.run == "" || h.IntN(5) == 0 {
