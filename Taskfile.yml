@@ -102,9 +102,9 @@ tasks:
       - kubernetes-validate --strict .tools/kubernetes.yaml
 
   peers:
-    desc: Install spaCy, gensim, pyarrow and PyTorch for the benchmarks, with micromamba
-    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow pytorch-cpu"]
-    status: ["test -x {{.PEERS}}/bin/python"]
+    desc: Install spaCy, gensim, pyarrow, PyTorch and BERTopic for the benchmarks, with micromamba
+    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow pytorch-cpu bertopic sentence-transformers"]
+    status: ["test -d {{.PEERS}}/lib/python3.12/site-packages/bertopic"]
 
   bench:
     desc: "Time aspectmill beside its peers: task bench CORPUS=reviews.jsonl.gz [ONLY=rules,ingest]"

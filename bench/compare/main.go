@@ -20,6 +20,7 @@ var rows = []row{
 	{"rules", "--steps pairs --extractor rules", "spaCy sm's parse", "reviews", job("--steps", "pairs", "--extractor", "rules"), (*bench).spacy},
 	{"pairs", "--steps pairs", "spaCy sm's parse", "reviews", job("--steps", "pairs"), (*bench).spacy},
 	{"job", "the whole default job", "spaCy sm's parse", "reviews", job(), (*bench).spacy},
+	{"themes", "--steps themes", "BERTopic with MiniLM", "reviews", job("--steps", "themes"), (*bench).bertopic},
 	{"ingest", "ingest into shards", "pyarrow", "reviews", (*bench).ingest, (*bench).pyarrow},
 	{"encoder", "the encoder", "PyTorch float32, the same layers", "reviews", (*bench).encoder, (*bench).torch},
 	{"word2vec", "word2vec", "gensim", "words", (*bench).word2vec, (*bench).gensim},
@@ -33,7 +34,7 @@ func main() {
 	flag.StringVar(&b.binary, "binary", "bin/aspectmill", "the program to time")
 	flag.StringVar(&b.python, "python", "python3", "an interpreter that has the peers")
 	flag.IntVar(&b.sample, "sample", 2000, "reviews, spread over the corpus, that spaCy, the encoder and word2vec get")
-	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, ingest, encoder, word2vec, extract")
+	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, themes, ingest, encoder, word2vec, extract")
 	flag.Parse()
 
 	b.prepare()

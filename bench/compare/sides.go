@@ -49,6 +49,7 @@ func (b *bench) prepare() {
 		sample.WriteString(texts[i*len(texts)/b.sample] + "\n")
 	}
 	check(os.WriteFile(b.path("sample.txt"), []byte(sample.String()), 0o600))
+	check(os.WriteFile(b.path("all.txt"), []byte(strings.Join(texts, "\n")), 0o600))
 	check(os.WriteFile(b.path("one.txt"), []byte(texts[0]+"\n"), 0o600))
 }
 
@@ -56,7 +57,7 @@ func (b *bench) prepare() {
 func run(command *exec.Cmd) (output string, seconds float64) {
 	var complaints strings.Builder
 	command.Stderr = &complaints
-	command.Env = append(command.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
+	command.Env = append(command.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "NUMBA_NUM_THREADS=1")
 	printed, err := command.Output()
 	if err != nil {
 		log.Fatalf("%s: %v\n%s", command, err, &complaints)
@@ -94,6 +95,11 @@ func (b *bench) spacy() float64 {
 		b.spacyRate = float64(b.sample) / b.peer("spacy_parse.py", b.path("sample.txt"))
 	}
 	return b.spacyRate
+}
+
+// bertopic gets the whole corpus, since its cost is not linear.
+func (b *bench) bertopic() float64 {
+	return float64(b.reviews) / b.peer("themes_bertopic.py", b.path("all.txt"))
 }
 
 // ingest is timed in this process, since no command stops after it.
