@@ -103,7 +103,9 @@ tasks:
 
   peers:
     desc: Install spaCy, gensim, pyarrow, PyTorch and BERTopic for the benchmarks, with micromamba
-    cmds: ["micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 spacy spacy-model-en_core_web_sm click gensim pyarrow pytorch-cpu bertopic sentence-transformers"]
+    cmds:
+      - micromamba create -y -q -p {{.PEERS}} -c conda-forge python=3.12 pip spacy spacy-model-en_core_web_sm click gensim pyarrow pytorch-cpu
+      - "{{.PEERS}}/bin/pip install -q bertopic"
     status: ["test -d {{.PEERS}}/lib/python3.12/site-packages/bertopic"]
 
   bench:

@@ -50,8 +50,12 @@ func BenchmarkMillion(b *testing.B) {
 	state.Catalog.Shards = slices.Repeat(state.Catalog.Shards, 1+1_000_000/run.Rows.Reviews)
 	encoded, err := json.Marshal(state)
 	require.NoError(b, err)
+	run.Run = "million" // which the journal does not know, so that the state below is the one read
 	run.State, err = store.PutBlob(b.Context(), run.Store, encoded)
 	require.NoError(b, err)
+	searched, err := run.LoadState(b.Context())
+	require.NoError(b, err)
+	require.Len(b, searched.Catalog.Shards, len(state.Catalog.Shards))
 
 	for _, query := range []string{"charged after I cancelled", "broken", "zipper"} {
 		b.Run(query, func(b *testing.B) {
