@@ -93,7 +93,8 @@ func (s *Source) UnmarshalJSON(data []byte) error {
 type SealedShard struct {
 	Reviews Rows[ShardRow] `json:"reviews"`
 	Keys    Rows[Key]      `json:"keys"` // row for row
-	// Statements is that column, row for row, where search finds it.
+	// The columns that search reads, row for row.
+	Index      Blob   `json:"index,omitempty"`
 	Statements Blob   `json:"statements,omitempty"`
 	Rows       int    `json:"rows"`
 	Bytes      int    `json:"bytes"` // of text

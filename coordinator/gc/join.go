@@ -55,13 +55,13 @@ func newJoin(s store.Store, group []schemas.SealedShard, commitsOn map[schemas.B
 }
 
 func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits []schemas.Commit, err error) {
-	var reviews, keys, statements []schemas.Blob
+	var reviews, keys, statements, indexes []schemas.Blob
 	for i, shard := range j.group {
 		for _, row := range shard.Copies {
 			position, _ := slices.BinarySearch(j.live[i], row)
 			joined.Copies = append(joined.Copies, int32(joined.Rows+position))
 		}
-		joined, statements = grown(joined, shard), append(statements, shard.Statements)
+		joined, statements, indexes = grown(joined, shard), append(statements, shard.Statements), append(indexes, shard.Index)
 		reviews, keys = append(reviews, schemas.Blob(shard.Reviews)), append(keys, schemas.Blob(shard.Keys))
 	}
 	blob, err := j.splice(ctx, reviews)
@@ -75,6 +75,9 @@ func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits [
 	joined.Keys = schemas.Rows[schemas.Key](blob)
 	if !slices.Contains(statements, "") {
 		if joined.Statements, err = j.splice(ctx, statements); err != nil {
+			return joined, nil, err
+		}
+		if joined.Index, err = j.splice(ctx, indexes); err != nil {
 			return joined, nil, err
 		}
 	}

@@ -36,12 +36,12 @@ func (v *Vector) Floats() []float32 {
 // Similarity is the cosine of two vectors, to within rounding: near 1 for the same reason, and near 0 for unrelated ones.
 // It adds whole numbers, so it is the same on every processor.
 func (v *Vector) Similarity(w *Vector) float32 {
-	var a, b, c, d int32
-	for i := 0; i < Dimensions; i += 4 {
-		a += int32(int8(v[i])) * int32(int8(w[i]))
-		b += int32(int8(v[i+1])) * int32(int8(w[i+1]))
-		c += int32(int8(v[i+2])) * int32(int8(w[i+2]))
-		d += int32(int8(v[i+3])) * int32(int8(w[i+3]))
+	return min(1, float32(dot(v, w))/(vectorLength*vectorLength))
+}
+
+func dotPlain(v, w *Vector) (sum int32) {
+	for i := range v {
+		sum += int32(int8(v[i])) * int32(int8(w[i]))
 	}
-	return min(1, float32(a+b+c+d)/(vectorLength*vectorLength))
+	return sum
 }

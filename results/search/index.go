@@ -1,14 +1,15 @@
 package search
 
 import (
+	"aspectmill/internal/platform/columnar"
 	"aspectmill/internal/statements"
 	"aspectmill/internal/themes"
 )
 
-// Index is what a search scans of one review. It is stored with the review's statements, and the themes share its vectors.
+// Index is what a search scans of one review. The themes read the same vectors.
 type Index struct {
-	ItemHash uint64 // see schemas.HashID
-	Entries  []byte // for each statement: its vector, and then the signature of its words
+	ItemHash uint64        // see schemas.HashID
+	Entries  columnar.View // for each statement: its vector, and then the signature of its words
 }
 
 const (

@@ -112,7 +112,7 @@ func (s searcher) mayWin(hits []Hit, c candidate) bool {
 }
 
 func (s searcher) scan(ctx context.Context, shard schemas.SealedShard) (scanned, error) {
-	rows, err := store.LoadRows(ctx, s.store, schemas.Rows[Index](shard.Statements))
+	rows, err := store.LoadRows(ctx, s.store, schemas.Rows[Index](shard.Index))
 	found, bound, item := scanned{shard: shard}, s.query.Bound(), schemas.HashID(s.Item)
 	for row := range rows {
 		index, best := &rows[row], float32(0)
@@ -133,9 +133,8 @@ func (s searcher) scan(ctx context.Context, shard schemas.SealedShard) (scanned,
 // leastScore leaves out statements that have nothing to do with the query.
 const leastScore = 0.3
 
-// placed is a review's index, with where each statement lies.
+// placed is where each of a review's statements lies.
 type placed struct {
-	Index
 	Statements []struct {
 		Field int32
 		text.Span
@@ -152,11 +151,15 @@ func (s searcher) read(ctx context.Context, found scanned, hits []Hit) ([]Hit, e
 	if err != nil {
 		return nil, err
 	}
+	indexes, err := store.LoadRows(ctx, s.store, schemas.Rows[Index](found.shard.Index))
+	if err != nil {
+		return nil, err
+	}
 	for _, c := range found.candidates {
 		if !s.mayWin(hits, c) {
 			break
 		}
-		if hit := s.best(reviews[c.row].Review, &rows[c.row]); hit.Score >= leastScore {
+		if hit := s.best(reviews[c.row].Review, rows[c.row], &indexes[c.row]); hit.Score >= leastScore {
 			at, _ := slices.BinarySearchFunc(hits, hit, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ReviewID, b.ReviewID)) })
 			hits = slices.Insert(hits, at, hit)[:min(len(hits)+1, s.Top)]
 		}
@@ -164,11 +167,11 @@ func (s searcher) read(ctx context.Context, found scanned, hits []Hit) ([]Hit, e
 	return hits, nil
 }
 
-func (s searcher) best(review schemas.Review, row *placed) (hit Hit) {
+func (s searcher) best(review schemas.Review, row placed, index *Index) (hit Hit) {
 	for i, statement := range row.Statements {
 		source := review.Field(int(statement.Field))
 		words := statement.In(source)
-		if score := s.query.Score(row.StatementVector(i), words); score > hit.Score {
+		if score := s.query.Score(index.StatementVector(i), words); score > hit.Score {
 			start := utf8.RuneCountInString(source[:statement.Start])
 			hit = Hit{strings.Clone(review.ReviewID), schemas.FieldNames[statement.Field], start, start + utf8.RuneCountInString(words), strings.Clone(words), score}
 		}

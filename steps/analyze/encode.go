@@ -18,7 +18,7 @@ import (
 
 // encodeStage makes one pass of BERT over a shard. It gives the statements, the tagger's pairs, merged with the rules', and APRE's vectors.
 var encodeStage = workers.Stage[encodeArgs, schemas.Columns]{
-	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 1 + EncoderVersion + aspe.Version + apre.Version + statements.Version,
+	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 2 + EncoderVersion + aspe.Version + apre.Version + statements.Version,
 	Models: func() string { return ShippedTagger() + aspe.Digest() + statements.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text, shard.Tokens, shard.Candidates}, RowForRow: true, Run: encodeShard,
 }
@@ -52,10 +52,10 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 	}
 
 	candidates, vectors, stars := make([]shard.ReviewCandidates, size), make([]shard.ReviewVectors, size), make([]shard.ReviewTextStars, size)
-	found := make([]shard.ReviewStatements, size)
+	found, index := make([]shard.ReviewStatements, size), make([]shard.ReviewIndex, size)
 	err = encoder.read(ctx, rows, want, func(row *shard.Row, r *Reading) (err error) {
 		if want.statements {
-			found[row.Index] = r.statements(row)
+			found[row.Index], index[row.Index] = r.statements(row)
 		}
 		r.combine(row, args.Extractor)
 		if want.vectors {
@@ -66,7 +66,7 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 	})
 	made := schemas.Columns{}
 	if err == nil && want.statements {
-		err = shard.Statements.Save(ctx, job, made, found)
+		err = errors.Join(shard.Statements.Save(ctx, job, made, found), shard.Index.Save(ctx, job, made, index))
 	}
 	if err == nil && want.vectors {
 		err = errors.Join(shard.Vectors.Save(ctx, job, made, vectors), shard.TextStars.Save(ctx, job, made, stars))

@@ -8,16 +8,16 @@ import (
 )
 
 // statements finds a review's statements, the text's and then the title's.
-func (r *Reading) statements(row *shard.Row) (found shard.ReviewStatements) {
-	found.ItemHash = schemas.HashID(row.ItemID)
+func (r *Reading) statements(row *shard.Row) (found shard.ReviewStatements, index shard.ReviewIndex) {
+	index.ItemHash = schemas.HashID(row.ItemID)
 	for field, sentences := range row.Sentences {
 		if len(sentences) == 0 {
 			continue
 		}
 		for _, s := range statements.Shipped().Find(row.Doc(field), r.shipped[field]) {
 			found.Statements = append(found.Statements, shard.Statement{Field: int32(field), Span: s.Span, Kind: s.Kind, Polarity: s.Polarity})
-			found.Add(s.Vector, themes.NewSignature(s.In(row.Field(field))))
+			index.Add(s.Vector, themes.NewSignature(s.In(row.Field(field))))
 		}
 	}
-	return found
+	return found, index
 }

@@ -24,6 +24,7 @@ const (
 	Tokens     workers.Column[ReviewTokens]     = "tokens"
 	Candidates workers.Column[ReviewCandidates] = "candidates"
 	Statements workers.Column[ReviewStatements] = "statements"
+	Index      workers.Column[ReviewIndex]      = "index"
 	Vectors    workers.Column[ReviewVectors]    = "vectors"
 	TextStars  workers.Column[ReviewTextStars]  = "text-stars"
 
@@ -62,11 +63,11 @@ type ReviewCandidates struct {
 	Candidates [schemas.Fields][]aspe.Candidate
 }
 
-// ReviewStatements is a review's statements, the text's and then the title's, with their vectors.
-type ReviewStatements struct {
-	Statements []Statement
-	search.Index
-}
+// ReviewStatements is a review's statements, the text's and then the title's.
+type ReviewStatements struct{ Statements []Statement }
+
+// ReviewIndex holds their vectors.
+type ReviewIndex = search.Index
 
 // Statement is a problem, a request, praise or a verdict.
 type Statement struct {

@@ -26,6 +26,7 @@ type Row struct {
 	ReviewPairs
 	ReviewQuotes
 	ReviewStatements
+	ReviewIndex
 	ReviewThemes
 }
 
@@ -58,6 +59,7 @@ func Load(ctx context.Context, job *workers.Job, shard schemas.Shard) (live []*R
 	fill(l, Pairs, func(r *Row) *ReviewPairs { return &r.ReviewPairs })
 	fill(l, Quotes, func(r *Row) *ReviewQuotes { return &r.ReviewQuotes })
 	fill(l, Statements, func(r *Row) *ReviewStatements { return &r.ReviewStatements })
+	fill(l, Index, func(r *Row) *ReviewIndex { return &r.ReviewIndex })
 	fill(l, Themes, func(r *Row) *ReviewThemes { return &r.ReviewThemes })
 	for i := range l.rows {
 		if row := &l.rows[i]; !shard.Dead.Has(i) {

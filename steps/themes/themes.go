@@ -81,7 +81,7 @@ func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (Fitted, error) {
 func (s Step) recordStatements(shards []schemas.Shard) {
 	sealed, digest := slices.Clone(s.Corpus.Shards), ""
 	for i := range sealed {
-		sealed[i].Statements = shards[i].Columns[shard.Statements.Name()]
+		sealed[i].Statements, sealed[i].Index = shards[i].Columns[shard.Statements.Name()], shards[i].Columns[shard.Index.Name()]
 	}
 	if s.Wants(plan.Themes) {
 		digest = statements.Digest()
@@ -94,7 +94,7 @@ func (s Step) tend(ctx context.Context, k *kept, shards []schemas.Shard) error {
 	stage, args := fitStage, fitArgs{Previous: k.Model, LastDay: s.Corpus.LastDay, ForgetOnly: !s.Wants(plan.Themes)}
 	version := fmt.Sprint(fitStage.Version, fitStage.Models())
 	if !args.ForgetOnly {
-		stage, args.Arrived = stage.AlsoReading(shard.Statements, shard.Quotes), s.arrived()
+		stage, args.Arrived = stage.AlsoReading(shard.Statements, shard.Index, shard.Quotes), s.arrived()
 		args.Refit = s.Retrain || k.Version != version || s.Outgrown(k.Reviews) || k.Corpus.MostlyGone(s.Corpus.Sketch)
 	}
 	input, err := json.Marshal(stage.Narrow(shards))

@@ -30,6 +30,9 @@ func codecFor(t reflect.Type) codec {
 	if t == reflect.TypeFor[time.Time]() {
 		return timeCodec
 	}
+	if t == reflect.TypeFor[View]() {
+		return viewCodec
+	}
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[packer]()) {
 		return packedCodec
 	}

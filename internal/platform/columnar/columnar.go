@@ -108,7 +108,7 @@ func writeIPC(record arrow.Record) ([]byte, error) {
 	var out bytes.Buffer
 	options := []ipc.Option{ipc.WithSchema(record.Schema())}
 	if array.RecordToStructArray(record).Data().SizeInBytes() > worthCompressing {
-		options = append(options, ipc.WithLZ4()) // not zstd, since every night reads each blob several times
+		options = append(options, ipc.WithLZ4(), ipc.WithMinSpaceSavings(0.1)) // not zstd, since every night reads many blobs
 	}
 	writer := ipc.NewWriter(&out, options...)
 	if err := writer.Write(record); err != nil {

@@ -63,6 +63,11 @@ var bytesCodec = scalar(arrow.BinaryTypes.Binary,
 		}
 	})
 
+// View is bytes that are read without a copy, for a column that is scanned and let go. One row keeps the whole column in memory.
+type View []byte
+
+var viewCodec = scalar(arrow.BinaryTypes.Binary, reflect.Value.Bytes, reflect.Value.SetBytes)
+
 // packer is a type that chooses its own bytes.
 type packer interface {
 	encoding.BinaryAppender
