@@ -46,6 +46,25 @@ func Near(review string, window text.Span) Details {
 	near := review[from:min(len(review), int(window.End)+Reach)]
 	words := split(near)
 	found := slices.Concat(contacts(near), links(near), numbers(near, words), addresses(near, words), names(words))
+	return slices.DeleteFunc(joined(found, from), func(d Detail) bool { return !d.Overlaps(window) })
+}
+
+// Contacts returns only the e-mail addresses and phone numbers in a review, and its writer's id.
+func Contacts(review, userID string) Details {
+	found := contacts(review)
+	for at := 0; len(userID) > 3; at += len(userID) { // a shorter id would match by chance
+		next := strings.Index(review[at:], userID)
+		if next < 0 {
+			break
+		}
+		at += next
+		found = append(found, Detail{text.Span{Start: int32(at), End: int32(at + len(userID))}, Name})
+	}
+	return joined(found, 0)
+}
+
+// joined puts details in order, moves them by an offset, and makes one of those that overlap.
+func joined(found Details, from int32) Details {
 	slices.SortStableFunc(found, func(a, b Detail) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
 	var details Details
 	for _, d := range found {
@@ -56,7 +75,7 @@ func Near(review string, window text.Span) Details {
 			details = append(details, d)
 		}
 	}
-	return slices.DeleteFunc(details, func(d Detail) bool { return !d.Overlaps(window) })
+	return details
 }
 
 func (d *Detail) absorb(other Detail) {

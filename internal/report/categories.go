@@ -12,17 +12,21 @@ const (
 	categoryTerms    = 8
 )
 
-// offerSentences keeps the surest sentences of each category that can be read at a glance.
-func (t *Details) offerSentences(r *Review) {
+// quotability is high for a sentence that is surely on its category, and can be read at a glance.
+func (s Sentence) quotability() float64 {
 	const shortest, longest = 45, 130
+	length := float64(len(s.Text))
+	return float64(s.Score) * min(1, length/shortest, longest/length)
+}
+
+// offerSentences keeps the best sentences of each category.
+func (t *Details) offerSentences(r *Review) {
 	for i, s := range r.Sentences {
-		if len(s.Text) > quoteBytes {
-			continue
+		if s.Text != "" && len(s.Text) <= quoteBytes {
+			best := t.Categories[s.Category]
+			best.offer(categoryExamples, rank{s.quotability(), tieBreak(r.ID, i)}, s.Term, func() *excerpt { return newExcerpt(r, s.Text, whole(s.Text)) })
+			t.Categories[s.Category] = best
 		}
-		length, best := float64(len(s.Text)), t.Categories[s.Category]
-		place := rank{float64(s.Score) * min(1, length/shortest, longest/length), tieBreak(r.ID, i)}
-		best.offer(categoryExamples, place, s.Term, func() *excerpt { return newExcerpt(r, s.Text) })
-		t.Categories[s.Category] = best
 	}
 }
 

@@ -1,4 +1,5 @@
 // Package report shows a run's results to people: as one HTML page, and as a summary on a terminal.
+// The explorer serves the same page, and answers it with the same Scopes.
 //
 // People forward the page, so Data holds no user ids, and its quotes are masked.
 //
@@ -15,18 +16,16 @@ import (
 )
 
 // Version must rise whenever a piece would come out otherwise. The stages that make them add it to their own.
-const Version = 1 + personal.Version
+const Version = 2 + personal.Version
 
 // Data is all that a report shows. A part left empty leaves its section out.
 type Data struct {
-	Made       string      `json:"made"`    // the day of the run, in words
-	NoPairs    bool        `json:"noPairs"` // the run left that step out, so silence on aspects means nothing
+	Made       string      `json:"made"` // the day of the run, in words
 	Input      Input       `json:"input"`
 	Months     []string    `json:"months"` // "2024-01", with no gaps: the axis of every trend
 	Corpus     Scope       `json:"corpus"`
 	Facets     []Facet     `json:"facets"`
-	Items      []Scope     `json:"items"` // the most reviewed, in that order
-	Changes    []Change    `json:"changes"`
+	Omitted    Omitted     `json:"omitted"`
 	Categories []Category  `json:"categories"`
 	Ratings    *Ratings    `json:"ratings"`
 	Zipf       []ZipfPoint `json:"zipf"`
@@ -41,9 +40,8 @@ type Input struct {
 	Taken      int      `json:"taken"`
 	Rejected   int      `json:"rejected"`
 	NotEnglish int      `json:"notEnglish"` // taken, and not mined
-	Items      int      `json:"items"`
-	Reasons    []Count  `json:"reasons"` // why rows were rejected
-	Notes      []string `json:"notes"`   // what was left out, and why
+	Reasons    []Count  `json:"reasons"`    // why rows were rejected
+	Notes      []string `json:"notes"`      // what was left out, and why
 }
 
 // File is an input file.
@@ -65,88 +63,18 @@ type Facet struct {
 	Others bool    `json:"others"` // whether rarer values were left out
 }
 
-// Scope is a set of reviews: the corpus, those with one value of a facet, or those of one item.
-type Scope struct {
-	ID      string   `json:"id,omitempty"`
-	Name    string   `json:"name"`
-	Reviews int      `json:"reviews"`
-	Rating  float64  `json:"rating,omitempty"`  // the mean; 0 with no ratings
-	Monthly []int    `json:"monthly,omitempty"` // reviews in each of Data.Months, up to the last that has any
-	Facets  []string `json:"facets,omitempty"`  // an item's value for each of Data.Facets, if it has just one
-	Aspects []Aspect `json:"aspects"`           // the most mentioned first
-
-	Categories []ItemCategory `json:"categories,omitempty"` // of an item
-
-	// The names of the aspects that head the scope's lists: for an item, its strengths and weaknesses.
-	Praised    []string `json:"praised"`
-	Criticised []string `json:"criticised"`
-	Costliest  []string `json:"costliest,omitempty"` // by the stars lost in all
+// Omitted counts what the tables list and the report has no room for.
+type Omitted struct {
+	Themes  int `json:"themes"`
+	Aspects int `json:"aspects"`
 }
 
-// Aspect is what a scope's reviews say of one aspect.
-type Aspect struct {
-	Name      string   `json:"name"`
-	Variants  []string `json:"variants,omitempty"`
-	Mentions  int      `json:"mentions"`
-	Praise    Side     `json:"praise"`
-	Complaint Side     `json:"complaint"`
-	Impact    *Impact  `json:"impact,omitempty"`
-}
-
-// Side is the praise of an aspect, or the complaints about it.
-type Side struct {
-	Mentions int         `json:"mentions"`
-	Reviews  int         `json:"reviews,omitempty"` // that have such a mention
-	Monthly  []int       `json:"monthly,omitempty"` // those reviews, in each of Data.Months
-	Opinions []Count     `json:"opinions,omitempty"`
-	Quotes   []Quote     `json:"quotes,omitempty"` // the best first
-	Items    []ItemScore `json:"items,omitempty"`  // the best items, or the worst
-}
-
-// ItemScore is how an item does on one aspect.
-type ItemScore struct {
-	ID       string `json:"id"`
-	Name     string `json:"name"`
-	Positive int    `json:"positive"`
-	Negative int    `json:"negative"`
-}
-
-// Impact is the stars that a complaint costs, other things equal, with its interval.
-type Impact struct {
-	Stars float64 `json:"stars"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
-// Change is a shift in what reviews say of an aspect.
-type Change struct {
-	ItemID   string  `json:"itemId"` // empty for the reviews that name none
-	ItemName string  `json:"itemName"`
-	Aspect   string  `json:"aspect"`
-	Period   string  `json:"period"` // in words, as "since 1 Jun 2024"
-	Praise   bool    `json:"praise"` // whether it is praise that shifted, or complaints
-	Before   float64 `json:"before"` // as a share of reviews
-	After    float64 `json:"after"`
-	Quotes   []Quote `json:"quotes"`  // from before, if the share fell
-	Reviews  []int   `json:"reviews"` // of the item, in each of Data.Months
-	Holding  []int   `json:"holding"` // those of them that hold the opinion
-}
-
-// Category is a topic, and what is said on it.
+// Category is what a category is made of. The findings have its counts of reviews.
 type Category struct {
 	Name      string  `json:"name"`
 	Sentences int     `json:"sentences"`
-	Positive  int     `json:"positive"` // mentions
-	Negative  int     `json:"negative"`
 	Terms     []Count `json:"terms"`
 	Examples  []Quote `json:"examples"` // shaded by each word's similarity to it
-}
-
-// ItemCategory counts the mentions of an item on one topic.
-type ItemCategory struct {
-	Name     string `json:"name"`
-	Positive int    `json:"positive"`
-	Negative int    `json:"negative"`
 }
 
 // Ratings says how well ratings are predicted. Errors are mean squared errors on held-out ratings.

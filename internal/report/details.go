@@ -10,182 +10,188 @@ import (
 // Details is the counts and quotes that an Outline asks for, from some of the reviews. It holds no more of their text than may be quoted.
 type Details struct {
 	Scopes     []scopeCounts
-	Items      map[string]countsByAspect // of their leanings alone
 	Categories map[string]shortlist[*excerpt]
-	Changes    []changeCounts
 }
 
 type scopeCounts struct {
-	Reviews int
-	Stars   stars
-	Monthly []int
-	Aspects countsByAspect
+	Room           room
+	Reviews, Mined int
+	Stars          Stars
+	Monthly        []int
+	Topics         map[Key]*topicCounts
+	Items          map[string]*itemQuotes
+	Changes        []changeCounts
 }
 
-type countsByAspect map[string]*aspectCounts
-
-type aspectCounts struct {
-	Mentions          int
-	Personal          int // of those, the ones in a name, an address or the like
-	Praise, Complaint sideCounts
+type topicCounts struct {
+	Reviews  int
+	Personal int // of those, the ones where the aspect is part of a name, an address or the like
+	Stars    Stars
+	Monthly  []int
+	Opinions aspe.Tally
+	Quotes   shortlist[*excerpt]
 }
 
-type sideCounts struct {
-	Mentions, Reviews int
-	Monthly           []int
-	Opinions          aspe.Tally
-	Quotes            shortlist[*excerpt]
+type itemQuotes struct {
+	Size   int
+	Topics map[Key]shortlist[*excerpt]
+}
 
-	last string // the id of the review last counted
+type changeCounts struct {
+	Days     Days
+	ItemName string
+	Quotes   shortlist[*excerpt]
 }
 
 // NewDetails returns empty details.
-func (o *Outline) NewDetails() *Details { return newDetails(len(o.scopes), len(o.changes)) }
-
-func newDetails(scopes, changes int) *Details {
-	t := &Details{Items: map[string]countsByAspect{}, Categories: map[string]shortlist[*excerpt]{}, Changes: make([]changeCounts, changes)}
-	for range scopes {
-		t.Scopes = append(t.Scopes, scopeCounts{Aspects: countsByAspect{}})
+func (o *Outline) NewDetails() *Details {
+	t := &Details{Categories: map[string]shortlist[*excerpt]{}}
+	for scope := range o.scopes {
+		t.Scopes = append(t.Scopes, newScopeCounts(o.room(scope), len(o.changes)))
 	}
 	return t
 }
 
+func newScopeCounts(r room, changes int) scopeCounts {
+	s := scopeCounts{Room: r, Topics: map[Key]*topicCounts{}, Items: map[string]*itemQuotes{}}
+	for range changes {
+		s.Changes = append(s.Changes, changeCounts{Days: Days{}})
+	}
+	return s
+}
+
+func (s *scopeCounts) topic(key Key) *topicCounts {
+	if s.Topics[key] == nil {
+		s.Topics[Key(strings.Clone(string(key)))] = &topicCounts{}
+	}
+	return s.Topics[key]
+}
+
+func (s *scopeCounts) item(id string, size int) *itemQuotes {
+	if s.Items[id] == nil {
+		s.Items[strings.Clone(id)] = &itemQuotes{size, map[Key]shortlist[*excerpt]{}}
+	}
+	return s.Items[id]
+}
+
 // Add counts a review in every scope that it belongs to.
 func (o *Outline) Add(t *Details, r Review) {
-	mentions := make([]mention, 0, len(r.Pairs))
-	for i := range r.Pairs {
-		if aspect, shown := o.aspects[r.Pairs[i].Name]; shown {
-			mentions = append(mentions, newMention(&r, i, aspect.Opinions))
-		}
+	all := o.sayings(&r)
+	best := slices.CompactFunc(slices.Clone(all), func(a, b saying) bool { return a.key == b.key })
+	if !r.Copy {
+		t.offerSentences(&r)
 	}
-	slices.SortFunc(mentions, func(a, b mention) int { return a.compare(b.rank) })
-	month := noMonth
-	if !r.Time.IsZero() && monthOf(r.Time) < o.firstMonth+o.months {
-		month = monthOf(r.Time) - o.firstMonth
-	}
-	for i := range o.changes {
-		if change := &o.changes[i]; change.ItemID == r.ItemID {
-			t.Changes[i].add(change, &r, month)
-		}
-	}
-	leanings := o.leanings[r.ItemID]
-	for i := range mentions {
-		if slices.Contains(leanings, mentions[i].Name) {
-			t.item(r.ItemID).add(&mentions[i], itemRoom, noMonth)
-		}
-	}
-	if r.Copy {
-		return
-	}
-	t.offerSentences(&r)
 	for _, number := range o.scopesOf(r.Kept) {
 		scope := &t.Scopes[number]
-		scope.Reviews++
-		scope.Stars.add(r.Rating)
-		countMonth(&scope.Monthly, month, 1)
-		for i := range mentions {
-			scope.Aspects.add(&mentions[i], roomOf(number), month)
+		for i := range o.changes {
+			scope.Changes[i].add(&o.changes[i], &r, best, scope.Room.ThemeQuotes)
+		}
+		if place, listed := o.places[number][r.ItemID]; listed {
+			scope.item(r.ItemID, scope.Room.itemQuotes(place)).add(best, o.comparison.Scopes[number].Top[place].Topics)
+		}
+		if !r.Copy {
+			scope.add(&r, best, o.months)
+			scope.addOpinions(all)
 		}
 	}
 }
 
-func (t *Details) item(id string) countsByAspect {
-	if t.Items[id] == nil {
-		t.Items[id] = countsByAspect{}
+func (s *scopeCounts) add(r *Review, sayings []saying, months Months) {
+	s.Reviews++
+	s.Stars.add(r.Rating)
+	if r.Mined {
+		s.Mined++
+		months.Count(&s.Monthly, r.Time, 1)
 	}
-	return t.Items[id]
+	for i := range sayings {
+		said := &sayings[i]
+		topic := s.topic(said.key)
+		topic.Reviews++
+		if said.pair != nil && said.pair.PersonalAspect {
+			topic.Personal++
+		}
+		topic.Stars.add(r.Rating)
+		months.Count(&topic.Monthly, r.Time, 1)
+		said.offerTo(&topic.Quotes, s.Room.quotes(said.key))
+	}
 }
 
-func (a countsByAspect) of(name string) *aspectCounts {
-	if a[name] == nil {
-		a[strings.Clone(name)] = &aspectCounts{}
+// addOpinions counts each opinion of a review once.
+func (s *scopeCounts) addOpinions(sayings []saying) {
+	for i, said := range sayings {
+		if said.pair == nil || said.pair.PersonalOpinion || !strings.HasPrefix(string(said.key), AspectType) {
+			continue
+		}
+		repeats := false
+		for j := i - 1; j >= 0 && sayings[j].key == said.key && !repeats; j-- {
+			repeats = sayings[j].pair.Label == said.pair.Label
+		}
+		if !repeats {
+			s.topic(said.key).Opinions.Add(said.pair.Mention)
+		}
 	}
-	return a[name]
 }
 
-// add counts a mention. Of those in one review, the most quotable must come first.
-func (a countsByAspect) add(m *mention, d room, month int) {
-	aspect := a.of(m.Name)
-	aspect.Mentions++
-	if m.PersonalAspect {
-		aspect.Personal++
+func (q *itemQuotes) add(sayings []saying, listed map[Key]Tally) {
+	for _, said := range sayings {
+		if _, ok := listed[said.key]; ok {
+			quotes := q.Topics[said.key]
+			said.offerTo(&quotes, q.Size)
+			q.Topics[said.key] = quotes
+		}
 	}
-	if m.Polarity() == aspe.Neutral {
+}
+
+func (t *changeCounts) add(c *Change, r *Review, sayings []saying, size int) {
+	if !r.Mined || c.ItemID == "" && r.Copy || c.ItemID != "" && c.ItemID != r.ItemID {
 		return
 	}
-	side := &aspect.Praise
-	if m.Polarity() == aspe.Negative {
-		side = &aspect.Complaint
+	counts := Share{Of: 1}
+	if i := slices.IndexFunc(sayings, func(s saying) bool { return s.key == c.Key }); i >= 0 {
+		counts.Reviews, t.ItemName = 1, max(t.ItemName, r.ItemName)
+		if said := sayings[i]; c.shows(r.Time, c.tested()) {
+			said.variety = r.ID
+			said.offerTo(&t.Quotes, size)
+		}
 	}
-	side.Mentions++
-	if d.opinions > 0 && !m.PersonalOpinion {
-		side.Opinions.Add(m.Mention)
-	}
-	if side.last == m.review.ID {
-		return
-	}
-	side.last = m.review.ID
-	side.Reviews++
-	countMonth(&side.Monthly, month, 1)
-	m.offerTo(&side.Quotes, d.quotes, m.Term) // one for each opinion word, for variety
+	t.Days.Add(c.dateFor(r.Time), counts)
 }
 
 // Merge adds the details of other reviews, made to the same Outline. The zero value is empty.
 func (t *Details) Merge(other Details) {
-	if t.Scopes == nil {
-		*t = *newDetails(len(other.Scopes), len(other.Changes))
+	if t.Categories == nil {
+		t.Categories = map[string]shortlist[*excerpt]{}
 	}
 	for number, theirs := range other.Scopes {
-		scope := &t.Scopes[number]
-		scope.Reviews += theirs.Reviews
-		scope.Stars.merge(theirs.Stars)
-		mergeMonths(&scope.Monthly, theirs.Monthly)
-		scope.Aspects.merge(theirs.Aspects, roomOf(number))
+		if number == len(t.Scopes) {
+			t.Scopes = append(t.Scopes, newScopeCounts(theirs.Room, len(theirs.Changes)))
+		}
+		t.Scopes[number].merge(theirs)
+	}
+	mergeLists(t.Categories, other.Categories, categoryExamples)
+}
+
+func (s *scopeCounts) merge(other scopeCounts) {
+	s.Reviews, s.Mined = s.Reviews+other.Reviews, s.Mined+other.Mined
+	s.Stars.merge(other.Stars)
+	mergeMonths(&s.Monthly, other.Monthly)
+	for key, theirs := range other.Topics {
+		topic := s.topic(key)
+		topic.Reviews, topic.Personal = topic.Reviews+theirs.Reviews, topic.Personal+theirs.Personal
+		topic.Stars.merge(theirs.Stars)
+		mergeMonths(&topic.Monthly, theirs.Monthly)
+		topic.Opinions.Merge(theirs.Opinions)
+		topic.Quotes.merge(s.Room.quotes(key), theirs.Quotes)
 	}
 	for id, theirs := range other.Items {
-		t.item(id).merge(theirs, itemRoom)
-	}
-	for name, theirs := range other.Categories {
-		best := t.Categories[name]
-		best.merge(categoryExamples, theirs)
-		t.Categories[name] = best
+		mergeLists(s.item(id, theirs.Size).Topics, theirs.Topics, theirs.Size)
 	}
 	for i, theirs := range other.Changes {
-		t.Changes[i].merge(theirs)
-	}
-}
-
-func (a countsByAspect) merge(other countsByAspect, d room) {
-	for name, theirs := range other {
-		aspect := a.of(name)
-		aspect.Mentions += theirs.Mentions
-		aspect.Personal += theirs.Personal
-		aspect.Praise.merge(theirs.Praise, d)
-		aspect.Complaint.merge(theirs.Complaint, d)
-	}
-}
-
-func (s *sideCounts) merge(other sideCounts, d room) {
-	s.Mentions += other.Mentions
-	s.Reviews += other.Reviews
-	mergeMonths(&s.Monthly, other.Monthly)
-	s.Opinions.Merge(other.Opinions)
-	s.Quotes.merge(d.quotes, other.Quotes)
-}
-
-// noMonth is the place of a review that is not on the time axis.
-const noMonth = -1
-
-// countMonth grows the counts as far as it must.
-func countMonth(monthly *[]int, month, n int) {
-	if month >= 0 && n > 0 {
-		*monthly = append(*monthly, make([]int, max(0, month+1-len(*monthly)))...)
-		(*monthly)[month] += n
-	}
-}
-
-func mergeMonths(monthly *[]int, other []int) {
-	for month, n := range other {
-		countMonth(monthly, month, n)
+		change := &s.Changes[i]
+		for date, counts := range theirs.Days {
+			change.Days.Add(date, counts)
+		}
+		change.ItemName = max(change.ItemName, theirs.ItemName)
+		change.Quotes.merge(s.Room.ThemeQuotes, theirs.Quotes)
 	}
 }

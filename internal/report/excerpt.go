@@ -2,35 +2,43 @@ package report
 
 import (
 	"strings"
+	"time"
 
 	"aspectmill/internal/nlp/text"
 )
 
 // excerpt is a sentence that may be quoted. Most are soon displaced by better ones, so only the last become quotes.
 type excerpt struct {
-	Text  string
-	Marks []Mark
+	Text   string
+	Window text.Span // the words to show
+	Marks  []Mark
 
 	Item   string
 	Rating float64
-	Month  int // 0 for none
+	Time   time.Time `null:"zero"`
 }
 
-func newExcerpt(r *Review, sentence string, marks ...Mark) *excerpt {
-	e := &excerpt{Text: strings.Clone(sentence), Marks: marks, Item: itemName(r.ItemName, r.ItemID)}
+func newExcerpt(r *Review, sentence string, window text.Span, marks ...Mark) *excerpt {
+	e := &excerpt{Text: strings.Clone(sentence), Window: window, Marks: marks, Item: strings.Clone(ItemName(r.ItemName, r.ItemID)), Time: r.Time}
 	if r.Rating != nil {
 		e.Rating = *r.Rating
-	}
-	if !r.Time.IsZero() {
-		e.Month = monthOf(r.Time)
 	}
 	return e
 }
 
 func (e *excerpt) quote() Quote {
-	quote := NewQuote(e.Text, text.Span{End: int32(len(e.Text))}, e.Marks...)
-	if quote.Item, quote.Rating = e.Item, e.Rating; e.Month != 0 {
-		quote.Month = monthName(e.Month)
+	quote := NewQuote(e.Text, e.Window, e.Marks...)
+	if quote.ItemName, quote.Rating = e.Item, e.Rating; !e.Time.IsZero() {
+		quote.Month = e.Time.Format("2006-01")
 	}
 	return quote
 }
+
+func quotesOf(excerpts shortlist[*excerpt]) (quotes []Quote) {
+	for _, e := range excerpts.values() {
+		quotes = append(quotes, e.quote())
+	}
+	return quotes
+}
+
+func whole(s string) text.Span { return text.Span{End: int32(len(s))} }

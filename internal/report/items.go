@@ -4,146 +4,125 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
-// Item is an item's reviews, counted, and then its rows of the published tables.
-type Item struct {
-	ID, Name   string
-	Reviews    int
-	Stars      stars
-	Kept       []string // "" where its reviews differ
-	Aspects    []ItemAspect
-	Categories []ItemCategory
-	Leanings   []string // the aspects that may prove its strengths and weaknesses
+// ItemReview is as much of a review as it takes to compare items.
+type ItemReview struct {
+	ItemID, ItemName string
+	Rating           *float64
+	Kept             []string
+	Mined, Copy      bool
+	Topics           []Key
 }
 
-// ItemAspect is a row of item_aspects.
-type ItemAspect struct {
-	Name                         string
-	Mentions, Positive, Negative int
+// OfItem returns that part of the review.
+func (r *Review) OfItem() ItemReview {
+	var topics []Key
+	r.eachTopic(func(key Key, _ *Pair) { topics = append(topics, key) })
+	for _, theme := range r.Themes {
+		topics = append(topics, theme.Key)
+	}
+	slices.Sort(topics)
+	return ItemReview{r.ItemID, r.ItemName, r.Rating, r.Kept, r.Mined, r.Copy, slices.Compact(topics)}
 }
 
-// Items holds items by id.
-type Items map[string]*Item
+// Items holds, for each of an Outline's scopes, the items by id.
+type Items map[int]map[string]*Item
 
-// Add counts a review for its item.
-func (items Items) Add(r Review) {
-	if r.ItemID != "" {
-		item := Item{ID: r.ItemID, Name: r.ItemName, Reviews: 1, Kept: r.Kept}
+// Count adds a review to its item, in every scope that it belongs to.
+func (o *Outline) Count(items Items, r ItemReview) {
+	with := func(t Tally) Tally {
+		if t.Reviews++; !r.Copy {
+			t.Originals++
+		}
+		return t
+	}
+	for _, scope := range o.scopesOf(r.Kept) {
+		if items[scope] == nil {
+			items[scope] = map[string]*Item{}
+		}
+		item := items[scope][r.ItemID]
+		if item == nil {
+			item = &Item{ID: strings.Clone(r.ItemID), Topics: map[Key]Tally{}}
+			items[scope][item.ID] = item
+		}
+		if r.ItemName != "" && (item.Name == "" || r.ItemName < item.Name) { // the least, whatever the order
+			item.Name = strings.Clone(r.ItemName)
+		}
+		item.Reviews++
 		item.Stars.add(r.Rating)
-		items.Merge(item)
-	}
-}
-
-// Merge adds the count of more of an item's reviews.
-func (items Items) Merge(more Item) {
-	item := items[more.ID]
-	if item == nil {
-		item = &Item{ID: more.ID, Kept: slices.Clone(more.Kept)}
-		items[more.ID] = item
-	}
-	item.Reviews += more.Reviews
-	item.Stars.merge(more.Stars)
-	if more.Name != "" && (item.Name == "" || more.Name < item.Name) { // the least, whatever the order
-		item.Name = more.Name
-	}
-	for i, value := range more.Kept {
-		if item.Kept[i] != value {
-			item.Kept[i] = ""
+		if r.Mined {
+			item.Mined = with(item.Mined)
+		}
+		for _, key := range r.Topics {
+			if topic, shown := o.topics[key]; shown {
+				item.Topics[topic.Key] = with(item.Topics[key])
+			}
 		}
 	}
 }
 
 // Comparison is the items that the report has room for. The zero value is empty.
-type Comparison struct {
-	Count    int                   // of all items
-	Top      []Item                // the most reviewed, in that order
-	Extremes []map[string]extremes // by scope, then aspect
+type Comparison struct{ Scopes []scopeItems }
+
+type scopeItems struct {
+	Room    room
+	Count   int    // of all its items
+	Top     []Item // the most reviewed, in that order
+	Leaders map[Key]shortlist[ItemCount]
 }
 
-type extremes struct{ Best, Worst shortlist[ItemScore] }
-
-// Compare picks among items, each of which must be whole: with all its reviews and all its rows.
-func (o *Outline) Compare(items Items) Comparison {
-	c := Comparison{Count: len(items), Extremes: make([]map[string]extremes, len(o.scopes))}
-	for scope := range c.Extremes {
-		c.Extremes[scope] = map[string]extremes{}
+// Compare picks among items, each of which must have all its reviews.
+func (o *Outline) Compare(items Items) (c Comparison) {
+	// Reviews are yet to be counted, so each item keeps spare topics.
+	const spares = 2
+	rough := Baseline{Topics: o.topics, Mined: o.mined, Reviews: map[Key]int{}}
+	for key, topic := range o.topics {
+		rough.Reviews[key] = topic.size
 	}
-	ranked := slices.SortedFunc(maps.Values(items), func(a, b *Item) int { return mostReviewed(*a, *b) })
-	for i, item := range ranked {
-		for _, a := range item.Aspects {
-			o.offerExtreme(&c, item, a)
+	for scope := range o.scopes {
+		picked := scopeItems{Room: o.room(scope), Count: len(items[scope]), Leaders: map[Key]shortlist[ItemCount]{}}
+		for i, item := range slices.SortedFunc(maps.Values(items[scope]), func(a, b *Item) int { return mostReviewed(*a, *b) }) {
+			picked.offerLeader(item, o.topics)
+			if i < picked.Room.Items {
+				listed, trimmed := item.beside(rough, spares), *item
+				trimmed.Topics = map[Key]Tally{}
+				for _, f := range listed.Findings {
+					trimmed.Topics[f.Key] = item.Topics[f.Key]
+				}
+				picked.Top = append(picked.Top, trimmed)
+			}
 		}
-		if i < maxItems {
-			c.Top = append(c.Top, o.trim(*item))
-		}
+		c.Scopes = append(c.Scopes, picked)
 	}
 	return c
 }
 
 func mostReviewed(a, b Item) int { return cmp.Or(b.Reviews-a.Reviews, cmp.Compare(a.ID, b.ID)) }
 
-// offerExtreme offers an item as one of an aspect's best or worst, by its share of praise beside the corpus's.
-func (o *Outline) offerExtreme(c *Comparison, item *Item, a ItemAspect) {
-	const few = 3 // mentions that take a side; fewer say little of an item
-	all, shown := o.aspects[a.Name]
-	if !shown || a.Positive+a.Negative < few {
-		return
-	}
-	named := func() ItemScore {
-		return ItemScore{ID: item.ID, Name: itemName(item.Name, item.ID), Positive: a.Positive, Negative: a.Negative}
-	}
-	const prior = 10 // average mentions that each item starts from, so that three do not outrank three hundred
-	usual := float64(all.Positive) / float64(max(1, all.Positive+all.Negative))
-	above := (float64(a.Positive)+prior*usual)/float64(a.Positive+a.Negative+prior) - usual
-	for _, scope := range o.scopesOf(item.Kept) {
-		e, size := c.Extremes[scope][a.Name], roomOf(scope).items
-		if a.Positive > 0 && above >= 0 {
-			e.Best.offer(size, rank{above, tieBreak(item.ID, 0)}, item.ID, named)
-		} else {
-			e.Worst.offer(size, rank{-above, tieBreak(item.ID, 0)}, item.ID, named)
-		}
-		c.Extremes[scope][a.Name] = e
-	}
-}
-
-// trim leaves an item its most mentioned aspects, and those on which it leans furthest from the rest.
-func (o *Outline) trim(item Item) Item {
-	const spares = 2 // the tables count mentions, and a lead may not hold once reviews are counted
-	all := slices.DeleteFunc(slices.Clone(item.Aspects), func(a ItemAspect) bool { _, shown := o.aspects[a.Name]; return !shown })
-	slices.SortFunc(all, func(a, b ItemAspect) int { return cmp.Or(b.Mentions-a.Mentions, cmp.Compare(a.Name, b.Name)) })
-	name := func(a ItemAspect) string { return a.Name }
-	item.Leanings = slices.Concat(
-		top(all, standouts+spares, name, func(a ItemAspect) float64 {
-			return lead(a.Positive, a.Negative, o.aspects[a.Name].Positive, o.aspects[a.Name].Negative)
-		}),
-		top(all, standouts+spares, name, func(a ItemAspect) float64 {
-			return lead(a.Negative, a.Positive, o.aspects[a.Name].Negative, o.aspects[a.Name].Positive)
-		}))
-	item.Aspects = nil
-	for i, a := range all {
-		if i < itemRoom.aspects || slices.Contains(item.Leanings, a.Name) {
-			item.Aspects = append(item.Aspects, a)
+func (s *scopeItems) offerLeader(item *Item, topics Topics) {
+	name, tie := ItemName(item.Name, item.ID), tieBreak(item.ID, 0)
+	for key, own := range item.Topics {
+		if count := (ItemCount{item.ID, name, own.Reviews, item.Mined.Reviews, item.Topics[key.Opposite()].Reviews}); topics.Leads(key, count) {
+			leaders := s.Leaders[key]
+			leaders.offer(s.Room.Leaders, rank{float64(own.Reviews), tie}, item.ID, func() ItemCount { return count })
+			s.Leaders[key] = leaders
 		}
 	}
-	return item
 }
 
 // Merge adds the comparison of other items.
 func (c *Comparison) Merge(other Comparison) {
-	c.Count += other.Count
-	c.Top = append(c.Top, other.Top...)
-	slices.SortFunc(c.Top, mostReviewed)
-	c.Top = firstOf(c.Top, maxItems)
-	for scope, aspects := range other.Extremes {
-		if scope == len(c.Extremes) {
-			c.Extremes = append(c.Extremes, map[string]extremes{})
+	for scope, theirs := range other.Scopes {
+		if scope == len(c.Scopes) {
+			c.Scopes = append(c.Scopes, scopeItems{Room: theirs.Room, Leaders: map[Key]shortlist[ItemCount]{}})
 		}
-		for name, theirs := range aspects {
-			e := c.Extremes[scope][name]
-			e.Best.merge(roomOf(scope).items, theirs.Best)
-			e.Worst.merge(roomOf(scope).items, theirs.Worst)
-			c.Extremes[scope][name] = e
-		}
+		ours := &c.Scopes[scope]
+		ours.Count += theirs.Count
+		ours.Top = append(ours.Top, theirs.Top...)
+		slices.SortFunc(ours.Top, mostReviewed)
+		ours.Top = firstOf(ours.Top, ours.Room.Items)
+		mergeLists(ours.Leaders, theirs.Leaders, ours.Room.Leaders)
 	}
 }

@@ -5,56 +5,56 @@ import (
 	"slices"
 
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/personal"
 )
 
 // How much of a corpus the report has room for.
 const (
+	maxThemes      = 400
 	maxAspects     = 100 // the most mentioned
 	maxComplaints  = 25  // and the most complained of
-	maxItems       = 1000
-	maxFacetValues = 30 // over all facets
+	maxFacetValues = 30  // over all facets
 	maxMonths      = 240
 )
 
-// room is how much a kind of scope keeps. Together they bound the report's size.
+// room is how much a scope keeps. It bounds the pieces; Render then cuts the page to its size.
 type room struct {
-	aspects                 int // for the scope
-	opinions, quotes, items int // for each side of an aspect
+	Items                             int
+	ThemeQuotes, OtherQuotes, Leaders int // for each topic
+	ItemQuotes                        int // for each topic of the most reviewed items
 }
 
-var (
-	corpusRoom = room{aspects: maxAspects + maxComplaints, opinions: 8, quotes: 4, items: 5}
-	facetRoom  = room{aspects: 20, opinions: 5, quotes: 2, items: 3}
-	itemRoom   = room{aspects: 8, quotes: 1}
-)
-
-// roomOf takes the number of one of an Outline's scopes.
-func roomOf(scope int) room {
+// room takes the number of a scope. The facets' values share theirs.
+func (o *Outline) room(scope int) room {
+	all := room{Items: 1000, ThemeQuotes: 24, OtherQuotes: 10, Leaders: 8, ItemQuotes: 8}
 	if scope == 0 {
-		return corpusRoom
+		return all
 	}
-	return facetRoom
+	part := func(whole, least int) int { return min(whole, max(least, 2*whole/(len(o.scopes)-1))) }
+	return room{part(all.Items, 100), part(all.ThemeQuotes, 2), part(all.OtherQuotes/2, 1), part(all.Leaders, 3), part(all.ItemQuotes/2, 1)}
 }
 
-// Listed is a row of the aspects table.
-type Listed struct {
-	Name                         string
-	Variants                     []string
-	Mentions, Positive, Negative int
-	Impact                       *Impact
-	Opinions                     aspe.Counter
+func (r room) quotes(key Key) int {
+	if key.isTheme() {
+		return r.ThemeQuotes
+	}
+	return r.OtherQuotes
 }
+
+// itemQuotes takes an item's place among the most reviewed, from 0.
+func (r room) itemQuotes(place int) int { return max(1, r.ItemQuotes*40/(40+place)) }
 
 // Outline says what the report has room for, so that those who make its pieces keep nothing else.
 type Outline struct {
-	aspects            map[string]Listed
-	firstMonth, months int
-	scopes             []string // their names: the corpus, then the values of each facet
-	facets             []facet
-	changes            []watched
-	comparison         Comparison
-	leanings           map[string][]string // by item
+	topics     Topics
+	opinions   map[string]*aspe.Tally // by aspect
+	left       Omitted
+	mined      int
+	months     Months
+	scopes     []string // their names: the corpus, then the values of each facet
+	facets     []facet
+	changes    []Change
+	comparison Comparison
+	places     []map[string]int // in each scope, of the items that are listed
 }
 
 type facet struct {
@@ -64,15 +64,16 @@ type facet struct {
 	others bool
 }
 
-// NewOutline chooses the aspects, the months and the values of the kept columns.
-func NewOutline(columns []string, overview Overview, aspects []Listed) *Outline {
-	o := &Outline{aspects: chooseAspects(aspects), scopes: []string{"all reviews"}, leanings: map[string][]string{}}
-	o.firstMonth, o.months = overview.monthRange()
+// NewOutline chooses the topics, the changes, the months and the values of the kept columns.
+func NewOutline(columns []string, overview Overview, tables Tables, opinions map[string]*aspe.Tally) *Outline {
+	o := &Outline{opinions: opinions, mined: overview.Mined, months: overview.Months(), scopes: []string{"all reviews"}}
+	o.chooseTopics(tables.Topics())
+	o.changes = tables.Shifts(o.topics)
 	for column, counted := range overview.Columns {
 		f := facet{name: columns[column], column: column, scopes: map[string]int{}}
 		for _, value := range commonest(counted.Reviews, max(2, maxFacetValues/len(columns))) {
 			f.scopes[value.Name] = len(o.scopes)
-			o.scopes = append(o.scopes, facetName(value.Name))
+			o.scopes = append(o.scopes, Label(value.Name))
 		}
 		if f.others = len(counted.Reviews) > len(f.scopes); len(f.scopes) > 0 {
 			o.facets = append(o.facets, f)
@@ -83,26 +84,45 @@ func NewOutline(columns []string, overview Overview, aspects []Listed) *Outline 
 
 // SetItems tells the outline which items won a place. Call it before NewDetails.
 func (o *Outline) SetItems(all Comparison) {
-	o.comparison = all
-	for _, item := range all.Top {
-		o.leanings[item.ID] = item.Leanings
+	o.comparison.Scopes = append(all.Scopes, make([]scopeItems, len(o.scopes)-len(all.Scopes))...)
+	o.places = make([]map[string]int, len(o.scopes))
+	for scope, items := range all.Scopes {
+		o.places[scope] = map[string]int{}
+		for place, item := range items.Top {
+			o.places[scope][item.ID] = place
+		}
 	}
 }
 
-func facetName(value string) string { return abbreviate(personal.MaskContacts(value)) }
-
-func chooseAspects(aspects []Listed) map[string]Listed {
-	aspects = slices.DeleteFunc(slices.Clone(aspects), func(a Listed) bool { return personal.In(a.Name) })
-	chosen := map[string]Listed{}
-	take := func(n int, count func(Listed) int) {
-		slices.SortFunc(aspects, func(a, b Listed) int { return cmp.Or(count(b)-count(a), cmp.Compare(a.Name, b.Name)) })
-		for _, a := range firstOf(aspects, n) {
-			chosen[a.Name] = a
+func (o *Outline) chooseTopics(all Topics) {
+	o.topics = Topics{}
+	take := func(topicType string, n int, size func(Topic) int) (left int) {
+		var listed []Topic
+		for _, topic := range all {
+			if topic.Type == topicType && (topicType == ThemeType || topic.Kind == Problem) {
+				listed = append(listed, topic)
+			}
 		}
+		slices.SortFunc(listed, func(a, b Topic) int { return cmp.Or(size(b)-size(a), cmp.Compare(a.Key, b.Key)) })
+		for _, topic := range firstOf(listed, n) {
+			for _, key := range []Key{topic.Key, topic.Key.Opposite(), NewKey(topicType, Mention, topic.ID)} {
+				if sibling, exists := all[key]; exists {
+					o.topics[key] = sibling
+				}
+			}
+		}
+		return len(slices.DeleteFunc(listed, func(t Topic) bool { return o.topics[t.Key].Key != "" }))
 	}
-	take(maxAspects, func(a Listed) int { return a.Mentions })
-	take(maxComplaints, func(a Listed) int { return a.Negative })
-	return chosen
+	bothSides := func(t Topic) int { return t.size + all[t.Key.Opposite()].size }
+	o.left.Themes = take(ThemeType, maxThemes, func(t Topic) int {
+		if t.Trend != "" && t.Trend != "steady" { // news has a place, however small
+			return t.size + o.mined
+		}
+		return t.size
+	})
+	take(AspectType, maxAspects, bothSides)
+	o.left.Aspects = take(AspectType, maxComplaints, func(t Topic) int { return t.size })
+	take(CategoryType, maxCategories, func(t Topic) int { return all[NewKey(CategoryType, Mention, t.ID)].size })
 }
 
 // scopesOf returns the corpus, and the scope of each kept value that has one.

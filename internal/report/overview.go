@@ -1,18 +1,18 @@
 package report
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"aspectmill/internal/shifts"
 )
 
-// maxDistinct is the most values that a kept column may have and still be a facet.
-const maxDistinct = 10_000
+// MaxDistinct is the most values that a kept column may have and still be a facet.
+const MaxDistinct = 10_000
 
 // Overview finds the months and the values of kept columns that are worth a place. The zero value is empty.
 type Overview struct {
+	Mined   int
 	Days    map[string]int // reviews, by date
 	Columns []columnValues
 }
@@ -22,8 +22,11 @@ type columnValues struct {
 	Unfit   bool           // it holds users' ids, or too many values
 }
 
-// Add counts a review. It ignores the pairs and the sentences.
+// Add counts a review. It ignores what the review says.
 func (c *Overview) Add(r Review) {
+	if r.Mined && !r.Copy {
+		c.Mined++
+	}
 	if !r.Time.IsZero() {
 		c.addDay(r.Time.Format(time.DateOnly), 1)
 	}
@@ -37,6 +40,7 @@ func (c *Overview) Add(r Review) {
 
 // Merge adds the overview of other reviews.
 func (c *Overview) Merge(other Overview) {
+	c.Mined += other.Mined
 	for date, reviews := range other.Days {
 		c.addDay(date, reviews)
 	}
@@ -69,24 +73,18 @@ func (c *columnValues) add(value string, reviews int) {
 	if !c.Unfit {
 		c.Reviews[strings.Clone(value)] += reviews
 	}
-	if c.Unfit || len(c.Reviews) > maxDistinct {
+	if c.Unfit || len(c.Reviews) > MaxDistinct {
 		*c = columnValues{Unfit: true}
 	}
 }
 
-// monthRange returns the first month to chart, and how many there are from it to the last.
-func (c *Overview) monthRange() (first, count int) {
+// Months returns those to chart.
+func (c *Overview) Months() Months {
 	calendar := shifts.Calendar{}
 	for date, reviews := range c.Days {
 		if day, err := time.Parse(time.DateOnly, date); err == nil {
 			calendar.Add(day, reviews)
 		}
 	}
-	days := calendar.Days()
-	if len(days) == 0 {
-		return 0, 0
-	}
-	last := monthOf(days[len(days)-1])
-	first = monthOf(days[slices.IndexFunc(days, func(day time.Time) bool { return monthOf(day) > last-maxMonths })])
-	return first, last - first + 1
+	return MonthsOf(calendar)
 }

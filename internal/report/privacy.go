@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -37,19 +38,29 @@ func (s Screen) Quotable(sentence text.Span) string {
 	return words
 }
 
-// withoutPeople drops the aspects that are mostly someone's name or the like. An aspect's name has
+// withoutPeople returns the topics less the aspects that are mostly someone's name or the like. An aspect's name has
 // lost its capitals, so only its mentions can tell.
-func (t *Details) withoutPeople() (dropped map[string]bool) {
-	dropped = map[string]bool{}
-	for name, a := range t.Scopes[0].Aspects {
-		if 2*a.Personal > a.Mentions {
-			dropped[name] = true
-		}
+func (t *Details) withoutPeople(topics Topics) Topics {
+	counts, topics := t.Scopes[0].Topics, maps.Clone(topics)
+	maps.DeleteFunc(topics, func(key Key, topic Topic) bool {
+		side, other := cmp.Or(counts[key], &topicCounts{}), cmp.Or(counts[key.Opposite()], &topicCounts{})
+		return side.Reviews == 0 || topic.Type == AspectType && 2*(side.Personal+other.Personal) > side.Reviews+other.Reviews
+	})
+	return topics
+}
+
+// Commonest returns the few commonest opinions that hold no personal detail.
+func Commonest(opinions map[string]int64) []Count {
+	const few = 8
+	return showable(commonest(opinions, 2*few), few)
+}
+
+// Words returns the first opinions, for a line of a list.
+func Words(opinions []Count) (words []string) {
+	for _, opinion := range firstOf(opinions, 2) {
+		words = append(words, opinion.Name)
 	}
-	for _, scope := range t.Scopes {
-		maps.DeleteFunc(scope.Aspects, func(name string, _ *aspectCounts) bool { return dropped[name] })
-	}
-	return dropped
+	return words
 }
 
 // showable returns the first n counts whose names hold no personal detail.

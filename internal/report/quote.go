@@ -18,23 +18,24 @@ const quoteBytes = 220
 
 // Quote is a reviewer's words, with any personal details masked.
 type Quote struct {
-	Parts  []Part  `json:"parts"`
-	Item   string  `json:"item,omitempty"`
-	Rating float64 `json:"rating,omitempty"`
-	Month  string  `json:"month,omitempty"`
+	Parts    []Part  `json:"parts"`
+	ItemName string  `json:"item_name,omitempty"`
+	Rating   float64 `json:"rating,omitempty"`
+	Month    string  `json:"month,omitempty"`
 }
 
 // Part is a stretch of a quote that is shown in one way.
 type Part struct {
-	Text      string  `json:"t"`
-	Role      string  `json:"r,omitempty"` // AspectRole, OpinionRole or empty
-	Attention float64 `json:"a,omitempty"` // from 0 to 1
+	Text      string  `json:"text"`
+	Role      string  `json:"role,omitempty"`      // one of those below, or empty
+	Attention float64 `json:"attention,omitempty"` // from 0 to 1
 }
 
 // The roles of a Part.
 const (
-	AspectRole  = "aspect"
-	OpinionRole = "opinion"
+	AspectRole    = "aspect"
+	OpinionRole   = "opinion"
+	StatementRole = "statement"
 )
 
 // Mark is a span of a review to highlight.
@@ -46,29 +47,55 @@ type Mark struct {
 
 // NewQuote cuts a sentence out of a review. A long one is shortened to the words around its marks.
 func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
-	marks = slices.DeleteFunc(slices.Clone(marks), Mark.Empty)
-	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
+	marks = inOrder(marks)
 	window := shorten(review, sentence, marks)
-	details := personal.Near(review, window)
-
 	var q Quote
 	if window.Start > sentence.Start {
 		q.add(Part{Text: "…"})
 	}
-	at := window.Start
-	for _, mark := range marks {
-		if mark.Start = max(mark.Start, at); mark.Empty() || mark.End > window.End || details.Touch(mark.Span) {
-			continue
+	for _, part := range cut(review, window, marks, personal.Near(review, window)) {
+		if strings.ContainsAny(part.Text, "<\t\n\f\r") || strings.Contains(part.Text, "  ") { // the expression is slow
+			part.Text = gap.ReplaceAllString(part.Text, " ")
 		}
-		q.add(Part{Text: details.Mask(review, text.Span{Start: at, End: mark.Start})})
-		q.add(Part{Text: mark.In(review), Role: mark.Role, Attention: mark.Attention})
-		at = mark.End
+		q.add(part)
 	}
-	q.add(Part{Text: details.Mask(review, text.Span{Start: at, End: window.End})})
 	if window.End < sentence.End {
 		q.add(Part{Text: "…"})
 	}
 	return q
+}
+
+// Whole returns all of a field of a review, line for line. It masks only e-mail addresses, phone numbers and the writer's id.
+func Whole(field, userID string, marks ...Mark) Quote {
+	var q Quote
+	for _, part := range cut(field, whole(field), inOrder(marks), personal.Contacts(field, userID)) {
+		part.Text = lineBreak.ReplaceAllString(part.Text, "\n")
+		q.add(part)
+	}
+	return q
+}
+
+func inOrder(marks []Mark) []Mark {
+	marks = slices.DeleteFunc(slices.Clone(marks), Mark.Empty)
+	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
+	return marks
+}
+
+// cut parts a window of a review at its marks, and masks the details. A mark that would split a detail is left out.
+func cut(review string, window text.Span, marks []Mark, details personal.Details) (parts []Part) {
+	at := window.Start
+	for _, mark := range marks {
+		mark.Start = max(mark.Start, at)
+		splits := func(d personal.Detail) bool {
+			return d.Overlaps(mark.Span) && (d.Start < mark.Start || d.End > mark.End)
+		}
+		if mark.Empty() || mark.End > window.End || slices.ContainsFunc(details, splits) {
+			continue
+		}
+		parts = append(parts, Part{Text: details.Mask(review, text.Span{Start: at, End: mark.Start})}, Part{details.Mask(review, mark.Span), mark.Role, mark.Attention})
+		at = mark.End
+	}
+	return append(parts, Part{Text: details.Mask(review, text.Span{Start: at, End: window.End})})
 }
 
 // String returns the quote's words.
@@ -80,18 +107,17 @@ func (q Quote) String() string {
 	return s.String()
 }
 
-var gap = regexp.MustCompile(`(?i)(\s|<br ?/?>|</?p>)+`)
+var (
+	gap       = regexp.MustCompile(`(?i)(\s|<br ?/?>|</?p>)+`)
+	lineBreak = regexp.MustCompile(`(?i)<br ?/?>|</?p>`)
+)
 
-// add appends a part as a reader would have seen it on the site: "&#34;" is a quote, "<br />" a space.
+// add appends a part as a reader would have seen it on the site: "&#34;" is a quote.
 func (q *Quote) add(part Part) {
-	if strings.ContainsAny(part.Text, "<\t\n\f\r") || strings.Contains(part.Text, "  ") { // the expression is slow
-		part.Text = gap.ReplaceAllString(part.Text, " ")
-	}
 	part.Text = strings.Clone(html.UnescapeString(part.Text)) // a quote outlives its review
-	plain := func(p Part) bool { return p.Role == "" && p.Attention == 0 }
 	switch last := len(q.Parts) - 1; {
 	case part.Text == "":
-	case last >= 0 && plain(part) && plain(q.Parts[last]):
+	case last >= 0 && part.Role == q.Parts[last].Role && part.Attention == q.Parts[last].Attention:
 		q.Parts[last].Text += part.Text
 	default:
 		q.Parts = append(q.Parts, part)

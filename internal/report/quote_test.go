@@ -48,3 +48,9 @@ func FuzzQuote(f *testing.F) {
 		assert.Less(t, len(quote), 500)
 	})
 }
+
+func TestAWholeReviewKeepsItsLinesAndHidesOnlyContacts(t *testing.T) {
+	review := "Jane Doe was rude.<br />Ask jo_77 at jo@example.com, or ring 020 7946 0958."
+	whole := report.Whole(review, "jo_77", report.Mark{Span: span(review, "Ask jo_77 at jo@example.com"), Role: report.StatementRole})
+	assert.Equal(t, []report.Part{{Text: "Jane Doe was rude.\n"}, {Text: "Ask [name] at [e-mail]", Role: "statement"}, {Text: ", or ring [phone]."}}, whole.Parts)
+}

@@ -4,34 +4,19 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
 )
 
-// maxDataBytes leaves room for the scripts in a page of under 5 MB, which any mailbox takes.
-const maxDataBytes = 4_000_000
-
 //go:embed page
 var files embed.FS
 
 var page = template.Must(template.ParseFS(files, "page/report.html"))
 
-// scripts share one scope, in this order.
-var scripts = []string{"chartjs/chart.umd.min.js", "widgets.js", "charts.js", "details.js", "findings.js", "methods.js", "main.js"}
-
 // Render writes the report as one HTML page that needs no other file and no network.
 func Render(w io.Writer, d Data) error {
-	script, err := concatenate(scripts...)
-	if err != nil {
-		return err
-	}
-	style, err := concatenate("report.css")
-	if err != nil {
-		return err
-	}
 	if d.Ratings != nil && d.Ratings.Example != nil {
 		ratings := *d.Ratings
 		ratings.Example = ratings.Example.withoutPeople()
@@ -41,36 +26,30 @@ func Render(w io.Writer, d Data) error {
 	if err != nil {
 		return err
 	}
-	// The page's policy lets only this script run, should a review ever be taken for markup.
-	digest := sha256.Sum256([]byte(script))
-	return page.Execute(w, map[string]any{
-		"Data":       template.JS(encoded), // json.Marshal escapes <, > and &
-		"Made":       d.Made,
-		"Summary":    summary(d),
-		"Script":     template.JS(script),
-		"Style":      template.CSS(style),
-		"ScriptHash": base64.StdEncoding.EncodeToString(digest[:]),
-	})
+	// json.Marshal escapes <, > and &.
+	return render(w, map[string]any{"Data": template.JS(encoded), "Made": d.Made, "Summary": summary(d)}, "methods.js", "offline.js")
 }
 
-// encode returns d as JSON, less as many of the least reviewed items and facet values as it must.
-func encode(d Data) ([]byte, error) {
-	d.Facets = slices.Clone(d.Facets)
-	for {
-		encoded, err := json.Marshal(d)
-		switch last := len(d.Facets) - 1; {
-		case err != nil || len(encoded) <= maxDataBytes:
-			return encoded, err
-		case len(d.Items) > 50:
-			d.Items = d.Items[:len(d.Items)*3/4]
-		case last < 0:
-			return encoded, nil
-		case len(d.Facets[last].Values) > 1:
-			d.Facets[last].Values, d.Facets[last].Others = d.Facets[last].Values[:len(d.Facets[last].Values)/2], true
-		default:
-			d.Facets = d.Facets[:last]
-		}
+// RenderExplorer writes the same page with no data in it. It asks the explorer's API.
+func RenderExplorer(w io.Writer) error {
+	return render(w, map[string]any{"Live": true}, "filters.js", "explore.js", "corrections.js", "live.js")
+}
+
+// render takes the scripts that give the page its source of data. All scripts share one scope.
+func render(w io.Writer, values map[string]any, source ...string) error {
+	shared := []string{"chartjs/chart.umd.min.js", "widgets.js", "address.js", "lists.js", "charts.js", "changes.js", "details.js", "findings.js"}
+	script, err := concatenate(slices.Concat(shared, source, []string{"main.js"})...)
+	if err != nil {
+		return err
 	}
+	style, err := concatenate("report.css")
+	if err != nil {
+		return err
+	}
+	// The page's policy lets only this script run, should a review ever be taken for markup.
+	digest := sha256.Sum256([]byte(script))
+	values["Script"], values["Style"], values["ScriptHash"] = template.JS(script), template.CSS(style), base64.StdEncoding.EncodeToString(digest[:])
+	return page.Execute(w, values)
 }
 
 func concatenate(names ...string) (string, error) {

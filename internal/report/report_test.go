@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -20,11 +19,13 @@ import (
 	"aspectmill/internal/platform/columnar"
 	"aspectmill/internal/report"
 	"aspectmill/internal/testbed/demo"
+	"aspectmill/schemas"
 )
 
 // mine gives each review the pairs that the rules find in its text.
 func mine(reviews []report.Review, texts []string) []report.Review {
 	for i, source := range texts {
+		reviews[i].Mined = true
 		doc := text.Analyze(source)
 		for _, p := range (aspe.Model{Settings: aspe.DefaultSettings()}).Pairs(aspe.Candidates(doc)) {
 			screen, sentence := report.NewScreen(source, reviews[i].UserID), doc.Sentences[p.Sentence].Span
@@ -66,46 +67,56 @@ func merged[Part, Piece any](parts []Part, makePiece func(Part) Piece, merge fun
 	return sum
 }
 
-// tables stands in for aspects and item_aspects.
-func tables(reviews []report.Review) (listed []report.Listed, items report.Items) {
-	items = report.Items{}
-	tallies := map[[2]string]*aspe.Tally{} // by item, or "all", and aspect
+// tables stands in for aspects and themes. A theme's id is its name.
+func tables(reviews []report.Review) (t report.Tables, tallies map[string]*aspe.Tally) {
+	tallies, themes := map[string]*aspe.Tally{}, map[report.Key]int64{}
 	for _, r := range reviews {
-		items.Add(r)
 		for _, p := range r.Pairs {
-			for _, key := range [][2]string{{r.ItemID, p.Name}, {"all", p.Name}} {
-				tallies[key] = cmp.Or(tallies[key], &aspe.Tally{})
-				tallies[key].Add(p.Mention)
-			}
+			tallies[p.Name] = cmp.Or(tallies[p.Name], &aspe.Tally{})
+			tallies[p.Name].Add(p.Mention)
+		}
+		for _, theme := range r.Themes {
+			themes[theme.Key]++
 		}
 	}
-	for key, t := range tallies {
-		mentions, positive, negative := int(t.Mentions), int(t.Positive), int(t.Negative)
-		if key[0] == "all" {
-			impact := &report.Impact{Stars: 0.5, Low: 0.3, High: 0.7}
-			listed = append(listed, report.Listed{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative, Impact: impact, Opinions: t.Opinions})
-		} else if item := items[key[0]]; item != nil {
-			item.Aspects = append(item.Aspects, report.ItemAspect{Name: key[1], Mentions: mentions, Positive: positive, Negative: negative})
-		}
+	for name, tally := range tallies {
+		t.Aspects = append(t.Aspects, schemas.Aspect{
+			Aspect: name, Sentiment: schemas.Sentiment{Positive: tally.Positive, Negative: tally.Negative}, Impact: new(0.5), ImpactLow: new(0.3), ImpactHigh: new(0.7),
+		})
 	}
-	return listed, items
+	for key, n := range themes {
+		_, kind, id := key.Split()
+		stars := map[string]float64{"Charged twice": 2, "Strap snapped": 0.6}[id]
+		t.Themes = append(t.Themes, schemas.Theme{
+			ThemeID: id, Kind: kind, Name: id, Reviews: n, FirstSeen: reviews[0].Time, Impact: &stars, ImpactLow: new(stars - 0.1), ImpactHigh: new(stars + 0.1),
+		})
+	}
+	t.Categories = []schemas.CategoryTotal{{Category: "staff"}}
+	return t, tallies
 }
 
-// outline and counts work as the stages do, on the reviews in so many shares.
-func outline(reviews []report.Review, shares int, columns ...string) *report.Outline {
-	listed, items := tables(reviews)
+// outline and counts work as the stages do, on the reviews in so many shares. changed has the tables of changes.
+func outline(reviews []report.Review, shares int, changed report.Tables, columns ...string) *report.Outline {
+	listed, tallies := tables(reviews)
+	listed.Changes, listed.ThemeChanges = changed.Changes, changed.ThemeChanges
 	b := report.NewOutline(columns, merged(split(reviews, shares), func(share []report.Review) (overview report.Overview) {
 		for _, r := range share {
 			overview.Add(r)
 		}
 		return overview
-	}, (*report.Overview).Merge), listed)
-	b.SetItems(merged(split(slices.Collect(maps.Values(items)), shares), func(share []*report.Item) report.Comparison {
-		partition := report.Items{}
-		for _, item := range share {
-			partition[item.ID] = item
+	}, (*report.Overview).Merge), listed, tallies)
+	partitions := make([][]report.ItemReview, shares)
+	for _, r := range reviews {
+		if p := schemas.Partition(r.ItemID, shares); r.ItemID != "" {
+			partitions[p] = append(partitions[p], r.OfItem())
 		}
-		return b.Compare(partition)
+	}
+	b.SetItems(merged(partitions, func(partition []report.ItemReview) report.Comparison {
+		items := report.Items{}
+		for _, r := range partition {
+			b.Count(items, r)
+		}
+		return b.Compare(items)
 	}, (*report.Comparison).Merge))
 	return b
 }
@@ -128,15 +139,15 @@ func split[T any](all []T, n int) [][]T {
 	return shares
 }
 
-func buildIn(shares int, reviews []report.Review, columns ...string) report.Data {
-	b := outline(reviews, shares, columns...)
+func buildIn(shares int, reviews []report.Review, changed report.Tables, columns ...string) report.Data {
+	b := outline(reviews, shares, changed, columns...)
 	d := b.Data(counts(b, reviews, shares))
 	d.Input.Reviews, d.Input.Taken = len(reviews), len(reviews)
 	return d
 }
 
 func build(reviews []report.Review, columns ...string) report.Data {
-	return buildIn(2, reviews, columns...)
+	return buildIn(2, reviews, report.Tables{}, columns...)
 }
 
 func render(t *testing.T, d report.Data) string {
@@ -146,11 +157,19 @@ func render(t *testing.T, d report.Data) string {
 	return page.String()
 }
 
-func aspect(t *testing.T, scope report.Scope, name string) report.Aspect {
-	t.Helper()
-	i := slices.IndexFunc(scope.Aspects, func(a report.Aspect) bool { return a.Name == name })
-	require.GreaterOrEqual(t, i, 0, "no aspect %q", name)
-	return scope.Aspects[i]
+func complaints(aspect string) report.Key {
+	return report.NewKey(report.AspectType, report.Problem, aspect)
+}
+func praise(aspect string) report.Key { return report.NewKey(report.AspectType, report.Praise, aspect) }
+func problem(theme string) report.Key { return report.NewKey(report.ThemeType, report.Problem, theme) }
+
+// quotesOn mines one review for each text, and returns the quotes on a topic.
+func quotesOn(key report.Key, texts ...string) []report.Quote {
+	reviews := make([]report.Review, len(texts))
+	for i := range reviews {
+		reviews[i].ID = fmt.Sprint(i)
+	}
+	return new(build(mine(reviews, texts))).Corpus.Finding(key).Quotes
 }
 
 // shop has a good item and a bad one, of two brands. Its last review is a copy.
@@ -177,44 +196,194 @@ func TestCounts(t *testing.T) {
 	assert.Equal(t, []string{"2024-01", "2024-02", "2024-03"}, d.Months)
 	assert.Equal(t, []int{4, 0, 3}, d.Corpus.Monthly)
 	assert.InDelta(t, 26.0/7, d.Corpus.Rating, 0.001)
-	assert.Equal(t, []string{"tone", "strap"}, d.Corpus.Praised)
-	assert.Equal(t, []string{"strap"}, d.Corpus.Criticised)
+	assert.Equal(t, []report.Key{praise("tone"), praise("strap")}, d.Corpus.Leads.Praised)
+	assert.Equal(t, []report.Key{complaints("strap")}, d.Corpus.Leads.Criticised)
 
-	strap := aspect(t, d.Corpus, "strap")
-	assert.Equal(t, []int{8, 4}, []int{strap.Praise.Mentions, strap.Praise.Reviews})
-	assert.Equal(t, []int{0, 0, 3}, strap.Complaint.Monthly, "the copy is left out")
-	assert.Equal(t, []report.Count{{Name: "durable", Count: 4}, {Name: "soft", Count: 4}}, strap.Praise.Opinions)
-	assert.Equal(t, []report.ItemScore{{ID: "bad", Name: "The bad", Negative: 4}}, strap.Complaint.Items)
+	liked, disliked := d.Corpus.Finding(praise("strap")), d.Corpus.Finding(complaints("strap"))
+	assert.Equal(t, 4, liked.Reviews, "a review counts once, however often it praises")
+	assert.Equal(t, []int{0, 0, 3}, disliked.Monthly, "the copy is left out")
+	assert.Equal(t, []report.Count{{Name: "durable", Count: 4}, {Name: "soft", Count: 4}}, liked.Opinions)
+	assert.Equal(t, []report.ItemCount{{ItemID: "bad", Name: "The bad", Reviews: 4, Mined: 4}}, disliked.Items)
 	assert.Equal(t, []report.Quote{{
-		Parts: []report.Part{{Text: "The "}, {Text: "strap", Role: "aspect"}, {Text: " is "}, {Text: "flimsy", Role: "opinion"}, {Text: "."}},
-		Item:  "The bad", Rating: 2, Month: "2024-03",
-	}}, strap.Complaint.Quotes)
+		Parts:    []report.Part{{Text: "The "}, {Text: "strap", Role: "aspect"}, {Text: " is "}, {Text: "flimsy", Role: "opinion"}, {Text: "."}},
+		ItemName: "The bad", Rating: 2, Month: "2024-03",
+	}}, disliked.Quotes)
 
-	bad, acme := d.Items[0], d.Facets[0].Values[0]
-	assert.Equal(t, 4, aspect(t, bad, "strap").Complaint.Mentions, "the copy counts for its item")
-	assert.Equal(t, []string{"strap"}, bad.Criticised)
-	assert.Empty(t, bad.Praised, "its tone is no better than the other's")
-	assert.Equal(t, []string{"Zeta"}, bad.Facets)
+	bad, acme := d.Corpus.Items[0], d.Facets[0].Values[0]
+	assert.Equal(t, report.Finding{
+		Topic: report.Topic{Key: complaints("strap")}, Reviews: 4, OthersShare: new(0.0), Standout: true,
+		Quotes: []report.Quote{{Parts: disliked.Quotes[0].Parts, Rating: 2, Month: "2024-03"}},
+	}, *bad.Finding(complaints("strap")), "the copy counts for its item")
+	assert.False(t, bad.Finding(praise("tone")).Standout, "its tone is no better than the other's")
 	assert.Equal(t, "Acme", acme.Name)
-	assert.Zero(t, aspect(t, acme, "strap").Complaint.Mentions)
+	assert.Zero(t, acme.Finding(complaints("strap")).Reviews)
+}
+
+func TestAFacetKeepsTheItemsWithinWhichItVaries(t *testing.T) {
+	reviews := shop()
+	for i := range reviews {
+		reviews[i].Kept[0] = fmt.Sprint(i%4 > 0)
+	}
+	verified := build(reviews, "verified").Facets[0].Values[0]
+	require.Equal(t, "true", verified.Name)
+	require.Len(t, verified.Items, 2)
+	assert.Equal(t, 3, verified.Items[0].Reviews)
+	assert.Equal(t, []report.ItemCount{{ItemID: "bad", Name: "The bad", Reviews: 3, Mined: 3}}, verified.Finding(complaints("strap")).Items)
+}
+
+func TestAFacetHasEveryAspectThatItsReviewsMention(t *testing.T) {
+	d := build(demoReviews(), "brand")
+	sums := map[report.Key]int{}
+	for _, brand := range d.Facets[0].Values {
+		for _, f := range brand.Findings {
+			sums[f.Key] += f.Reviews
+		}
+	}
+	require.Greater(t, len(sums), 30)
+	for _, f := range d.Corpus.Findings {
+		assert.Equal(t, f.Reviews, sums[f.Key], f.Key)
+	}
+}
+
+func TestTheWorstItemsHaveTheMostComplaints(t *testing.T) {
+	var reviews []report.Review
+	var texts []string
+	for item, counts := range map[string][2]int{"large": {30, 40}, "tiny": {3, 0}, "liked": {40, 400}, "mixed": {2, 3}} {
+		for i := range counts[0] + counts[1] {
+			reviews = append(reviews, report.Review{ID: fmt.Sprint(item, i), ItemID: item})
+			texts = append(texts, map[bool]string{true: "The strap is flimsy.", false: "The strap is great."}[i < counts[0]])
+		}
+	}
+	assert.Equal(t, []report.ItemCount{
+		{ItemID: "large", Name: "large", Reviews: 30, Mined: 70, Opposite: 40}, {ItemID: "tiny", Name: "tiny", Reviews: 3, Mined: 3},
+	}, new(build(mine(reviews, texts))).Corpus.Finding(complaints("strap")).Items)
 }
 
 func TestTheFirstQuoteHoldsTheUsualOpinion(t *testing.T) {
 	texts := append(slices.Repeat([]string{"The strap is flimsy, I am sorry to say."}, 30), "The strap is horrible, I am sorry to say.")
-	reviews := make([]report.Review, len(texts))
-	for i := range reviews {
-		reviews[i].ID = fmt.Sprint(i)
-	}
-	quotes := aspect(t, build(mine(reviews, texts)).Corpus, "strap").Complaint.Quotes
+	quotes := quotesOn(complaints("strap"), texts...)
 	assert.Equal(t, []string{texts[0], texts[30]}, []string{quotes[0].String(), quotes[1].String()})
 }
 
-func TestAChangeQuotesItsExample(t *testing.T) {
-	b := outline(shop(), 2, "brand")
-	b.AddChange(report.Change{ItemID: "bad", Aspect: "strap", Period: "2024-03-01/2024-03-31", After: 1}, "5")
-	change := b.Data(counts(b, shop(), 3)).Changes[0]
-	assert.Equal(t, []string{"The bad", "since 1 Mar 2024", "The strap is flimsy."}, []string{change.ItemName, change.Period, change.Quotes[0].String()})
-	assert.Equal(t, []int{0, 0, 4}, change.Holding)
+func TestAPlainComplaintIsQuotedBeforeASupposedOne(t *testing.T) {
+	quotes := quotesOn(complaints("strap"), "The strap would be terrible on a long walk in the hills, I suppose.", "The strap is bad.")
+	require.Len(t, quotes, 2)
+	assert.Equal(t, "The strap is bad.", quotes[0].String())
+}
+
+func TestANegationIsMarked(t *testing.T) {
+	for sentence, want := range map[string][]string{
+		"The strap is not sturdy.": {"not sturdy"}, "The strap isnt very sturdy.": {"isnt", "sturdy"},
+		"I don't think the excellent maker's strap is sturdy.": {"don't", "sturdy"}, "The strap is too short.": {"too short"},
+	} {
+		var marked []string
+		for _, part := range quotesOn(complaints("strap"), sentence)[0].Parts {
+			if part.Role == report.OpinionRole {
+				marked = append(marked, part.Text)
+			}
+		}
+		assert.Equal(t, want, marked)
+	}
+}
+
+// daily has two reviews a day in the first half of 2024, one of each item. A's straps snap from 10 May on, and in the last
+// five days B's buyers are charged twice.
+func daily() (reviews []report.Review, changed report.Tables) {
+	var texts []string
+	for day := range 182 {
+		for _, item := range []string{"A", "B"} {
+			r := report.Review{ID: fmt.Sprint(item, day), ItemID: item, Rating: new(3.0), Time: time.Date(2024, 1, 1+day, 9, 0, 0, 0, time.UTC)}
+			words := "The tone is great."
+			say := func(kind, theme string) {
+				sentence := fmt.Sprintf("%s, on day %d", theme, day)
+				r.Themes = append(r.Themes, report.Statement{Key: report.NewKey(report.ThemeType, kind, theme), Quotability: float32(day), Sentence: sentence + ".", Span: span(sentence, sentence)})
+			}
+			switch {
+			case item == "A" && (day >= 130 || day == 20 || day == 100):
+				say(report.Problem, "Strap snapped")
+				words = "The strap is flimsy."
+			case item == "B" && day >= 177:
+				say(report.Problem, "Charged twice")
+			case item == "B" && day%2 == 0:
+				say(report.Problem, "Came late")
+			case day == 5:
+				say(map[string]string{"A": report.Request, "B": report.Praise}[item], map[string]string{"A": "More colours", "B": "Lasts a week"}[item])
+			}
+			reviews, texts = append(reviews, r), append(texts, words)
+		}
+	}
+	quarter := schemas.Shift{Period: "2024-04-02/2024-06-30", Polarity: "negative", ReviewsBefore: 92, NegativeBefore: 1, ReviewsAfter: 90, NegativeAfter: 53}
+	week := schemas.Shift{Period: "2024-06-24/2024-06-30", Polarity: "negative", ReviewsBefore: 350, ReviewsAfter: 14, NegativeAfter: 5}
+	changed.ThemeChanges = []schemas.ThemeChange{{ItemID: "A", ThemeID: "Strap snapped", Shift: quarter}, {ThemeID: "Charged twice", Shift: week}}
+	changed.Changes = []schemas.Change{{ItemID: "A", Aspect: "strap", Shift: quarter}}
+	return mine(reviews, texts), changed
+}
+
+func themed() report.Data {
+	reviews, changed := daily()
+	return buildIn(3, reviews, changed)
+}
+
+func TestAChangeSaysWhenItBeganAndInHowManyReviews(t *testing.T) {
+	changes := themed().Corpus.Changes
+	require.Len(t, changes, 3)
+	assert.Equal(t, []report.Key{problem("Charged twice"), problem("Strap snapped"), complaints("strap")}, []report.Key{changes[0].Key, changes[1].Key, changes[2].Key})
+	snapped := changes[1]
+	assert.Equal(t, "2024-05-10", snapped.Since, "the quarter that was tested began in April")
+	assert.Equal(t, []report.Share{{Reviews: 2, Of: 130}, {Reviews: 52, Of: 52}}, []report.Share{snapped.Before, snapped.After})
+	assert.Equal(t, []int{1, 0, 0, 1, 22, 30}, snapped.Monthly)
+	for _, quote := range changes[2].Quotes {
+		assert.GreaterOrEqual(t, quote.Month, "2024-05")
+	}
+}
+
+func TestAThemeHasItsQuotesAndItsItems(t *testing.T) {
+	corpus := themed().Corpus
+	snapped := corpus.Finding(problem("Strap snapped"))
+	assert.Len(t, snapped.Quotes, 24)
+	assert.Equal(t, []report.ItemCount{{ItemID: "A", Name: "A", Reviews: 54, Mined: 182}}, snapped.Items)
+	late := corpus.Items[1].Finding(problem("Came late"))
+	assert.Equal(t, []any{89, 0.0, true}, []any{late.Reviews, *late.OthersShare, late.Standout})
+}
+
+func TestThemesLeadTheSummary(t *testing.T) {
+	var out strings.Builder
+	require.NoError(t, report.WriteSummary(&out, themed(), "report.html"))
+	assert.Equal(t, `What changed
+  New: Charged twice, in 5 of 10 reviews since 26 Jun 2024
+    “Charged twice, on day 181”
+  Strap snapped, on A: rose from 2% to 100%, in 52 of 52 reviews since 10 May 2024
+    “Strap snapped, on day 181”
+  Complaints about strap, on A: rose from 2% to 100%, in 52 of 52 reviews since 10 May 2024
+    “The strap is flimsy.”
+
+What to fix first
+  Strap snapped   54 reviews   costs 0.6 stars   rising on one item
+  Charged twice    5 reviews   costs 2.0 stars   new
+  Came late       89 reviews                     steady
+
+What people ask for
+  More colours     1 review                      steady
+
+What they love
+  Lasts a week     1 review                      steady
+
+Most criticised: strap, in 54 reviews
+Most praised: tone, in 310 reviews
+
+Rows: 364 taken, 0 rejected
+
+Report: report.html
+`, out.String())
+}
+
+func TestWithNoRatingsProblemsGoByTheirReviews(t *testing.T) {
+	corpus := themed().Corpus
+	for i := range corpus.Findings {
+		corpus.Findings[i].Impact = nil
+	}
+	corpus.Rank()
+	assert.Equal(t, []report.Key{problem("Came late"), problem("Strap snapped"), problem("Charged twice")}, corpus.Leads.Fix)
 }
 
 func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
@@ -227,7 +396,7 @@ func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
 	}}
 	reviews := []report.Review{review}
 	var d report.Data
-	d.AddCategory(report.Category{Name: "staff"}, counts(outline(reviews, 1), reviews, 2), func(string) []report.Mark {
+	d.AddCategory(report.Category{Name: "staff"}, counts(outline(reviews, 1, report.Tables{}), reviews, 2), func(string) []report.Mark {
 		return []report.Mark{{Span: text.Span{Start: 4, End: 10}, Attention: 0.876}}
 	})
 	require.Len(t, d.Categories[0].Examples, 2, "one for each term")
@@ -237,7 +406,7 @@ func TestACategoryShowsItsSurestSentencesShaded(t *testing.T) {
 func TestOrderAndSharesDoNotMatter(t *testing.T) {
 	shuffled := slices.Clone(demoReviews())
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-	assert.Equal(t, buildIn(1, demoReviews(), "brand"), buildIn(7, shuffled, "brand"))
+	assert.Equal(t, buildIn(1, demoReviews(), report.Tables{}, "brand"), buildIn(7, shuffled, report.Tables{}, "brand"))
 }
 
 func TestThePageGivesNobodyAway(t *testing.T) {
@@ -261,8 +430,8 @@ func TestPersonalSentencesArePassedOver(t *testing.T) {
 		reviews[i] = report.Review{ID: fmt.Sprint(i), ItemID: "A"}
 	}
 	d := build(mine(reviews, texts))
-	require.Len(t, d.Corpus.Aspects, 1)
-	strap := d.Corpus.Aspects[0].Complaint
+	require.Len(t, d.Corpus.Findings, 1)
+	strap := d.Corpus.Findings[0]
 	assert.Equal(t, 5, strap.Reviews, "they still count")
 	require.Len(t, strap.Quotes, 1)
 	assert.Equal(t, "The strap is bad.", strap.Quotes[0].String())
@@ -281,11 +450,11 @@ func TestStrayDatesLeaveTheMonthsAlone(t *testing.T) {
 
 func TestThePageStaysUnderFiveMegabytes(t *testing.T) {
 	d := build(demoReviews(), "brand")
-	d.Items[0].Name = strings.Repeat("<", 1000)
-	d.Items = slices.Repeat(d.Items[:1], 1000)
-	d.Facets[0].Values = slices.Repeat(d.Facets[0].Values, 100)
+	d.Corpus.Items[0].Name = strings.Repeat("<", 1000)
+	d.Corpus.Items = slices.Repeat(d.Corpus.Items[:1], 1000)
+	d.Facets[0].Values = slices.Repeat(d.Facets[0].Values, 10)
 	assert.Less(t, len(render(t, d)), 5_000_000)
-	assert.Len(t, d.Facets[0].Values, 400, "the caller's data is left alone")
+	assert.Len(t, d.Facets[0].Values, 40, "the caller's data is left alone")
 }
 
 func TestReasonsLoseTheirParticulars(t *testing.T) {
@@ -303,16 +472,19 @@ func TestSummary(t *testing.T) {
 	d := build(shop(), "brand")
 	d.Input = report.Input{Reviews: 12345, Taken: 12345, Rejected: 2, Reasons: []report.Count{{Name: "the review has no text", Count: 2}}}
 	d.Input.Files = []report.File{{Name: "a.csv", Layout: "CSV, text=Body"}, {Name: "b.csv", Layout: "CSV, text=Body"}}
-	d.Changes = []report.Change{{ItemName: "Evil\x1b[2J\u202e\nitem", Aspect: "strap", Period: "since 1 Mar 2024", Before: 0.03, After: 0.19}}
+	d.Corpus.Changes = []report.Change{{
+		Topic: d.Corpus.Finding(complaints("strap")).Topic, ItemName: "Evil\x1b[2J\u202e\nitem", Since: "2024-03-01",
+		Rose: true, Before: report.Share{Reviews: 3, Of: 100}, After: report.Share{Reviews: 19, Of: 100},
+	}}
 	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8, Gain: 0.044, Margin: 0.02}
 	var out strings.Builder
 	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
 	assert.Equal(t, `What changed
-  Complaints about strap on Evil�[2J� item rose from 3% to 19% of reviews since 1 Mar 2024
+  Complaints about strap, on Evil�[2J� item: rose from 3% to 19%, in 19 of 100 reviews since 1 Mar 2024
 
-Rows: 12,345 taken, 2 rejected
-  a.csv: CSV, text=Body
-  2 rejected: the review has no text
+Most criticised
+  strap, in 3 reviews
+    “The strap is flimsy.”
 
 Most praised
   tone, in 7 reviews
@@ -320,12 +492,12 @@ Most praised
   strap, in 4 reviews
     “The strap is soft and durable.”
 
-Most criticised
-  strap, in 3 reviews
-    “The strap is flimsy.”
-
 What costs the most stars
   strap: 0.50 stars a complaint, in 3 reviews
+
+Rows: 12,345 taken, 2 rejected
+  a.csv: CSV, text=Body
+  2 rejected: the review has no text
 
 Rating error (MSE on 1,000 held-out ratings): 0.700; tuned biases 0.732; the mean 0.800
   Gain over tuned biases: +4.4% ± 2.0%

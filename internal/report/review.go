@@ -8,6 +8,7 @@ import (
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
 )
 
 // Review is what the report needs of one review.
@@ -19,15 +20,38 @@ type Review struct {
 	Rating    *float64
 	Time      time.Time
 	Kept      []string
+	Mined     bool
 	Copy      bool // it counts for its item, and in no total
 	Sentences []Sentence
 	Pairs     []Pair
+	Themes    []Statement
+}
+
+// Statement is where a review shows a theme best.
+type Statement struct {
+	Key         Key
+	Quotability float32
+	Sentence    string // empty if it may not be quoted
+	text.Span          // within the sentence
+}
+
+// eachTopic calls visit with the aspect and the category of each pair that takes a side.
+func (r *Review) eachTopic(visit func(Key, *Pair)) {
+	for i := range r.Pairs {
+		if p := &r.Pairs[i]; p.Polarity() != aspe.Neutral {
+			visit(NewKey(AspectType, kindOf(p.Polarity()), p.Name), p)
+			if p.Category != "" {
+				visit(NewKey(CategoryType, kindOf(p.Polarity()), p.Category), p)
+			}
+		}
+	}
 }
 
 // Pair is an opinion, and where it was found.
 type Pair struct {
 	aspe.Mention
 	Term        string
+	Category    string
 	Quotability float32
 
 	Place                           [2]int32 // its field and sentence
@@ -36,34 +60,35 @@ type Pair struct {
 	PersonalAspect, PersonalOpinion bool // those words are part of a personal detail
 }
 
-// Sentence is a sentence that has a category, and may be quoted.
+// Sentence is a sentence that has a category.
 type Sentence struct {
-	Text     string
+	Text     string // empty if it may not be quoted
 	Category string
 	Term     string // the word that decided it
 	Score    float32
 }
 
-// stars sums ratings in thousandths, so that their order does not matter.
-type stars struct{ Ratings, Thousandths int64 }
+// Stars sums ratings in thousandths, so that their order does not matter.
+type Stars struct{ Ratings, Thousandths int64 }
 
-func (s *stars) add(rating *float64) {
+func (s *Stars) add(rating *float64) {
 	if rating != nil {
-		s.merge(stars{1, int64(math.Round(*rating * 1000))})
+		s.merge(Stars{1, int64(math.Round(*rating * 1000))})
 	}
 }
 
-func (s *stars) merge(other stars) {
+func (s *Stars) merge(other Stars) {
 	s.Ratings += other.Ratings
 	s.Thousandths += other.Thousandths
 }
 
-func (s stars) mean() float64 {
+// Mean is 0 with no ratings.
+func (s Stars) Mean() float64 {
 	return math.Round(float64(s.Thousandths)/float64(max(1, s.Ratings))) / 1000
 }
 
-// itemName returns what the report calls an item: its name, cut to a readable length, or else its id.
-func itemName(name, id string) string { return abbreviate(cmp.Or(name, id)) }
+// ItemName returns what the report calls an item: its name, cut to a readable length, or else its id.
+func ItemName(name, id string) string { return abbreviate(cmp.Or(name, id)) }
 
 func abbreviate(name string) string {
 	const most = 90
@@ -73,8 +98,5 @@ func abbreviate(name string) string {
 	return name
 }
 
-func monthOf(t time.Time) int { return t.Year()*12 + int(t.Month()) - 1 }
-
-func monthName(month int) string {
-	return time.Date(month/12, time.Month(month%12+1), 1, 0, 0, 0, 0, time.UTC).Format("2006-01")
-}
+// Label returns a name that a team chose, or a kept value, fit to show.
+func Label(value string) string { return abbreviate(personal.MaskContacts(value)) }

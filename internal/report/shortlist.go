@@ -48,6 +48,14 @@ func (s *shortlist[T]) merge(size int, other shortlist[T]) {
 	}
 }
 
+func mergeLists[K comparable, T any](lists, others map[K]shortlist[T], size int) {
+	for key, theirs := range others {
+		list := lists[key]
+		list.merge(size, theirs)
+		lists[key] = list
+	}
+}
+
 func (s shortlist[T]) values() []T {
 	var values []T
 	for _, e := range s {

@@ -1,21 +1,20 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-
-	"aspectmill/internal/aspe"
 )
 
-var aspectNames = map[string]string{aspe.ItemTok: "the item overall"}
-
 const summaryRows = 3 // in each list on the terminal
+
+var english = message.NewPrinter(language.English)
 
 // WriteSummary writes the few lines that end a run. where is the path of the HTML report.
 func WriteSummary(w io.Writer, d Data, where string) error {
@@ -27,7 +26,7 @@ func WriteSummary(w io.Writer, d Data, where string) error {
 type lines struct{ strings.Builder }
 
 func (l *lines) add(format string, args ...any) {
-	l.WriteString(Printable(message.NewPrinter(language.English).Sprintf(format, args...)) + "\n")
+	l.WriteString(Printable(english.Sprintf(format, args...)) + "\n")
 }
 
 func (l *lines) heading(format string, args ...any) {
@@ -39,11 +38,17 @@ func (l *lines) heading(format string, args ...any) {
 
 func summary(d Data) string {
 	var l lines
-	l.changes(d.Changes)
+	corpus := &d.Corpus
+	l.changes(corpus.Changes)
+	l.themes(corpus)
+	if slices.ContainsFunc(corpus.Findings, func(f Finding) bool { return f.Type == ThemeType }) {
+		l.aspectsInBrief(corpus)
+	} else {
+		l.aspects("Most criticised", corpus, corpus.Leads.Criticised)
+		l.aspects("Most praised", corpus, corpus.Leads.Praised)
+		l.costs(corpus)
+	}
 	l.input(d.Input)
-	l.aspects("Most praised", &d.Corpus, d.Corpus.Praised, func(a Aspect) Side { return a.Praise })
-	l.aspects("Most criticised", &d.Corpus, d.Corpus.Criticised, func(a Aspect) Side { return a.Complaint })
-	l.costs(&d.Corpus)
 	if r := d.Ratings; r != nil {
 		l.add("")
 		l.add("Rating error (MSE on %d held-out ratings): %.3f; tuned biases %.3f; the mean %.3f", r.HeldOut, r.Model, r.Biases, r.Mean)
@@ -76,52 +81,120 @@ func (l *lines) input(in Input) {
 	}
 }
 
+func reviews(n int) string {
+	if n == 1 {
+		return "1 review"
+	}
+	return english.Sprintf("%d reviews", n)
+}
+
+func (l *lines) quote(quotes []Quote) {
+	if len(quotes) > 0 {
+		l.add("    “%s”", quotes[0])
+	}
+}
+
 func (l *lines) changes(changes []Change) {
 	if len(changes) > 0 {
 		l.heading("What changed")
 	}
 	for _, c := range firstOf(changes, summaryRows) {
-		what, verb, where := "Complaints about", "rose", ""
-		if c.Praise {
-			what = "Praise of"
-		}
-		if c.After < c.Before {
-			verb = "fell"
+		what, where, verb, since := c.Name, "", "fell", ""
+		if c.Type == AspectType {
+			what = map[string]string{Problem: "Complaints about ", Praise: "Praise of "}[c.Kind] + c.Name
 		}
 		if c.ItemName != "" {
-			where = " on " + c.ItemName
+			where = ", on " + c.ItemName
 		}
-		l.add("  %s %s%s %s from %.0f%% to %.0f%% of reviews %s", what, cmp.Or(aspectNames[c.Aspect], c.Aspect), where, verb, 100*c.Before, 100*c.After, c.Period)
-		if len(c.Quotes) > 0 && c.After > c.Before {
-			l.add("    “%s”", c.Quotes[0])
+		if c.Rose {
+			verb = "rose"
+		}
+		if day, err := time.Parse(time.DateOnly, c.Since); err == nil {
+			since = day.Format(" since 2 Jan 2006")
+		}
+		if c.New {
+			l.add("  New: %s, in %d of %s%s", what, c.After.Reviews, reviews(c.After.Of), since)
+		} else {
+			l.add("  %s%s: %s from %s to %s, in %d of %s%s", what, where, verb, percent(c.Before), percent(c.After), c.After.Reviews, reviews(c.After.Of), since)
+		}
+		if c.Rose {
+			l.quote(c.Quotes)
 		}
 	}
 }
 
-func (l *lines) aspects(title string, scope *Scope, names []string, side func(Aspect) Side) {
-	names = firstOf(names, summaryRows)
-	if len(names) > 0 {
+func percent(s Share) string {
+	if share := s.Value(); share > 0 && share < 0.01 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*s.Value())
+}
+
+// themes writes the three lists as one table.
+func (l *lines) themes(scope *Scope) {
+	const fixes = 6
+	lists := [][]Key{firstOf(scope.Leads.Fix, fixes), firstOf(scope.Leads.Requests, summaryRows), firstOf(scope.Leads.Loved, summaryRows)}
+	cells := func(key Key) [4]string {
+		f, cost := scope.Finding(key), ""
+		if f.Kind != Praise && f.cost() > 0 {
+			cost = fmt.Sprintf("costs %.1f stars", max(0.1, f.cost()))
+		}
+		count := strings.Replace(reviews(f.Reviews)+" ", "s ", "s", 1) // "1 review " lines up with the rest
+		return [4]string{f.Name, count, cost, f.Trend}
+	}
+	var widths [4]int
+	for _, key := range slices.Concat(lists...) {
+		for i, cell := range cells(key) {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	for i, title := range []string{"What to fix first", "What people ask for", "What they love"} {
+		if len(lists[i]) > 0 {
+			l.heading("%s", title)
+		}
+		for _, key := range lists[i] {
+			row := cells(key)
+			line := fmt.Sprintf("  %-*s   %*s", widths[0], row[0], widths[1], row[1])
+			if widths[2] > 0 {
+				line += fmt.Sprintf("   %-*s", widths[2], row[2])
+			}
+			l.add("%s", strings.TrimRight(line+"   "+row[3], " "))
+		}
+	}
+}
+
+func (l *lines) aspectsInBrief(scope *Scope) {
+	write := l.heading
+	for i, keys := range [][]Key{scope.Leads.Criticised, scope.Leads.Praised} {
+		var names []string
+		for _, key := range firstOf(keys, summaryRows) {
+			f := scope.Finding(key)
+			names = append(names, f.Name+", in "+reviews(f.Reviews))
+		}
+		if len(names) > 0 {
+			write("Most %s: %s", []string{"criticised", "praised"}[i], strings.Join(names, "; "))
+			write = l.add
+		}
+	}
+}
+
+func (l *lines) aspects(title string, scope *Scope, keys []Key) {
+	if len(keys) > 0 {
 		l.heading("%s", title)
 	}
-	for _, name := range names {
-		a := scope.aspect(name)
-		noun := "reviews"
-		if side(a).Reviews == 1 {
-			noun = "review"
-		}
-		l.add("  %s, in %d %s", name, side(a).Reviews, noun)
-		if quotes := side(a).Quotes; len(quotes) > 0 {
-			l.add("    “%s”", quotes[0])
-		}
+	for _, key := range firstOf(keys, summaryRows) {
+		f := scope.Finding(key)
+		l.add("  %s, in %s", f.Name, reviews(f.Reviews))
+		l.quote(f.Quotes)
 	}
 }
 
 func (l *lines) costs(scope *Scope) {
-	for i, name := range firstOf(scope.Costliest, summaryRows) {
-		if i == 0 {
-			l.heading("What costs the most stars")
-		}
-		a := scope.aspect(name)
-		l.add("  %s: %.2f stars a complaint, in %d reviews", name, a.Impact.Stars, a.Complaint.Reviews)
+	if len(scope.Leads.Costliest) > 0 {
+		l.heading("What costs the most stars")
+	}
+	for _, key := range firstOf(scope.Leads.Costliest, summaryRows) {
+		f := scope.Finding(key)
+		l.add("  %s: %.2f stars a complaint, in %s", f.Name, f.cost(), reviews(f.Reviews))
 	}
 }

@@ -2,8 +2,8 @@ package report
 
 import (
 	"context"
+	"errors"
 
-	"aspectmill/internal/aspe"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
 	"aspectmill/schemas"
@@ -16,9 +16,11 @@ type outlineArgs struct {
 	Keep     []string
 	Overview schemas.Value[report.Overview]
 	Totals   schemas.Value[pairs.Totals]
-	Parts    []schemas.Part                   // of aspects and changes
+	Parts    []schemas.Part                   // of outlineTables
 	Items    schemas.Value[report.Comparison] // empty until they are compared
 }
+
+var outlineTables = []schemas.AnyTable{schemas.Themes, schemas.ThemeChanges, schemas.Aspects, schemas.Changes, schemas.CategoryTotals}
 
 // open is load, for a task.
 func (args outlineArgs) open(ctx context.Context, job *workers.Job) (*report.Outline, error) {
@@ -34,37 +36,22 @@ func (args outlineArgs) load(ctx context.Context, s store.Store, totals pairs.To
 	if err != nil {
 		return nil, err
 	}
-	var aspects []report.Listed
-	if err := store.EachRow(ctx, s, schemas.Aspects, args.Parts, func(a schemas.Aspect) { aspects = append(aspects, listed(a, totals)) }); err != nil {
+	var t report.Tables
+	err = errors.Join(
+		readAll(ctx, s, schemas.Themes, args.Parts, &t.Themes),
+		readAll(ctx, s, schemas.ThemeChanges, args.Parts, &t.ThemeChanges),
+		readAll(ctx, s, schemas.Aspects, args.Parts, &t.Aspects),
+		readAll(ctx, s, schemas.Changes, args.Parts, &t.Changes),
+		readAll(ctx, s, schemas.CategoryTotals, args.Parts, &t.Categories))
+	if err != nil {
 		return nil, err
 	}
-	outline := report.NewOutline(args.Keep, overview, aspects)
-	if err := store.EachRow(ctx, s, schemas.Changes, args.Parts, func(c schemas.Change) { outline.AddChange(reportChange(c), c.ExampleReviewID) }); err != nil {
-		return nil, err
-	}
+	outline := report.NewOutline(args.Keep, overview, t, totals.Aspects)
 	items, err := store.LoadValue(ctx, s, args.Items)
 	outline.SetItems(items)
 	return outline, err
 }
 
-func listed(a schemas.Aspect, totals pairs.Totals) report.Listed {
-	row := report.Listed{
-		Name: a.Aspect, Variants: a.Variants, Opinions: totals.Aspects[a.Aspect].Opinions,
-		Mentions: int(a.Mentions), Positive: int(a.Positive), Negative: int(a.Negative),
-	}
-	if a.Impact != nil {
-		row.Impact = &report.Impact{Stars: *a.Impact, Low: *a.ImpactLow, High: *a.ImpactHigh}
-	}
-	return row
-}
-
-func reportChange(c schemas.Change) report.Change {
-	before, after, praise := c.NegativeBefore, c.NegativeAfter, c.Polarity == string(aspe.Positive)
-	if praise {
-		before, after = c.PositiveBefore, c.PositiveAfter
-	}
-	return report.Change{
-		ItemID: c.ItemID, Aspect: c.Aspect, Period: c.Period, Praise: praise,
-		Before: float64(before) / float64(c.ReviewsBefore), After: float64(after) / float64(c.ReviewsAfter),
-	}
+func readAll[T any](ctx context.Context, s store.Store, table schemas.Table[T], parts []schemas.Part, rows *[]T) error {
+	return store.EachRow(ctx, s, table, parts, func(row T) { *rows = append(*rows, row) })
 }

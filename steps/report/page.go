@@ -19,7 +19,7 @@ import (
 
 // Write adds the facts of this run, which no task may depend on, and stores the page.
 func (s Step) Write(ctx context.Context, key string, m *schemas.Manifest, data *Data) (err error) {
-	data.Made, data.NoPairs = m.Finished.Format("2 January 2006"), !s.Wants(plan.Pairs)
+	data.Made = m.Finished.Format("2 January 2006")
 	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
 	data.Input.Reviews = m.Rows.Reviews
 	for _, input := range m.Inputs {
@@ -46,7 +46,7 @@ func omissions(m *schemas.Manifest, data *Data) (notes []string) {
 	if rows := m.Rows; rows.UnreadableRatings+rows.UnreadableDates > 0 {
 		notes = append(notes, fmt.Sprintf("Unreadable, and left null in their reviews: %d of the ratings and %d of the dates.", rows.UnreadableRatings, rows.UnreadableDates))
 	}
-	if data.Input.Items == 0 {
+	if data.Corpus.ItemCount == 0 {
 		notes = append(notes, "No items are compared: the reviews name none.")
 	}
 	if len(data.Months) == 0 {

@@ -29,7 +29,7 @@ type Data = report.Data
 
 // Gather returns what the report says of the reviews. It is called once every table is made.
 func (s Step) Gather(ctx context.Context, shards []schemas.Shard, counted pairs.Counted, fitted categories.Fitted) (data Data, err error) {
-	args := outlineArgs{Keep: s.Corpus.Keep, Totals: counted.Totals, Parts: s.PartsOf(schemas.Aspects, schemas.Changes)}
+	args := outlineArgs{Keep: s.Corpus.Keep, Totals: counted.Totals, Parts: s.PartsOf(outlineTables...)}
 	groups, err := plan.OnGroups(ctx, s.Run, overviewStage, shards, overviewArgs{Partitions: s.Partitions()})
 	if err != nil {
 		return data, err
@@ -53,13 +53,8 @@ func (s Step) Gather(ctx context.Context, shards []schemas.Shard, counted pairs.
 }
 
 func (s Step) compareItems(ctx context.Context, outline outlineArgs, groups []groupOverview) (schemas.Value[report.Comparison], error) {
-	items := plan.ByPartition(s.Run, groups, func(g groupOverview) plan.Partitioned[report.Item] { return g.Items })
-	args := plan.Collect(items, func(p plan.Partition[report.Item]) compareArgs { return compareArgs{Outline: outline, Items: p} })
-	for _, table := range itemTables {
-		for p, part := range s.PartsOf(table) { // one for each partition, in their order
-			args[p].Parts = append(args[p].Parts, part)
-		}
-	}
+	items := plan.ByPartition(s.Run, groups, func(g groupOverview) plan.Partitioned[report.ItemReview] { return g.Items })
+	args := plan.Collect(items, func(p plan.Partition[report.ItemReview]) compareArgs { return compareArgs{Outline: outline, Items: p} })
 	comparisons, err := dispatch.All(ctx, s.Dispatcher, compareStage, args)
 	if err != nil {
 		return "", err
@@ -107,7 +102,7 @@ func (s Step) addCategories(ctx context.Context, data *Data, details *report.Det
 		return err
 	}
 	return store.EachRow(ctx, s.Store, schemas.CategoryTotals, parts, func(c schemas.CategoryTotal) {
-		category := report.Category{Name: c.Category, Sentences: int(c.Sentences), Positive: int(c.Positive), Negative: int(c.Negative), Terms: terms[c.Category]}
+		category := report.Category{Name: c.Category, Sentences: int(c.Sentences), Terms: terms[c.Category]}
 		data.AddCategory(category, details, func(sentence string) []report.Mark { return shades(labeller.Sorter, c.Category, sentence) })
 	})
 }

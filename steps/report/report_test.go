@@ -30,17 +30,28 @@ func TestTheReportAgreesWithTheTablesWhateverTheShards(t *testing.T) {
 	_, sharded := run(100)
 	require.Equal(t, data, sharded)
 
-	mentions := map[string]int{}
-	for _, row := range jobtest.Rows(j, schemas.Aspects) {
-		mentions[row.Aspect] = int(row.Mentions)
+	reviewsOf := map[report.Key]map[string]bool{}
+	for _, pair := range jobtest.Rows(j, schemas.Pairs) {
+		key := report.NewKey(report.AspectType, map[string]string{"negative": report.Problem, "positive": report.Praise}[pair.Polarity], pair.Aspect)
+		if reviewsOf[key] == nil {
+			reviewsOf[key] = map[string]bool{}
+		}
+		reviewsOf[key][pair.ReviewID] = true
 	}
-	for _, aspect := range data.Corpus.Aspects {
-		require.Equal(t, mentions[aspect.Name], aspect.Mentions, aspect.Name)
+	for _, review := range jobtest.Rows(j, schemas.Reviews) {
+		for _, ids := range reviewsOf {
+			if review.Copy {
+				delete(ids, review.ReviewID)
+			}
+		}
 	}
-	require.Contains(t, data.Corpus.Costliest, "battery")
+	for _, finding := range data.Corpus.Findings {
+		require.Len(t, reviewsOf[finding.Key], finding.Reviews, finding.Key)
+	}
+	require.Contains(t, data.Corpus.Leads.Costliest, report.NewKey(report.AspectType, report.Problem, "battery"))
 	require.Len(t, data.Facets, 1)
-	require.Equal(t, demo.FaultyItem, data.Changes[0].ItemID)
-	require.Contains(t, data.Changes[0].Quotes[0].String(), "batter")
+	require.Equal(t, demo.FaultyItem, data.Corpus.Changes[0].ItemID)
+	require.Contains(t, data.Corpus.Changes[0].Quotes[0].String(), "batter")
 }
 
 func TestACategoryNamedAfterAnAddressIsMasked(t *testing.T) {

@@ -2,9 +2,6 @@ package report
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"slices"
 
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/report"
@@ -15,9 +12,10 @@ import (
 )
 
 var (
-	// overviewStage counts the months, kept values and items of some shards.
+	// overviewStage counts the months and kept values of some shards, and partitions their reviews by item.
 	overviewStage = workers.Stage[overviewArgs, groupOverview]{
-		Name: "report.count-reviews", Role: workers.CPU, Version: 1 + report.Version, Reads: []workers.AnyColumn{shard.Facts}, Run: countReviews,
+		Name: "report.count-reviews", Role: workers.CPU, Version: 1 + report.Version,
+		Reads: []workers.AnyColumn{shard.Facts, shard.Themes, shard.Pairs}, Run: countReviews,
 	}
 	// compareStage picks the most reviewed, the best and the worst of one partition of the items.
 	compareStage = workers.Stage[compareArgs, schemas.Value[report.Comparison]]{
@@ -26,7 +24,7 @@ var (
 	// quotesStage picks the best quotes in some shards, and counts what the report charts.
 	quotesStage = workers.Stage[quotesArgs, schemas.Value[report.Details]]{
 		Name: "report.pick-quotes", Role: workers.CPU, Version: 1 + report.Version,
-		Reads: []workers.AnyColumn{shard.Facts, shard.Labels, shard.Pairs, shard.Quotes}, Run: pickQuotes,
+		Reads: []workers.AnyColumn{shard.Facts, shard.Themes, shard.Labels, shard.Pairs, shard.Quotes}, Run: pickQuotes,
 	}
 
 	overviewCounts   = plan.NewCounts("report overview", (*report.Overview).Merge)
@@ -41,23 +39,21 @@ type overviewArgs struct {
 
 type groupOverview struct {
 	Overview schemas.Value[report.Overview]
-	Items    plan.Partitioned[report.Item]
+	Items    plan.Partitioned[report.ItemReview]
 }
 
 func countReviews(ctx context.Context, job *workers.Job, args overviewArgs) (result groupOverview, err error) {
 	var overview report.Overview
-	items := report.Items{}
+	partitions := make(plan.Partitioner[report.ItemReview], args.Partitions)
 	err = shard.Each(ctx, job, args.Shards, func(row *shard.Row) {
 		review := reportReview(row)
 		overview.Add(review)
-		items.Add(review)
+		if row.ItemID != "" {
+			partitions.Add(row.ItemID, review.OfItem())
+		}
 	})
 	if err != nil {
 		return result, err
-	}
-	partitions := make(plan.Partitioner[report.Item], args.Partitions)
-	for _, id := range slices.Sorted(maps.Keys(items)) {
-		partitions.Add(id, *items[id])
 	}
 	if result.Items, err = partitions.Save(ctx, job); err != nil {
 		return result, err
@@ -66,23 +62,38 @@ func countReviews(ctx context.Context, job *workers.Job, args overviewArgs) (res
 	return result, err
 }
 
-// reportReview returns as much of a row as its columns give.
+// reportReview returns a row without its words.
 func reportReview(row *shard.Row) report.Review {
 	review := report.Review{
 		ID: row.ReviewID, UserID: row.UserID, ItemID: row.ItemID, ItemName: row.ItemName,
-		Rating: row.Rating, Time: row.Time, Kept: row.Kept, Copy: row.Copy,
+		Rating: row.Rating, Time: row.Time, Kept: row.Kept, Mined: row.English, Copy: row.Copy,
 	}
 	for _, p := range row.Pairs {
 		review.Pairs = append(review.Pairs, report.Pair{
-			Mention: p.Mention, Term: p.Term, Quotability: p.Quotability,
+			Mention: p.Mention, Term: p.Term, Category: p.Category, Quotability: p.Quotability,
 			PersonalAspect: p.PersonalAspect, PersonalOpinion: p.PersonalOpinion,
-			Place: [2]int32{p.Field, p.Sentence}, Sentence: row.Quotes[p.Field][p.Sentence], AspectSpan: p.AspectSpan, OpinionSpan: p.OpinionSpan,
+			Place: [2]int32{p.Field, p.Sentence}, AspectSpan: p.AspectSpan, OpinionSpan: p.OpinionSpan,
 		})
+	}
+	for _, m := range row.Themes {
+		review.Themes = append(review.Themes, report.Statement{Key: report.NewKey(report.ThemeType, string(m.Statement.Kind), m.Theme), Quotability: m.Quotability})
+	}
+	return review
+}
+
+// quotedReview adds the words that may be quoted.
+func quotedReview(row *shard.Row) report.Review {
+	review := reportReview(row)
+	for i, p := range row.Pairs {
+		review.Pairs[i].Sentence = row.Quotes[p.Field][p.Sentence]
+	}
+	for i, m := range row.Themes {
+		review.Themes[i].Sentence, review.Themes[i].Span = row.QuoteAround(m.Statement)
 	}
 	for field, labels := range row.SentenceLabels {
 		for s, label := range labels {
-			if quote := row.Quotes[field][s]; label.Category != "" && quote != "" {
-				review.Sentences = append(review.Sentences, report.Sentence{Text: quote, Category: label.Category, Term: label.Term.Name, Score: label.Score})
+			if label.Category != "" {
+				review.Sentences = append(review.Sentences, report.Sentence{Text: row.Quotes[field][s], Category: label.Category, Term: label.Term.Name, Score: label.Score})
 			}
 		}
 	}
@@ -91,20 +102,7 @@ func reportReview(row *shard.Row) report.Review {
 
 type compareArgs struct {
 	Outline outlineArgs
-	Items   plan.Partition[report.Item]
-	Parts   []schemas.Part // the partition's, of itemTables
-}
-
-var itemTables = []schemas.AnyTable{schemas.ItemAspects, schemas.ItemCategories}
-
-// itemRow is a row of item_aspects or of item_categories, less its costly columns.
-type itemRow struct {
-	ItemID   string `json:"item_id"`
-	Aspect   string `json:"aspect"`
-	Category string `json:"category"`
-	Mentions int    `json:"mentions"`
-	Positive int    `json:"positive"`
-	Negative int    `json:"negative"`
+	Items   plan.Partition[report.ItemReview]
 }
 
 func compareItems(ctx context.Context, job *workers.Job, args compareArgs) (schemas.Value[report.Comparison], error) {
@@ -113,19 +111,7 @@ func compareItems(ctx context.Context, job *workers.Job, args compareArgs) (sche
 		return "", err
 	}
 	items := report.Items{}
-	if err := args.Items.Each(ctx, job.Store, items.Merge); err != nil {
-		return "", err
-	}
-	err = errors.Join(
-		store.EachRow(ctx, job.Store, schemas.Table[itemRow](schemas.ItemAspects), args.Parts, func(r itemRow) {
-			item := items[r.ItemID]
-			item.Aspects = append(item.Aspects, report.ItemAspect{Name: r.Aspect, Mentions: r.Mentions, Positive: r.Positive, Negative: r.Negative})
-		}),
-		store.EachRow(ctx, job.Store, schemas.Table[itemRow](schemas.ItemCategories), args.Parts, func(r itemRow) {
-			item := items[r.ItemID]
-			item.Categories = append(item.Categories, report.ItemCategory{Name: r.Category, Positive: r.Positive, Negative: r.Negative})
-		}))
-	if err != nil {
+	if err := args.Items.Each(ctx, job.Store, func(r report.ItemReview) { outline.Count(items, r) }); err != nil {
 		return "", err
 	}
 	return store.SaveValue(ctx, job.Store, outline.Compare(items))
@@ -142,7 +128,7 @@ func pickQuotes(ctx context.Context, job *workers.Job, args quotesArgs) (schemas
 		return "", err
 	}
 	details := outline.NewDetails()
-	if err := shard.Each(ctx, job, args.Shards, func(row *shard.Row) { outline.Add(details, reportReview(row)) }); err != nil {
+	if err := shard.Each(ctx, job, args.Shards, func(row *shard.Row) { outline.Add(details, quotedReview(row)) }); err != nil {
 		return "", err
 	}
 	return store.SaveValue(ctx, job.Store, *details)

@@ -37,12 +37,18 @@ func (r *Row) Doc(field int) text.Doc {
 
 // Quote returns a statement's words, or "" if they may not be quoted. It needs the columns Facts and Quotes.
 func (r *Row) Quote(s Statement) string {
+	sentence, within := r.QuoteAround(s)
+	return within.In(sentence)
+}
+
+// QuoteAround returns a statement's sentence and its place there, or nothing if it may not be quoted.
+func (r *Row) QuoteAround(s Statement) (sentence string, within text.Span) {
 	spans := r.Spans[s.Field]
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End >= s.End })
-	if quote := r.Quotes[s.Field][i]; quote != "" {
-		return s.Within(spans[i]).In(quote)
+	if sentence = r.Quotes[s.Field][i]; sentence != "" {
+		within = s.Within(spans[i])
 	}
-	return ""
+	return sentence, within
 }
 
 // Load returns a shard's live rows, and how many rows it has in all.

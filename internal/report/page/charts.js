@@ -29,19 +29,21 @@ function lineChart({ description, labels, series, x, y, tooltip }) {
     scales: { x: axis({ grid: { display: false }, ...x }), y: axis(y) },
     plugins: { legend, tooltip: { callbacks: { label: tooltip } } },
   };
-  queueMicrotask(() => new Chart(canvas, { type: "line", data: { labels, datasets }, options })); // once it is on the page
+  canvas.draw = () => new Chart(canvas, { type: "line", data: { labels, datasets }, options });
   return h("div.chart", canvas);
 }
 
 const charts = () => Object.values(Chart.instances);
 
-function dropRemovedCharts() {
+/** Draws the charts that have joined the page, and drops those that have left it. */
+function syncCharts() {
   for (const chart of charts()) if (!chart.canvas.isConnected) chart.destroy();
+  for (const canvas of document.querySelectorAll("canvas")) if (!Chart.getChart(canvas)) canvas.draw();
 }
 
 /** Turns counts of some reviews by month into shares of all. It returns nothing where too few have dates. */
 function timeline(monthly = []) {
-  const { months = [] } = data;
+  const { months = [] } = source.about;
   const all = months.map((_, i) => monthly[i] ?? 0);
   const sum = (counts) => counts.reduce((a, b) => a + b, 0);
   // A share of a handful of reviews is noise: join months, and leave out points that still have too few.
@@ -64,30 +66,22 @@ function timeline(monthly = []) {
 
 const shareAxis = (title) => ({ title, beginAtZero: true, ticks: { maxTicksLimit: 5, format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } });
 
-/** The share of reviews that praise an aspect and that complain of it, over time. */
-function trendChart(scope, aspect) {
+/** Some findings' shares of a scope's reviews, over time. */
+function trendChart(scope, findings) {
   const time = timeline(scope.monthly);
-  return time && card("Trend",
-    lineChart({
-      ...time,
-      description: `Share of reviews that praise or complain of ${aspectName(aspect.name)}, over time`,
-      series: [
-        { label: "Praise", tone: "praise", data: time.shares(aspect.praise.monthly) },
-        { label: "Complaints", tone: "complaint", data: time.shares(aspect.complaint.monthly) },
-      ],
-      y: shareAxis("Share of reviews"),
-    }),
+  const series = findings.filter((f) => f.monthly).map((f) => ({ label: f.type === "theme" ? f.name : sides[f.kind], tone: toneOf(f), data: time?.shares(f.monthly) }));
+  return time && series.length && card("Trend",
+    lineChart({ ...time, description: `Share of reviews on ${findings[0].name}, over time`, series, y: shareAxis("Share of reviews") }),
     time.step > 1 && note(`Each point covers the ${time.step} months up to its date.`));
 }
 
 /** How the share that a change speaks of has run. */
-function changeChart({ praise, aspect, reviews, voices }) {
-  const time = timeline(reviews);
-  const [label, tone] = praise ? ["Praise", "praise"] : ["Complaints", "complaint"];
+function changeChart(change) {
+  const time = timeline(change.monthly_of);
   return time && h("div.low", lineChart({
     ...time,
-    description: `${label} of ${aspectName(aspect)} as a share of the item’s reviews, over time`,
-    series: [{ label, tone, data: time.shares(voices) }],
+    description: `Share of reviews on ${change.name}, over time`,
+    series: [{ label: change.name, tone: toneOf(change), data: time.shares(change.monthly) }],
     y: shareAxis(),
   }));
 }

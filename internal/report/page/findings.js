@@ -1,113 +1,128 @@
-// The sections that a facet narrows: the first screen, the aspects and the items.
+// The sections that the filters narrow: the first screen, and the lists of themes, items, aspects and categories.
 
 const headline = (tone, title, ...content) => h(`div.card.headline.${tone}`, h("h2", title), content);
 
-/** A list of aspects with bars, from entries of {name, size, figure, quote}. */
-function ranking(tone, entries, largest = Math.max(...entries.map((entry) => entry.size))) {
-  return h("ol.ranking", entries.map(({ name, size, figure, quote }) => h("li",
-    h("div.entry", h("span", aspectLink(name)), bar([tone, size / largest]), h("span.number.small", figure)),
-    shortQuote(quote))));
+/** A list of findings. cells(finding) gives what stands beside its name. */
+function ranking(findings, cells, quoted = findings.length) {
+  return h("ol.ranking", findings.map((f, i) => h("li", h("div.entry", h("span", topicLink(f)), cells(f)), i < quoted && shortQuote(f.quotes?.[0]))));
 }
 
-function sideCard(scope, tone, title, names = []) {
-  const entries = names.map((name) => {
-    const side = aspectIn(scope, name)[tone];
-    return { name, size: side.reviews, figure: `in ${plural(side.reviews, "review")}`, quote: side.quotes?.[0] };
-  });
-  return headline(tone, title, entries.length ? ranking(tone, entries) : note("No aspect is mentioned often enough."));
+const countCell = (finding) => h("span.count.number", plural(finding.reviews, "review"));
+
+function fixCard(scope) {
+  const problems = leadsOf(scope, "fix");
+  const priced = problems.some(costOf);
+  const cells = (f) => [countCell(f), priced && h("span.cost", costWords(f)), f.trend && h("span.trend", trendBadge(f))];
+  return headline("complaint.lead", "What to fix first", problems.length
+    ? [ranking(problems, cells), note(priced ? "Ranked by reviews times the stars that the problem costs each, other things equal." : "Ranked by reviews.")]
+    : note("No problem is shared by enough reviews."));
 }
 
-function costCard(scope) {
-  const entries = (scope.costliest ?? []).map((name) => {
-    const { impact, complaint } = aspectIn(scope, name);
-    return { name, size: impact.stars * complaint.reviews, figure: `${impact.stars.toFixed(2)} ★ × ${plural(complaint.reviews, "review")}` };
-  });
-  const empty = data.corpus.rating ? "No complaint clearly lowers the rating." : "These reviews have no ratings.";
-  return headline("gold", "What costs the most stars", entries.length
-    ? [ranking("gold", entries), note("Stars that one complaint costs, other things equal, times the reviews that make it.")]
-    : note(empty));
+function themeCard(scope, tone, title, list) {
+  const findings = leadsOf(scope, list).slice(0, 4);
+  return findings.length && headline(tone, title, ranking(findings, (f) => [f.trend !== "steady" && trendBadge(f), countCell(f)]));
 }
 
-/** A list of changes, of which the first few are charted. */
-function changeList(changes, charted = changes.length) {
-  return h("ol.ranking", changes.map((change, i) => {
-    const rose = change.after > change.before;
-    return h(`li.${rose === change.praise ? "praise" : "complaint"}`,
-      h("p", h("span.tone", { "aria-hidden": true }, rose ? "▲ " : "▼ "),
-        change.praise ? "Praise of " : "Complaints about ", aspectLink(change.aspect),
-        change.itemId && [" on ", itemLink({ id: change.itemId, name: change.itemName })],
-        rose ? " rose from " : " fell from ", percent(change.before), " to ", h("strong.tone", percent(change.after)),
-        " of reviews ", change.period, "."),
-      h(`div.${change.praise ? "praise" : "complaint"}`, shortQuote(change.quotes?.[0], !rose && "Earlier")),
-      i < charted && changeChart(change));
-  }));
+function aspectCards(scope) {
+  const side = (tone, title, findings) => headline(tone, title, findings.length ? ranking(findings, countCell) : note("No aspect is mentioned often enough."));
+  const costliest = leadsOf(scope, "costliest");
+  return h("div.columns",
+    side("complaint", "What they complain of", leadsOf(scope, "criticised")),
+    side("praise", "What people praise", leadsOf(scope, "praised")),
+    headline("gold", "What costs the most stars", costliest.length
+      ? ranking(costliest, (f) => [h("span", costWords(f)), countCell(f)], 0)
+      : note(scope.rating ? "No complaint clearly lowers the rating." : "These reviews have no ratings.")));
 }
 
-function changeCard(changes) {
-  const shown = 3;
-  const empty = data.months ? "Nothing has shifted by more than chance would explain." : "These reviews have no dates.";
-  return headline("accent", "What has changed",
-    changes.length ? changeList(changes.slice(0, shown), changes.length < shown ? 1 : 0) : note(empty),
-    changes.length > shown && h("details", h("summary", `${changes.length - shown} more`), changeList(changes.slice(shown), 0)));
-}
+const hasThemes = (scope) => findingsOf(scope, "theme").length > 0;
 
 function overviewSection(scope) {
-  if (data.noPairs) return undefined;
-  const inScope = (change) => scope === data.corpus || itemsIn(scope).some((item) => item.id === change.itemId);
-  const changes = data.changes?.filter(inScope) ?? [];
-  const sides = [sideCard(scope, "praise", "What people praise", scope.praised), sideCard(scope, "complaint", "What they complain of", scope.criticised)];
-  return [h("div.halves", changes.length ? [changeCard(changes), costCard(scope), sides] : [sides, costCard(scope), changeCard(changes)])];
+  if (!scope.reviews && filters().size) return note("No review passes these filters.");
+  const lists = hasThemes(scope)
+    ? h("div.first", fixCard(scope), h("div.stack", themeCard(scope, "accent", "What people ask for", "requests"), themeCard(scope, "praise", "What they love", "loved")))
+    : aspectCards(scope);
+  return scope.changes ? [changeCard(scope.changes), lists] : [lists, changeCard()];
 }
 
-function aspectsSection(scope) {
-  const cost = (aspect) => {
-    const { impact } = aspectIn(data.corpus, aspect.name);
-    return impact?.low > 0 ? impact.stars : 0;
-  };
-  const opinions = (side) => side.opinions?.slice(0, 2).map((opinion) => opinion.name).join(", ");
-  return scope.aspects && [
-    h("h2", "Aspects"),
-    h("p.muted", "The things that reviewers most often have an opinion on. Open one for its quotes, trend and items."),
+const leftOut = (count, noun) => count > 0 && ` ${plural(count, `rarer ${noun}`)} ${count === 1 ? "is" : "are"} left out. ${source.rest}`;
+
+function themesSection(scope) {
+  return hasThemes(scope) && [
+    h("h2", "Themes"),
+    h("p.muted", "Each is one reason that reviewers give, however they word it.", leftOut(source.about.omitted?.themes, "theme")),
     browser({
-      label: "Search aspects",
-      rows: scope.aspects,
-      words: (aspect) => [aspectName(aspect.name), ...(aspectIn(data.corpus, aspect.name).variants ?? [])].join(" "),
+      id: "themes",
+      label: "Search themes",
+      load: (wanted, columns) => pick(findingsOf(scope, "theme"), (f) => `${f.name} ${f.kind} ${f.trend ?? ""}`, columns, wanted),
       columns: [
-        { title: "Aspect", cell: (aspect) => aspectLink(aspect.name) },
-        { title: "Mentions", classes: ".number", key: (aspect) => aspect.mentions, cell: (aspect) => number(aspect.mentions) },
-        { title: "", cell: (aspect) => balance(aspect.praise.mentions, aspect.complaint.mentions) },
-        { title: "Positive", classes: ".number", key: approvalOf, cell: (aspect) => percent(approvalOf(aspect)) },
-        { title: "Praised as", classes: ".wide.praise.tone", cell: (aspect) => opinions(aspect.praise) },
-        { title: "Criticised as", classes: ".wide.complaint.tone", cell: (aspect) => opinions(aspect.complaint) },
-        data.corpus.rating && { title: "A complaint costs", classes: ".number.wide", key: cost, cell: (aspect) => (cost(aspect) ? `${cost(aspect).toFixed(2)} ★` : "–") },
-      ].filter(Boolean),
+        { title: "Theme", cell: (f) => topicLink(f) },
+        { title: "Kind", cell: (f) => h(`span.tone.${toneOf(f)}`, themeKinds[f.kind]) },
+        figures("Reviews", (f) => f.reviews, { sort: "reviews" }),
+        figures("Share", (f) => f.reviews / scope.mined, { format: percent, classes: ".wide" }),
+        scope.rating && figures("Stars", (f) => f.rating, { format: (n) => n.toFixed(1), classes: ".wide", sort: "rating" }),
+        scope.rating && figures("Costs", (f) => costOf(f) || undefined, { format: (n) => `${n.toFixed(2)} ★`, classes: ".wide", sort: "cost" }),
+        source.about.months && { title: "Trend", classes: ".wide", cell: trendBadge },
+      ],
     }),
   ];
 }
 
-function itemsIn(scope) {
-  const facet = data.facets?.findIndex(({ values }) => values.includes(scope)) ?? -1;
-  return data.items?.filter((item) => facet < 0 || item.facets?.[facet] === scope.name) ?? [];
+function itemsSection(scope) {
+  const names = (kind) => (item) => (hasThemes(scope) ? findingsOf(item, "theme", kind).slice(0, 1) : findingsOf(item, "aspect", kind).filter((f) => f.standout))
+    .map((f, i) => [i > 0 && ", ", topicLink(f, f.name, item.item_id)]);
+  return scope.item_count && [
+    h("h2", "Items"),
+    h("p.muted", "Each item’s own themes, strengths and weaknesses, beside the rest. ",
+      scope.items?.length < scope.item_count && `Only the ${number(scope.items.length)} most reviewed of ${number(scope.item_count)} items are included. ${source.rest}`),
+    browser({
+      id: "items",
+      label: "Search items by name or id",
+      load: source.items,
+      columns: [
+        { title: "Item", cell: (item) => link({ item: item.item_id }, item.name) },
+        figures("Reviews", (item) => item.reviews, { sort: "reviews" }),
+        scope.rating && figures("Stars", (item) => item.rating, { format: (n) => n.toFixed(1), sort: "rating" }),
+        { title: hasThemes(scope) ? "Main problem" : "Weaknesses", classes: ".wide.complaint.tone", cell: names("problem") },
+        { title: hasThemes(scope) ? "Most loved" : "Strengths", classes: ".wide.praise.tone", cell: names("praise") },
+      ],
+    }),
+  ];
 }
 
-function itemsSection(scope) {
-  const names = (list) => list?.slice(0, 3).join(", ");
-  return !data.noPairs && itemsIn(scope).length && [
-    h("h2", "Items"),
-    h("p.muted", "Each item’s strengths and weaknesses beside the rest. ",
-      data.items.length < data.input.items &&
-      `Only the ${number(data.items.length)} most reviewed of ${number(data.input.items)} items are included; the item_aspects table has them all.`),
+const sideFigures = (kind) => figures(sides[kind], (row) => row[kind]?.reviews ?? 0, { sort: kind, to: (row, text) => row[kind] && topicLink(row[kind], text) });
+const sideBar = (row) => balance(row.praise?.reviews ?? 0, row.problem?.reviews ?? 0);
+
+function aspectsSection(scope) {
+  const rows = bothSides(scope, "aspect");
+  return rows.length && [
+    h("h2", "Aspects"),
+    h("p.muted", "The things that reviewers have an opinion on. Counts are of reviews.", leftOut(source.about.omitted?.aspects, "aspect")),
+    hasThemes(scope) && aspectCards(scope),
     browser({
-      label: "Search items by name or id",
-      rows: itemsIn(scope),
-      words: (item) => `${item.name} ${item.id}`,
+      id: "aspects",
+      label: "Search aspects",
+      load: (wanted, columns) => pick(rows, (row) => [row.name, ...(row.variants ?? [])].join(" "), columns, wanted),
       columns: [
-        { title: "Item", cell: itemLink },
-        { title: "Reviews", classes: ".number", key: (item) => item.reviews, cell: (item) => number(item.reviews) },
-        data.corpus.rating && { title: "Stars", classes: ".number", key: (item) => item.rating ?? 0, cell: (item) => item.rating?.toFixed(1) ?? "–" },
-        { title: "Strengths", classes: ".wide.praise.tone", cell: (item) => names(item.praised) },
-        { title: "Weaknesses", classes: ".wide.complaint.tone", cell: (item) => names(item.criticised) },
-      ].filter(Boolean),
+        { title: "Aspect", cell: (row) => topicLink(row.problem ?? row) },
+        sideFigures("problem"),
+        sideFigures("praise"),
+        { title: "", classes: ".wide", cell: sideBar },
+        { title: "Criticised as", classes: ".wide.complaint.tone", cell: (row) => row.problem?.words?.join(", ") },
+        { title: "Praised as", classes: ".wide.praise.tone", cell: (row) => row.praise?.words?.join(", ") },
+        scope.rating && figures("A complaint costs", (row) => costOf(row.problem ?? {}) || undefined, { format: (n) => `${n.toFixed(2)} ★`, classes: ".wide", sort: "cost" }),
+      ],
     }),
+  ];
+}
+
+function categoriesSection(scope) {
+  const rows = bothSides(scope, "category");
+  const { categories } = source.about;
+  return (rows.length || categories) && [
+    h("h2", "Categories"),
+    h("p.muted", "Broad topics. Counts are of reviews."),
+    tableCard("Reviews on each", [{ title: "Category", cell: (row) => topicLink(row) }, sideFigures("mention"), sideFigures("problem"), sideFigures("praise"), { title: "", classes: ".wide", cell: sideBar }], rows),
+    categories && h("details", h("summary", "Their terms and sentences, in all reviews. The stronger a word’s shade, the more it counted"),
+      h("div.columns", categories.map(({ name, sentences, terms, examples }) => card(name, note(plural(sentences, "sentence")), chips(terms), quoteList(examples))))),
   ];
 }

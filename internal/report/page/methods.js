@@ -1,24 +1,12 @@
-// The sections that always cover the whole corpus: categories, ratings, and how the run went.
+// The sections that only the report has, and that always cover the whole corpus: ratings, and how the run went.
 
-const wholeCorpus = (scope) => scope !== data.corpus && " This section covers all reviews.";
+const wholeCorpus = () => filters().size && " This section covers all reviews.";
 
-function categoriesSection(scope) {
-  return data.categories && [
-    h("h2", "Categories"),
-    h("p.muted", "Sentences sorted by topic. The stronger a word’s shade, the more it counted.", wholeCorpus(scope)),
-    h("div.columns", data.categories.map(({ name, sentences, positive, negative, terms, examples }) => card(name,
-      note(sentence(plural(sentences, "sentence"), positive + negative && `${percent(approval(positive, negative))} of opinions positive`)),
-      balance(positive, negative),
-      chips(terms),
-      quoteList(examples)))),
-  ];
-}
-
-function ratingsSection(scope) {
+function ratingsSection() {
   const { ratings } = data;
   return ratings && [
     h("h2", "Predicted ratings"),
-    h("p.muted", "How well the stars that someone will give an item can be told from earlier reviews.", wholeCorpus(scope)),
+    h("p.muted", "How well the stars that someone will give an item can be told from earlier reviews.", wholeCorpus()),
     h("div.halves", errorCard(ratings), ratings.curve?.length > 1 && curveCard(ratings.curve)),
     ratings.example && explanationCard(ratings.example),
   ];
@@ -59,7 +47,7 @@ function explanationCard({ itemName, rating, base, userBias, itemBias, implicit,
     ["How this reviewer usually rates", stars(userBias)],
     ["How this item is usually rated, apart from its aspects", stars(itemBias)],
     ...aspects.map((part) => [
-      [h("strong", aspectName(part.aspect)), said("The reviewer, of other items", part.userQuotes), said("Others, of this item", part.itemQuotes)],
+      [h("strong", part.aspect === "ItemTok" ? "the item overall" : part.aspect), said("The reviewer, of other items", part.userQuotes), said("Others, of this item", part.itemQuotes)],
       stars(part.stars),
     ]),
     ["Everything else", stars(implicit)],
@@ -69,10 +57,10 @@ function explanationCard({ itemName, rating, base, userBias, itemBias, implicit,
     table([{ title: "Reason", cell: ([reason]) => reason }, { title: "Stars", classes: ".number", cell: ([, figure]) => figure }], rows));
 }
 
-function extractionSection(scope) {
+function extractionSection() {
   return (data.zipf || data.sources) && [
     h("h2", "Extraction"),
-    h("p.muted", "For the curious: how the opinions are spread, and how their words were found.", wholeCorpus(scope)),
+    h("p.muted", "For the curious: how the opinions are spread, and how their words were found.", wholeCorpus()),
     h("div.halves", data.zipf && zipfCard(data.zipf), data.sources && vennCard(data.sources)),
   ];
 }

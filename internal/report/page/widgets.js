@@ -1,7 +1,5 @@
 // The pieces that every section is built from. Data only ever becomes text nodes, never markup.
 
-const data = JSON.parse(document.getElementById("data").textContent, (_, value) => value ?? undefined);
-
 /** Makes an element: h("p.muted", {id: "x"}, "text", child). Children that are not there are skipped. */
 function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -11,7 +9,7 @@ function h(selector, ...children) {
   if (children[0]?.constructor === Object) {
     for (const [name, value] of Object.entries(children.shift())) {
       if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-      else node.setAttribute(name, value);
+      else if (value !== undefined && value !== false) node.setAttribute(name, value);
     }
   }
   node.append(...children.flat(Infinity).filter(Boolean));
@@ -23,32 +21,47 @@ const plural = (n, noun, many = `${noun}s`) => `${number(n)} ${n === 1 ? noun : 
 const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0)}%`;
 const signed = (n) => `${n <= -0.005 ? "−" : "+"}${Math.abs(n).toFixed(2)}`;
 const sentence = (...facts) => facts.filter(Boolean).join(" · ");
-const monthName = (month) =>
-  new Date(`${month}-01T00:00Z`).toLocaleDateString("en", { month: "short", year: "numeric", timeZone: "UTC" });
+const inUTC = (date, style) => new Date(`${date}T00:00Z`).toLocaleDateString("en-GB", { ...style, timeZone: "UTC" });
+const monthName = (month) => inUTC(`${month}-01`, { month: "short", year: "numeric" });
+const dayName = (date) => inUTC(date, { day: "numeric", month: "short", year: "numeric" });
+const starsOf = (rating) => rating && `${+rating.toFixed(1)} ★`;
+const parseJSON = (text) => JSON.parse(text, (_, value) => value ?? undefined);
 
-const aspectName = (name) => (name === "ItemTok" ? "the item overall" : name);
-const aspectIn = (scope, name) => scope.aspects?.find((aspect) => aspect.name === name);
-const itemById = (id) => data.items?.find((item) => item.id === id);
+/** A finding is a topic's figures in some reviews. A topic is a theme, or one side of an aspect or a category. */
+const toneOf = ({ kind }) => ({ problem: "complaint", praise: "praise" })[kind] ?? "accent";
+const costOf = ({ impact, kind }) => (kind !== "praise" && impact?.low > 0 ? impact.stars : 0);
+const costWords = (finding) => costOf(finding) && `costs ${Math.max(0.1, costOf(finding)).toFixed(1)} stars`;
+const findingsOf = (scope, type, kind) => scope.findings.filter((f) => f.type === type && (!kind || f.kind === kind));
+const leadsOf = (scope, list) => (scope.leads?.[list] ?? []).map((key) => scope.findings.find((f) => f.topic === key));
+const themeKinds = { problem: "Problem", request: "Request", praise: "Praise" };
+const sides = { problem: "Complaints", praise: "Praise", mention: "All mentions" };
 
-/** The share of praise among the mentions that take a side. */
-const approval = (positive, negative) => positive / Math.max(1, positive + negative);
-const approvalOf = (aspect) => approval(aspect.praise.mentions, aspect.complaint.mentions);
-
-/** Where the reader is, kept in the address so that Back works and a view can be linked to. */
-const place = () => new URLSearchParams(location.hash.slice(1));
-
-function address(changes) {
-  const next = new URLSearchParams({ ...(place().has("in") && { in: place().get("in") }), ...changes });
-  if (!next.get("in")) next.delete("in");
-  return `#${next.size ? next : "-"}`; // a bare "#" would scroll to the top
+function trendBadge({ trend, kind }) {
+  const worse = trend?.startsWith("falling") === (kind === "praise");
+  return trend && h(trend === "steady" ? "span.muted" : `span.badge.${worse ? "complaint" : "praise"}`, trend);
 }
 
-function aspectLink(name) {
-  return aspectIn(data.corpus, name) ? h("a", { href: address({ aspect: name }) }, aspectName(name)) : aspectName(name);
+/** Joins the findings on each aspect or category into one row. */
+function bothSides(scope, type) {
+  const rows = new Map();
+  for (const f of findingsOf(scope, type)) rows.set(f.id, { ...(rows.get(f.id) ?? f), [f.kind]: f });
+  return [...rows.values()];
 }
 
-function itemLink({ id, name }) {
-  return itemById(id) ? h("a", { href: address({ item: id }) }, name) : name;
+let waits = 0;
+
+/** Marks the page as busy until some work is done. A failure is shown in a node. */
+async function waitFor(work, node) {
+  waits++;
+  document.body.ariaBusy = true;
+  try {
+    await work();
+  } catch (error) {
+    if (error.name !== "SourceError") throw error;
+    node.replaceChildren(h("p.card.complaint.tone", { role: "alert" }, error.message));
+  } finally {
+    document.body.ariaBusy = --waits > 0;
+  }
 }
 
 const card = (title, ...content) => h("div.card", h("h3", title), content);
@@ -65,66 +78,37 @@ function balance(positive, negative) {
   return bar(["praise", positive / total], ["complaint", negative / total]);
 }
 
-function quoteWords(quote) {
-  return quote.parts?.map(({ t: text, r: role, a: attention }) => {
+function marked(parts) {
+  return parts?.map(({ text, role, attention }) => {
     if (attention) return h("mark.attention", { style: `--attention: ${attention}` }, text);
     return role ? h(`mark.${role}`, text) : text;
   });
 }
 
-const shortQuote = (quote, lead) => quote && h("blockquote.muted", lead && `${lead}: `, "“", quoteWords(quote), "”");
+const plain = (parts = []) => parts.map((part) => part.text).join("");
+const shortQuote = (quote, lead) => quote && h("blockquote.muted", lead && `${lead}: `, "“", marked(quote.parts), "”");
 
-function quoteList(quotes = []) {
-  const source = (q) => sentence(q.rating && `${+q.rating.toFixed(1)} ★`, q.item, q.month && monthName(q.month));
-  return h("ul.quotes", quotes.map((q) => h("li", h("blockquote", quoteWords(q)), h("cite", source(q)))));
+/** A list of quotes, or of whole reviews. */
+function quoteList(quotes = [], action) {
+  const from = (q) => sentence(starsOf(q.rating), q.item_name, q.date ? dayName(q.date) : q.month && monthName(q.month));
+  return h("ul.quotes", quotes.map((q) => h("li",
+    h("blockquote", q.title_parts && h("p.title", marked(q.title_parts)), marked(q.parts)),
+    h("div.spread", h("cite", from(q)), action?.(q)))));
 }
 
 function chips(counts = []) {
   return h("ul.chips", counts.map(({ name, count }) => h("li", name, " ", h("span.muted", number(count)))));
 }
 
-/** A table. A column has a title, a cell(row), maybe classes, and maybe a header of its own. */
-function table(columns, rows) {
-  return h("table",
-    h("thead", h("tr", columns.map((c) => c.header ?? h(`th${c.classes ?? ""}`, { scope: "col" }, c.title)))),
-    h("tbody", tableRows(columns, rows)));
+function download(name, type, content) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function tableRows(columns, rows) {
-  return rows.map((row) => h("tr", columns.map((c) => h(`td${c.classes ?? ""}`, c.cell(row)))));
-}
-
-/** A table that can be searched by words(row), and sorted by the columns that have a key(row). */
-function browser({ label, columns, rows, words }) {
-  const page = 12;
-  let shown = page;
-  let sorted = rows;
-  const search = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => show(page) });
-  const status = h("span.muted.small", { role: "status" });
-  const more = h("button", { onclick: () => show(shown + 4 * page) }, "Show more");
-  const headed = columns.map((c) => ({
-    ...c,
-    header: c.key && h(`th${c.classes ?? ""}`, { scope: "col" }, h("button", { onclick: (e) => sortBy(c, e.target.parentNode) }, c.title)),
-  }));
-  const view = table(headed, []);
-
-  function sortBy(column, header) {
-    const sign = header.ariaSort === "descending" ? 1 : -1;
-    for (const other of view.querySelectorAll("th")) other.ariaSort = null;
-    header.ariaSort = sign > 0 ? "ascending" : "descending";
-    sorted = rows.toSorted((a, b) => sign * (column.key(a) - column.key(b)));
-    show(shown);
-  }
-
-  function show(count) {
-    const terms = search.value.toLowerCase().split(/\s+/);
-    const found = sorted.filter((row) => terms.every((term) => words(row).toLowerCase().includes(term)));
-    shown = count;
-    view.tBodies[0].replaceChildren(...tableRows(columns, found.slice(0, shown)));
-    more.hidden = found.length <= shown;
-    status.textContent = found.length ? `${Math.min(shown, found.length)} of ${number(found.length)}` : "Nothing matches";
-  }
-
-  show(page);
-  return h("div.card", search, view, h("div.spread", status, more));
+/** A button that saves rows(), the first of which is the header. Text that a spreadsheet would run gets an apostrophe. */
+function csvButton(name, rows) {
+  const cell = (value = "") => (typeof value === "number" ? value : `"${value.replace(/^\s*[=+\-@]|^[\t\r]/, "'$&").replaceAll('"', '""')}"`);
+  const save = () => download(`${name}.csv`, "text/csv", `\ufeff${rows().map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`);
+  return h("button.quiet.csv", { onclick: save, "aria-label": `Download ${name} as CSV` }, "CSV");
 }

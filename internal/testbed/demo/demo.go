@@ -2,6 +2,7 @@
 //
 // The truth is planted. Each item is good or bad at each aspect; each user cares about two aspects,
 // writes mostly of those and rates by them. In the last two months the best seller's battery goes bad.
+// Some reviews add a problem, a request or praise that has no opinion word, and in the last week a new problem appears.
 package demo
 
 import (
@@ -24,6 +25,9 @@ const FaultyItem = "HP-0001"
 
 // FaultFrom is when FaultyItem starts to fail.
 var FaultFrom = lastDay.AddDate(0, -2, 0)
+
+// NewProblemFrom is when a firmware update starts to leave headphones dead.
+var NewProblemFrom = lastDay.AddDate(0, 0, -7)
 
 var (
 	lastDay  = time.Date(2026, time.July, 1, 0, 0, 0, 0, time.UTC) // exclusive
@@ -58,7 +62,7 @@ func Write(w io.Writer, n int, seed uint64) error {
 // Reviews yields n reviews, with users and items in proportion. No user reviews an item twice.
 func Reviews(n int, seed uint64) iter.Seq[Review] {
 	return func(yield func(Review) bool) {
-		random := rand.New(rand.NewPCG(seed, 0))
+		random, aside := rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 1))
 		items := make([]item, max(16, n/110))
 		for i := range items {
 			items[i] = newItem(random, i)
@@ -67,7 +71,7 @@ func Reviews(n int, seed uint64) iter.Seq[Review] {
 			u := newUser(random, users)
 			for _, i := range purchases(random, len(items), min(7+random.IntN(8), n-count)) {
 				count++
-				review := u.review(random, &items[i])
+				review := u.review(random, aside, &items[i])
 				review.ID = fmt.Sprintf("R%07d", count)
 				if !yield(review) {
 					return
@@ -136,7 +140,8 @@ type verdict struct {
 	pleased bool
 }
 
-func (u user) review(random *rand.Rand, it *item) Review {
+// review draws remarks from aside, so that editing them changes no other review.
+func (u user) review(random, aside *rand.Rand, it *item) Review {
 	when := firstDay.Add(time.Duration(random.Int64N(int64(lastDay.Sub(firstDay))))).Truncate(time.Minute)
 	failing := it.id == FaultyItem && !when.Before(FaultFrom)
 	topics := slices.Clone(u.cares)
@@ -165,5 +170,12 @@ func (u user) review(random *rand.Rand, it *item) Review {
 	}
 	rating := min(max(int(math.Round(stars)), 1), 5)
 	title, text := compose(random, verdicts, rating)
+	if r := drawRemark(aside, !when.Before(NewProblemFrom)); r != nil {
+		if r.stars != 0 {
+			rating = max(rating+r.stars, 1)
+			title, text = compose(aside, verdicts, rating)
+		}
+		text += " " + capitalise(pick(aside, r.clauses)) + "."
+	}
 	return Review{UserID: u.id, ItemID: it.id, ItemName: it.name, Brand: it.brand, Rating: rating, Time: when, Title: title, Text: text}
 }

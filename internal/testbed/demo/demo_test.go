@@ -58,3 +58,14 @@ func TestTheFaultShowsInTextAndStars(t *testing.T) {
 	assert.Greater(t, battery[1]/reviews[1], 1.5*battery[0]/reviews[0])
 	assert.Less(t, stars[1]/reviews[1], stars[0]/reviews[0]-0.3)
 }
+
+func TestANewProblemAppearsInTheLastWeek(t *testing.T) {
+	reviews := 0
+	for review := range demo.Reviews(demo.Size, 1) {
+		if strings.Contains(review.Text, "firmware") {
+			reviews++
+			assert.False(t, review.Time.Before(demo.NewProblemFrom))
+		}
+	}
+	assert.GreaterOrEqual(t, reviews, 12)
+}
