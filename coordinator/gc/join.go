@@ -64,15 +64,12 @@ func (j *join) write(ctx context.Context) (joined schemas.SealedShard, commits [
 		joined, statements, indexes = grown(joined, shard), append(statements, shard.Statements), append(indexes, shard.Index)
 		reviews, keys = append(reviews, schemas.Blob(shard.Reviews)), append(keys, schemas.Blob(shard.Keys))
 	}
-	blob, err := j.splice(ctx, reviews)
-	if err != nil {
+	if joined.Reviews, err = joinRows[schemas.ShardRow](ctx, j, reviews); err != nil {
 		return joined, nil, err
 	}
-	joined.Reviews = schemas.Rows[schemas.ShardRow](blob)
-	if blob, err = j.splice(ctx, keys); err != nil {
+	if joined.Keys, err = joinRows[schemas.Key](ctx, j, keys); err != nil {
 		return joined, nil, err
 	}
-	joined.Keys = schemas.Rows[schemas.Key](blob)
 	if !slices.Contains(statements, "") {
 		if joined.Statements, err = j.splice(ctx, statements); err != nil {
 			return joined, nil, err
@@ -142,4 +139,21 @@ func (j *join) splice(ctx context.Context, blobs []schemas.Blob) (_ schemas.Blob
 	}
 	j.spliced[name], err = store.PutBlob(ctx, j.store, data)
 	return j.spliced[name], err
+}
+
+// joinRows is splice for blobs that an older version may have written with fewer columns.
+func joinRows[T any](ctx context.Context, j *join, blobs []schemas.Blob) (schemas.Rows[T], error) {
+	var live []T
+	for i, blob := range blobs {
+		rows, err := store.LoadRows(ctx, j.store, schemas.Rows[T](blob))
+		if err != nil {
+			return "", err
+		}
+		for _, row := range j.live[i] {
+			live = append(live, rows[row])
+		}
+	}
+	joined, err := store.SaveRows(ctx, j.store, live)
+	j.spliced[fmt.Sprint(blobs)] = schemas.Blob(joined)
+	return joined, err
 }
