@@ -13,6 +13,7 @@ import (
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
 	"aspectmill/internal/report"
 	"aspectmill/schemas"
 	"aspectmill/steps/analyze"
@@ -57,9 +58,10 @@ type knownAspects struct {
 
 func hashOf(word string) string { return strconv.FormatUint(xxhash.Sum64String(word), 36) }
 
-// newKnownAspects takes the n most mentioned aspects.
+// newKnownAspects takes the n most mentioned aspects, but for personal details: reasons are shown to other people.
 func newKnownAspects(model aspe.Model, n int) knownAspects {
-	known := knownAspects{slices.Sorted(slices.Values(pairs.TopAspects(model, n))), model.Settings.Aspects, map[string]string{}}
+	names := slices.DeleteFunc(pairs.TopAspects(model, n), personal.In)
+	known := knownAspects{slices.Sorted(slices.Values(names)), model.Settings.Aspects, map[string]string{}}
 	for lemma, name := range model.Names {
 		if slices.Contains(known.Names, name) {
 			known.Merged[hashOf(lemma)] = name
