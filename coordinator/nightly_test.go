@@ -2,10 +2,12 @@ package coordinator_test
 
 import (
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,6 +15,8 @@ import (
 	"aspectmill/coordinator"
 	"aspectmill/coordinator/gc"
 	"aspectmill/coordinator/jobtest"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/suaex"
 	"aspectmill/results"
 	"aspectmill/schemas"
@@ -132,4 +136,18 @@ func TestAStoreFromANewerVersionIsRefusedUntouched(t *testing.T) {
 	_, err = gc.Run(t.Context(), j.Out, gc.Options{KeepRuns: 1})
 	require.ErrorContains(t, err, "newer aspectmill")
 	require.Equal(t, before, j.Files())
+}
+
+func TestASecondKindOfDeviceIsRecordedAndNamed(t *testing.T) {
+	var log strings.Builder
+	j := jobtest.New(t)
+	j.Steps, j.Pairs.Extractor, j.Log = []string{"pairs"}, aspe.DefaultSettings().Extractor, slog.New(slog.NewTextHandler(&log, nil))
+	night := func(device onnx.Device, text string) []string {
+		j.Device, j.Ingest.Append = device, true
+		return jobtest.Write(j, []map[string]any{{"text": text}}).Run().Devices
+	}
+	require.Equal(t, []string{"cpu"}, night(onnx.CPU, "The strap is soft."))
+	require.NotContains(t, log.String(), "kinds of device")
+	require.Equal(t, []string{"cpu", "rehearsal"}, night(onnx.Rehearsal, "The clip is weak."))
+	require.Contains(t, log.String(), "kinds of device")
 }

@@ -111,8 +111,20 @@ func (r *run) completeManifest(ctx context.Context) (err error) {
 		return err
 	}
 	m.Steps = slices.DeleteFunc(slices.Clone(plan.Steps), func(step string) bool { return !r.plan.Wants(step) })
-	m.Skipped, m.Ratings, m.Rows.NotEnglish = output.Skipped, output.Ratings, output.NotEnglish
+	m.Skipped, m.Ratings = output.Skipped, output.Ratings
+	m.Rows.NotEnglish, m.Rows.TooDense = output.NotEnglish, output.TooDense
+	r.noteDevices()
 	m.Stages, m.Finished = r.Progress().Stages, time.Now().UTC()
 	m.Settings, err = json.Marshal(r.Settings)
 	return err
+}
+
+// noteDevices adds this run's kinds of device to the earlier runs', and says so if a second kind has come.
+func (r *run) noteDevices() {
+	before := r.manifest.Devices
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, r.Devices()))))
+	if r.manifest.Devices = all; len(all) > max(len(before), 1) {
+		r.Config.Log.Warn("this output now has results from several kinds of device, which differ in about 1% of pairs; "+
+			"for tables that can be repeated, name one --device and use a new --out", "devices", all)
+	}
 }

@@ -28,7 +28,7 @@ func (r *run) recall(ctx context.Context) error {
 	if last == nil {
 		return err
 	}
-	r.manifest.Previous = last.Run
+	r.manifest.Previous, r.manifest.Devices = last.Run, last.Devices
 	if r.manifest.SettingsChanged, err = r.changesFrom(last.Settings); err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type Manifest struct {
 	Rows   RowCounts            `json:"rows"`
 	Tables map[string]TableSize `json:"tables"`
 	Stages []StageCost          `json:"stages"`
+	// Devices are the kinds that have run graphs for this output, in this run or before. Each rounds in its own way.
+	Devices []string `json:"devices,omitempty"`
 
 	Ratings *Ratings `json:"ratings,omitempty"`
 

@@ -62,6 +62,7 @@ const (
 type Report struct {
 	Index   int             `json:"index"`
 	Worker  string          `json:"worker"`
+	Device  string          `json:"device,omitempty"` // the kind that ran its graphs, if it had any
 	Outcome Outcome         `json:"outcome"`
 	Seconds float64         `json:"seconds"`
 	Result  json.RawMessage `json:"result,omitempty"`

@@ -47,7 +47,7 @@ func reportOf(err error) schemas.Report {
 }
 
 // attempt returns a task's result, computing and committing it unless some worker has already.
-func (w *Worker) attempt(ctx context.Context, message schemas.Message, deliveries int) (schemas.Task, json.RawMessage, error) {
+func (w *Worker) attempt(ctx context.Context, job *Job, message schemas.Message, deliveries int) (schemas.Task, json.RawMessage, error) {
 	out, task, err := w.find(ctx, message)
 	if err != nil {
 		return task, nil, err
@@ -56,7 +56,7 @@ func (w *Worker) attempt(ctx context.Context, message schemas.Message, deliverie
 	if err != nil {
 		return task, nil, err
 	}
-	job := &Job{Store: out, Digest: task.Digest(), device: w.Device, cache: &w.cache}
+	job.Store, job.Digest = out, task.Digest()
 	if result, err := Committed(ctx, out, job.Digest); result != nil || err != nil {
 		return task, result, err
 	}

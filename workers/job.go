@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/cache"
@@ -25,12 +27,25 @@ type Job struct {
 	Digest schemas.Digest
 
 	device       onnx.Device
-	cache        *sync.Map // of *cached, by name
+	ranOn        atomic.Pointer[onnx.Runtime] // once the task has asked for it
+	cache        *sync.Map                    // of *cached, by name
 	checkpointed bool
 }
 
 // Runtime returns ONNX Runtime on the worker's device.
-func (j *Job) Runtime(ctx context.Context) (*onnx.Runtime, error) { return onnx.Open(ctx, j.device) }
+func (j *Job) Runtime(ctx context.Context) (*onnx.Runtime, error) {
+	runtime, err := onnx.Open(ctx, j.device)
+	j.ranOn.Store(runtime)
+	return runtime, err
+}
+
+// deviceKind returns "cpu", "cuda" or "rehearsal", or "" if the task ran no graph.
+func (j *Job) deviceKind() (kind string) {
+	if runtime := j.ranOn.Load(); runtime != nil {
+		kind, _, _ = strings.Cut(string(runtime.Device()), ":")
+	}
+	return kind
+}
 
 // ModelDir returns a folder with a model's files, as downloaded if this machine has it, or else
 // copied from the store on first use.

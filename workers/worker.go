@@ -100,9 +100,10 @@ func (w *Worker) handle(ctx context.Context, delivery *queue.Delivery) {
 	var message schemas.Message
 	var task schemas.Task
 	var result json.RawMessage
+	job := &Job{device: w.Device, cache: &w.cache}
 	err := json.Unmarshal(delivery.Task, &message)
 	if err == nil {
-		task, result, err = w.attempt(ctx, message, delivery.Count)
+		task, result, err = w.attempt(ctx, job, message, delivery.Count)
 	}
 	if ctx.Err() != nil {
 		delivery.Abandon()
@@ -110,6 +111,7 @@ func (w *Worker) handle(ctx context.Context, delivery *queue.Delivery) {
 	}
 
 	report := reportOf(err)
+	report.Device = job.deviceKind()
 	report.Index, report.Worker, report.Result, report.Seconds = message.Index, w.Name, result, time.Since(started).Seconds()
 	if w.Observe != nil {
 		w.Observe(task.Stage, report)

@@ -24,6 +24,7 @@ type Ledger struct {
 	stageOf  map[schemas.Digest]string
 	inputs   map[string]map[string]string
 	workers  map[string]int
+	devices  []string
 	failures []string
 }
 
@@ -49,6 +50,13 @@ func (l *Ledger) Tasks() []schemas.Digest {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Sorted(maps.Keys(l.stageOf))
+}
+
+// Devices returns the kinds of device that have run graphs in this run.
+func (l *Ledger) Devices() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.devices)
 }
 
 // Disown leaves a stage's tasks out of Tasks, so that gc deletes their records, and the blobs that only they name.
@@ -124,6 +132,9 @@ func (l *Ledger) done(stage string, report schemas.Report) {
 	cost.Seconds += report.Seconds
 	if report.Worker != "" {
 		l.workers[report.Worker]++
+	}
+	if report.Device != "" && !slices.Contains(l.devices, report.Device) {
+		l.devices = append(l.devices, report.Device)
 	}
 }
 
