@@ -69,6 +69,7 @@ type RowCounts struct {
 	Suppressed int `json:"suppressed"` // of the rejected: rows of erased reviews and users
 	Reviews    int `json:"reviews"`    // in the corpus: more than Taken after --append
 	NotEnglish int `json:"not_english"`
+	TooDense   int `json:"too_dense"` // huge reviews that are kept, and not mined
 
 	// Cells of this run's input that are null in their reviews.
 	UnreadableRatings int `json:"unreadable_ratings"`
@@ -82,18 +83,13 @@ type RowCounts struct {
 
 // StageCost is the work of one stage, so far or in all.
 type StageCost struct {
-	Stage  string          `json:"stage"`
-	Models string          `json:"models,omitempty"`
-	Themes json.RawMessage `json:"themes,omitempty"` // kept, and brought up to date each night
-	// Statements is the digest of the model behind SealedShard.Statements, or empty if the run found none.
-	Statements string `json:"statements,omitempty"`
-	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
-	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
-	Tasks        int                 `json:"tasks"`
-	Reused       int                 `json:"reused"`  // found done in the store
-	Done         int                 `json:"done"`    // in this run
-	Seconds      float64             `json:"seconds"` // summed over its tasks
-	Started      time.Time           `json:"started"`
+	Stage   string    `json:"stage"`
+	Models  string    `json:"models,omitempty"`
+	Tasks   int       `json:"tasks"`
+	Reused  int       `json:"reused"`  // found done in the store
+	Done    int       `json:"done"`    // in this run
+	Seconds float64   `json:"seconds"` // summed over its tasks
+	Started time.Time `json:"started"`
 }
 
 // Open returns how many of the stage's tasks are still to do.

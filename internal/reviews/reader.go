@@ -19,9 +19,8 @@ import (
 	"aspectmill/internal/reviews/table"
 )
 
-// MaxReview is the most bytes that a review's title and text may hold together. A review is mined whole,
-// and one of this size that is all opinions takes most of a gigabyte.
-const MaxReview = 1_200_000
+// MaxReview is the most bytes that a review's title and text may hold together.
+const MaxReview = 4 << 20
 
 // The rows that Open looks at before it settles the columns and guesses the Convention.
 const (

@@ -156,7 +156,7 @@ func TestRowsPastALimitAreRejected(t *testing.T) {
 	f := read(t, "a.jsonl", `{"text": "`+long+`"}`+"\n"+`{"text": "`+long+`x"}`+"\n"+`{"text": "ok", "x": `+strings.Repeat("[", 1<<20), none)
 	assert.Len(t, f.taken, 1)
 	require.Len(t, f.rejects, 2)
-	assert.Equal(t, "the review is longer than the limit of 1.2 MB", f.rejects[0].Reason)
+	assert.Equal(t, "the review is longer than the limit of 4 MB", f.rejects[0].Reason)
 	assert.Equal(t, "the row is nested deeper than the limit of 64 levels", f.rejects[1].Reason)
 	assert.Less(t, len(f.rejects[0].Excerpt), 300)
 }

@@ -24,7 +24,7 @@ func (r *Reader) convert(row table.Row) Row {
 	review.Text, review.Parts = r.text(row)
 	switch {
 	case len(review.Title)+len(review.Text) > MaxReview:
-		return reject(row, fmt.Sprintf("the review is longer than the limit of %g MB", MaxReview/1e6), true)
+		return reject(row, fmt.Sprintf("the review is longer than the limit of %d MB", MaxReview>>20), true)
 	case len(row.Cells) > 1 && slices.Equal(row.Cells, r.table.Columns):
 		return reject(row, "the row repeats the header", false)
 	case slices.Contains(r.opts.Require, Text) && isBlank(review.Text) && isBlank(review.Title):

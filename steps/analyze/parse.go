@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"unicode"
 
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/aspe"
@@ -57,13 +58,41 @@ func ParseReview(row *shard.Row) {
 	if row.English = text.English(row.Title + "\n" + row.Text); !row.English {
 		return
 	}
+	if row.IsHuge() && roughTokens(row.Title)+roughTokens(row.Text) > mostTokens {
+		return
+	}
+	findings := 0
 	for field := range schemas.Fields {
 		if field == schemas.TextField || reviews.TitleAdds(row.Title, row.Text) {
 			doc := text.Analyze(row.Field(field))
 			row.Sentences[field], row.Candidates[field] = doc.Sentences, aspe.Candidates(doc)
+			findings += len(doc.Sentences) + len(row.Candidates[field])
 		}
 	}
+	if row.IsHuge() && findings > mostFindings {
+		row.ReviewTokens, row.ReviewCandidates = shard.ReviewTokens{}, shard.ReviewCandidates{}
+		return
+	}
 	takeSides(row, aspe.Rules)
+}
+
+// A huge review is mined only within these bounds, which keep a run under a gigabyte. Four megabytes of prose are within them.
+const (
+	mostTokens   = 1_000_000
+	mostFindings = 200_000 // sentences and candidates
+)
+
+// roughTokens counts words and punctuation marks without storing them.
+func roughTokens(s string) (n int) {
+	inWord := false
+	for _, r := range s {
+		letter := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if letter && !inWord || !letter && !unicode.IsSpace(r) {
+			n++
+		}
+		inWord = letter
+	}
+	return n
 }
 
 // FactsOf returns the facts of a row that has its text, with the spans of any sentences.

@@ -55,6 +55,7 @@ type Output struct {
 	Skipped    map[string]string       // steps left out, and why
 	Notes      []string                // for the summary
 	NotEnglish int
+	TooDense   int
 	Ratings    *schemas.Ratings
 	Next       schemas.State // for the next run
 }

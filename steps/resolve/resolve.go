@@ -46,7 +46,10 @@ func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, reasons theme
 	}
 	for _, result := range results {
 		s.AddParts(result.Parts...)
-		s.Record(func(o *plan.Output) { o.NotEnglish += result.NotEnglish })
+		s.Record(func(o *plan.Output) {
+			o.NotEnglish += result.NotEnglish
+			o.TooDense += result.TooDense
+		})
 	}
 	err = s.publishDelta(ctx, plan.Collect(results, func(w written) schemas.Rows[schemas.Fingerprint] { return w.Fingerprints }))
 	return plan.WithColumns(shards, plan.Collect(results, func(w written) schemas.Columns { return w.Columns })), err

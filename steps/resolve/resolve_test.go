@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/coordinator/jobtest"
+	"aspectmill/internal/aspe"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
@@ -51,4 +52,19 @@ func TestTheDeltaListsEachReviewThatARefitChanged(t *testing.T) {
 	}
 	require.Greater(t, len(want), 60, "the refit must change some old reviews")
 	require.ElementsMatch(t, want, jobtest.Rows(j, schemas.Delta))
+}
+
+func TestAHugeReviewIsKeptAndMinedUnlessItIsTooDense(t *testing.T) {
+	const last = "The zipper is flimsy."
+	texts := map[string]string{"sparse": strings.Repeat(" ", 1_300_000) + last, "dense": strings.Repeat("Good bag. ", 390_000) + last}
+	j := jobtest.New(t)
+	j.Steps, j.Pairs.Extractor = []string{"pairs"}, aspe.Rules
+	rows := jobtest.Write(j, []map[string]any{{"review_id": "sparse", "text": texts["sparse"]}, {"review_id": "dense", "text": texts["dense"]}}).Run().Rows
+	require.Equal(t, []int{2, 1}, []int{rows.Reviews, rows.TooDense})
+	for _, review := range jobtest.Rows(j, schemas.Reviews) {
+		require.True(t, review.Text == texts[review.ReviewID], "%s is whole", review.ReviewID)
+	}
+	pairs := jobtest.Rows(j, schemas.Pairs)
+	require.Len(t, pairs, 1)
+	require.Equal(t, []string{"sparse", "flimsy"}, []string{pairs[0].ReviewID, pairs[0].Opinion})
 }

@@ -37,6 +37,7 @@ type written struct {
 	Columns      schemas.Columns
 	Fingerprints schemas.Rows[schemas.Fingerprint]
 	NotEnglish   int
+	TooDense     int `json:",omitempty"`
 }
 
 func write(ctx context.Context, job *workers.Job, args writeArgs) (result written, err error) {
@@ -75,6 +76,8 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 		finalPairs[row.Index].Pairs, finalThemes[row.Index].Themes = pairs.Final(row), themes.Final(row)
 		if !row.English {
 			result.NotEnglish++
+		} else if row.IsHuge() && len(row.Spans[schemas.TextField]) == 0 {
+			result.TooDense++
 		}
 	}
 	result.Columns = schemas.Columns{}

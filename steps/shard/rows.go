@@ -35,6 +35,9 @@ func (r *Row) Doc(field int) text.Doc {
 	return text.Doc{Text: r.Field(field), Sentences: r.Sentences[field]}
 }
 
+// IsHuge reports whether mining the review could take more than a gigabyte. It needs the column Text.
+func (r *Row) IsHuge() bool { return len(r.Title)+len(r.Text) > 1_200_000 }
+
 // Quote returns a statement's words, or "" if they may not be quoted. It needs the columns Facts and Quotes.
 func (r *Row) Quote(s Statement) string {
 	sentence, within := r.QuoteAround(s)
