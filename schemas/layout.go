@@ -47,4 +47,5 @@ type Reading struct {
 type Unreadable struct {
 	Ratings int `json:"ratings"`
 	Dates   int `json:"dates"`
+	IDs     int `json:"ids,omitempty"`
 }

@@ -74,6 +74,7 @@ type RowCounts struct {
 	// Cells of this run's input that are null in their reviews.
 	UnreadableRatings int `json:"unreadable_ratings"`
 	UnreadableDates   int `json:"unreadable_dates"`
+	UnreadableIDs     int `json:"unreadable_ids"`
 
 	// Against the run before.
 	Added   int `json:"added"`

@@ -221,3 +221,11 @@ func TestARenamedColumnThatIsReadAlikeIsNoLoss(t *testing.T) {
 	n.take(shopFile("a", "review_id,stars,text", "r#,5,Good #", 10))
 	require.Zero(t, n.last.Counts.Changed)
 }
+
+func TestAFewJSONRowsMayLackAValue(t *testing.T) {
+	n := careful(t)
+	n.take(csvFile("a", "review_id,user_id,rating,text", "x,ann,4,One"))
+	n.options.Append = true
+	require.ErrorAs(t, n.try(rawFile(strings.Repeat(`{"review_id": "y", "text": "Two"}`+"\n", 4))), new(ColumnError))
+	require.Len(t, n.add(rawFile(`{"review_id": "y", "text": "Two"}`+"\n")), 2)
+}

@@ -85,6 +85,9 @@ func sharedRoles(roles []string, src schemas.Source) []string {
 func (in *ingestion) checkColumns() error {
 	expected := slices.DeleteFunc(slices.Clone(rolesOf(in.previous)), in.options.Reader.LeavesOut)
 	for _, src := range in.corpus.sources {
+		if src.Rows <= strayRows && strings.HasPrefix(src.Format, "JSON") { // it has no header, and its few rows may just have no such value
+			continue
+		}
 		found := sharedRoles(expected, src.Source)
 		if gone := slices.DeleteFunc(slices.Clone(expected), func(role string) bool { return slices.Contains(found, role) }); len(gone) > 0 {
 			return ColumnError{gone, fmt.Sprintf("%s has no column for %s, which every earlier file had", src.Name, strings.Join(gone, " or "))}

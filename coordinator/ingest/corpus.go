@@ -16,6 +16,7 @@ type corpus struct {
 	sources  []*source
 	replaced replacedVersions
 	trustIDs bool
+	erased   *erasures
 
 	rejects table[schemas.Reject]
 	counts  schemas.RowCounts
@@ -138,6 +139,7 @@ func (c *corpus) merged(row *entry) {
 
 func (c *corpus) keep(review *entry) {
 	c.shards.markLive(review)
+	c.erased.noteMiss(&review.Key)
 	c.counts.Reviews++
 	if review.Rated {
 		c.rated++

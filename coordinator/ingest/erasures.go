@@ -26,6 +26,9 @@ type erasures struct {
 	reviews map[schemas.ShortHash]bool // true once found
 	users   map[schemas.ShortHash]*erasedUser
 
+	// Scoped ids whose own part is among those requests, which have probably missed them.
+	missed map[schemas.ShortHash]string
+
 	rows     []int64 // of the last run's shards, that those requests took
 	restored map[schemas.ShortHash]bool
 }
@@ -80,6 +83,7 @@ func loadErasures(ctx context.Context, w *writes, earlier []schemas.Rows[schemas
 	e := &erasures{
 		markSet: markSet{writes: w, parts: earlier}, tonight: map[schemas.ShortHash]schemas.ShortHash{},
 		reviews: map[schemas.ShortHash]bool{}, users: map[schemas.ShortHash]*erasedUser{}, restored: map[schemas.ShortHash]bool{},
+		missed: map[schemas.ShortHash]string{},
 	}
 	restoring := map[schemas.ShortHash]bool{}
 	for _, id := range options.Restore {
@@ -181,6 +185,17 @@ func (e *erasures) meetUser(key *schemas.Key) bool {
 	return asked
 }
 
+// noteMiss remembers a review that stays although this run is asked to erase its id without the scope.
+func (e *erasures) noteMiss(key *schemas.Key) {
+	if key.ScopeBytes == 0 || len(e.reviews) == 0 {
+		return
+	}
+	request := reviewRequest(key.OwnID())
+	if _, asked := e.reviews[request]; asked {
+		e.missed[request] = key.ID
+	}
+}
+
 // takes reports whether this run's requests erase a row of a shard.
 func (e *erasures) takes(key *schemas.Key, live bool) bool {
 	if !live && key.WeakID { // its id was only a guess
@@ -214,6 +229,12 @@ func (e *erasures) check(log *slog.Logger, options Options, reviews int) error {
 	for _, found := range e.reviews {
 		if !found {
 			unknownIDs++
+		}
+	}
+	for _, id := range options.Delete {
+		if request := reviewRequest(id); e.missed[request] != "" && !e.reviews[request] {
+			return schemas.InputError{Err: fmt.Errorf("--delete lists %q, which would erase nothing: under --id-scope an id names its source too, as in %q; "+
+				"list the ids as the reviews table has them", id, e.missed[request])}
 		}
 	}
 	for _, user := range e.users {

@@ -138,18 +138,51 @@ func TestADamagedListOfErasuresIsNeverPassedOver(t *testing.T) {
 	require.Len(t, n.take(dump), 1)
 }
 
+// toFormat2 takes out of the catalog what format 2 did not have.
+func (n *nights) toFormat2() {
+	catalog := &n.last.Catalog
+	catalog.Replaced = nil
+	for s, shard := range catalog.Shards {
+		keys, err := store.LoadRows(n.t.Context(), n.store, shard.Keys)
+		require.NoError(n.t, err)
+		for i := range keys {
+			keys[i].Traits, keys[i].User, keys[i].Item, keys[i].Text = 0, 0, 0, 0
+		}
+		catalog.Shards[s].Keys, err = store.SaveRows(n.t.Context(), n.store, keys)
+		require.NoError(n.t, err)
+	}
+}
+
+func TestAnOldFileUndoesNoEditOfAnOlderStore(t *testing.T) {
+	n := careful(t)
+	first, edit := csvFile("a", "review_id,user_id,text", "x,ann,One", "y,bob,Two"), csvFile("b", "review_id,user_id,text", "x,ann,Edited")
+	n.take(first)
+	n.add(edit)
+	n.toFormat2()
+	for _, files := range [][]File{{first, edit}, {edit}, {first}} {
+		require.Equal(t, map[string]string{"x": "Edited", "y": "Two"}, n.add(files...))
+	}
+}
+
+func TestAnIDToDeleteThatLacksItsScopeIsRefused(t *testing.T) {
+	n := careful(t)
+	n.options.IDScope = fileScope
+	shop := csvFile("shop", "review_id,text", "7,One", "8,Two")
+	n.options.Delete = []string{"7"}
+	require.ErrorContains(t, n.try(shop), `"shop/7"`, "when it is sent")
+	n.options.Delete = nil
+	n.take(shop)
+	n.options.Delete, n.options.Append = []string{"7"}, true
+	require.ErrorContains(t, n.try(), `"shop/7"`, "when it is stored")
+	n.options.Delete = []string{"7", "shop/7"}
+	require.Equal(t, map[string]string{"shop/8": "Two"}, n.add())
+}
+
 func TestTheKeysOfAnOlderStoreAreCompleted(t *testing.T) {
 	n := careful(t)
 	n.take(csvFile("a", "review_id,user_id,item_id,text", "x,ann,amp,One", "y,bob,amp,Two"))
-	shard := &n.last.Catalog.Shards[0]
-	whole := shard.Keys
-	keys, err := store.LoadRows(t.Context(), n.store, whole)
-	require.NoError(t, err)
-	for i := range keys {
-		keys[i].Traits, keys[i].User, keys[i].Item, keys[i].Text = 0, 0, 0, 0
-	}
-	shard.Keys, err = store.SaveRows(t.Context(), n.store, keys)
-	require.NoError(t, err)
+	whole := n.last.Catalog.Shards[0].Keys
+	n.toFormat2()
 	n.options.DeleteUsers = []string{"ann"}
 	require.Equal(t, map[string]string{"y": "Two"}, n.add())
 	require.Equal(t, whole, n.last.Catalog.Shards[0].Keys)

@@ -28,6 +28,7 @@ type File struct {
 	Open  func(context.Context) (io.ReadCloser, error)
 
 	place    string // the same for every name of one file
+	under    string // the folder that the input names, if it is not the file itself
 	inFolder bool   // it was not named, so it may hold something else than reviews
 	touched  int64  // when a local file's inode last changed, which no program can set back
 }
@@ -101,7 +102,7 @@ func findInFolder(folder, pattern string, log *slog.Logger) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		file.inFolder = true
+		file.inFolder, file.under = true, folder
 		files = append(files, file)
 		roots[tableRoot(filepath.ToSlash(filepath.Dir(file.place)))] = true
 	}
@@ -148,7 +149,7 @@ func findInBucket(ctx context.Context, folder, pattern string, log *slog.Logger)
 	for _, key := range (selection{folder, pattern, func(key string) bool { return objects[key].Key != "" }}).choose(keys, log) {
 		name := bucket.URL() + "/" + key
 		files = append(files, File{
-			Name: name, place: name, inFolder: key != pattern, Stamp: fmt.Sprint(objects[key].Size, objects[key].ETag),
+			Name: name, place: name, under: bucket.URL(), inFolder: key != pattern, Stamp: fmt.Sprint(objects[key].Size, objects[key].ETag),
 			Open: func(ctx context.Context) (io.ReadCloser, error) { return bucket.Open(ctx, key) },
 		})
 	}
@@ -168,6 +169,18 @@ func findInBucket(ctx context.Context, folder, pattern string, log *slog.Logger)
 		return files, refuseLakeTableAt(ctx, root)
 	}
 	return files, nil
+}
+
+// sharedFolders returns the names in the paths of all the inputs, as the user gave them.
+func sharedFolders(files []File) (shared []string) {
+	for i, file := range files {
+		names := strings.Split(filepath.ToSlash(cmp.Or(file.under, file.Name)), "/")
+		if i == 0 {
+			shared = names
+		}
+		shared = slices.DeleteFunc(shared, func(name string) bool { return !slices.Contains(names, name) })
+	}
+	return shared
 }
 
 // dataExtensions are those of the files taken from a folder.

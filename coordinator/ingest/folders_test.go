@@ -68,3 +68,25 @@ func TestAFewAppendedRowsKeepTheirLayoutsColumns(t *testing.T) {
 	assert.Equal(t, "Fine", n.take(csvFile("b", header, "r3,Birch,Fine"))["r3"])
 	assert.Equal(t, "Birch", n.stored("r3").ItemID)
 }
+
+func TestTheDateOfAWholeDumpIsNotItsReviews(t *testing.T) {
+	root := fill(t, t.TempDir(), map[string]string{
+		"dt=2024-03-01/a.csv": "review_id,text\nr1,Soft strap\n",
+		"dt=2024-03-02/a.csv": "review_id,text\nr1,Soft strap\nr2,Weak clip\n",
+	})
+	n := inLargeShards(t)
+	n.take(n.find(root + "/dt=2024-03-01")...)
+	n.take(n.find(root + "/dt=2024-03-02/a.csv")...)
+	assert.Zero(t, n.last.Counts.Changed)
+	assert.Zero(t, n.stored("r1").Time)
+
+	for _, inputs := range [][]string{{root}, {root + "/dt=2024-03-01", root + "/dt=2024-03-02"}} {
+		n = inLargeShards(t)
+		n.take(n.find(inputs...)...)
+		assert.Equal(t, "2 Mar", n.day("r2"))
+	}
+	n = inLargeShards(t)
+	n.options.Append = true
+	n.take(n.find(root + "/dt=2024-03-02")...)
+	assert.Equal(t, "2 Mar", n.day("r2"))
+}

@@ -104,7 +104,8 @@ type ingestion struct {
 	options  Options
 	previous schemas.Catalog
 
-	passedOver error // the cause for the first file that was left out
+	dumpFolders []string // see reviews.Options
+	passedOver  error    // the cause for the first file that was left out
 
 	layouts  *layouts
 	erased   *erasures
@@ -116,6 +117,9 @@ type ingestion struct {
 
 func run(ctx context.Context, s store.Store, log *slog.Logger, previous schemas.Catalog, files []File, options Options) (Result, error) {
 	in := &ingestion{log: log, options: options, previous: previous, writes: newWrites(ctx, s)}
+	if !options.Append {
+		in.dumpFolders = sharedFolders(files)
+	}
 	in.layouts = newLayouts(previous.Layouts, options)
 	in.shards = newShardSet(in.writes, previous.Shards, options.ShardRows)
 	in.corpus = newCorpus(in.shards, in.writes, previous, options)
@@ -158,7 +162,8 @@ func (in *ingestion) takeStored(ctx context.Context) (err error) {
 	if in.erased, err = loadErasures(ctx, in.writes, in.previous.Erased, in.options); err != nil {
 		return err
 	}
-	if in.identity.erased = in.erased; len(in.erased.restored) > 0 {
+	in.identity.erased, in.corpus.erased = in.erased, in.erased
+	if len(in.erased.restored) > 0 {
 		in.previous.Sources = nil // an unchanged file now has more to give
 	}
 	if in.options.Append {
@@ -166,7 +171,11 @@ func (in *ingestion) takeStored(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	defer in.corpus.replaced.adoptAdded()
 	return in.shards.readKeys(ctx, func(row *entry, live bool) bool {
+		if !live && in.shards.shards[in.shards.shardOf(row.row)].upgraded { // older formats list no replaced versions
+			in.corpus.replaced.add(row)
+		}
 		if !in.erased.takes(&row.Key, live) {
 			return false
 		}
@@ -237,6 +246,7 @@ func (in *ingestion) finish(ctx context.Context) (Result, error) {
 		result.Counts.Read += src.Rows
 		result.Counts.UnreadableRatings += src.Reading.Unreadable.Ratings
 		result.Counts.UnreadableDates += src.Reading.Unreadable.Dates
+		result.Counts.UnreadableIDs += src.Reading.Unreadable.IDs
 	}
 	if result.Catalog.Columns = withColumns(nil, result.Catalog.Sources); in.options.Append {
 		result.Catalog.Columns = withColumns(in.previous.Columns, result.Catalog.Sources)

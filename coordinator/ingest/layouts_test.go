@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -249,4 +250,14 @@ func TestAnOutageOfTheInputIsNotTheUsersFault(t *testing.T) {
 			require.NotErrorAs(t, err, new(schemas.InputError))
 		})
 	}
+}
+
+func TestARoundedIDNeverCostsTheReview(t *testing.T) {
+	n := inLargeShards(t)
+	texts := n.take(csvFile("a", "review_id,user_id,text", "1.2345E+71,ann,One", "1.2345E+71,bob,Two", "c,4.5E+12,Three"))
+	assert.ElementsMatch(t, []string{"One", "Two", "Three"}, slices.Collect(maps.Values(texts)))
+	assert.Empty(t, n.stored("c").UserID)
+	assert.Equal(t, 3, n.last.Counts.UnreadableIDs)
+
+	n.refused("export their column as text", csvFile("a", append([]string{"review_id,text"}, slices.Repeat([]string{"1.23457E+18,Fine"}, 4)...)...))
 }

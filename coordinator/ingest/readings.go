@@ -37,7 +37,8 @@ func (in *ingestion) confirmReadings() error {
 	for _, src := range in.corpus.sources {
 		err := cmp.Or(
 			in.checkCells(src, reviews.Rating, src.tally.Ratings, "give their scale with --rating-scale"),
-			in.checkCells(src, reviews.Time, src.tally.Dates, "write them as 2024-12-31"))
+			in.checkCells(src, reviews.Time, src.tally.Dates, "write them as 2024-12-31"),
+			in.checkIDs(src))
 		if err != nil {
 			return err
 		}
@@ -54,6 +55,20 @@ func (in *ingestion) checkCells(src *source, role reviews.Role, cells reviews.Ce
 	if cells.Unreadable > 0 {
 		in.log.Warn(fault + "; their reviews are kept, with nulls")
 	}
+	return nil
+}
+
+// checkIDs tells of ids that a spreadsheet has rounded. Beyond a few, the export is spoilt.
+func (in *ingestion) checkIDs(src *source) error {
+	ids := src.tally.IDs
+	if ids.Unreadable == 0 {
+		return nil
+	}
+	fault := fmt.Sprintf("%s: %d ids were rounded by a spreadsheet, as to 1.23457E+18, the first on line %d", src.Name, ids.Unreadable, ids.FirstLine)
+	if in.options.tooMany(ids.Unreadable, src.Rows) {
+		return schemas.InputError{Err: fmt.Errorf("%s: export their column as text, or raise --max-malformed to take the reviews without them", fault)}
+	}
+	in.log.Warn(fault + "; their reviews are kept without them")
 	return nil
 }
 

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"slices"
 
 	"aspectmill/schemas"
 )
@@ -24,6 +25,14 @@ func (r *replacedVersions) add(row *entry) {
 	if len(r.added) < replacedParts*partRows {
 		r.added = append(r.added, schemas.Mark{Hash: versionMark(row)})
 	}
+}
+
+// adoptAdded lets the versions added so far count in this run too.
+func (r *replacedVersions) adoptAdded() {
+	for _, mark := range r.added {
+		r.earlier = append(r.earlier, mark.Hash)
+	}
+	slices.Sort(r.earlier)
 }
 
 // undoes reports whether a row would take the live review back to a version that it had before, with no later time to show for it.

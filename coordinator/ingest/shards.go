@@ -14,7 +14,8 @@ import (
 
 type shard struct {
 	schemas.SealedShard
-	first int64 // the number of its first row
+	first    int64 // the number of its first row
+	upgraded bool  // its keys were of format 1 or 2
 }
 
 // marks are what is known of a stored row.
@@ -48,7 +49,7 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 	s := &shardSet{writes: w, maxRows: maxRows, earlier: len(sealed)}
 	for _, old := range sealed {
 		first := len(s.marks)
-		s.shards, s.marks = append(s.shards, &shard{old, int64(first)}), append(s.marks, slices.Repeat([]marks{wasLive}, old.Rows)...)
+		s.shards, s.marks = append(s.shards, &shard{SealedShard: old, first: int64(first)}), append(s.marks, slices.Repeat([]marks{wasLive}, old.Rows)...)
 		for _, row := range old.Dead {
 			s.marks[first+int(row)] = 0
 		}
@@ -86,6 +87,7 @@ func (s *shardSet) loadKeys(ctx context.Context, old *shard) ([]schemas.Key, err
 	for i, row := range rows {
 		describeStored(&keys[i], row.Review)
 	}
+	old.upgraded = true
 	old.Keys, err = store.SaveRows(ctx, s.writes.store, keys)
 	return keys, err
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // readerVersion must rise whenever an unchanged file would be read differently.
-const readerVersion = 4
+const readerVersion = 5
 
 // strayRows is how many malformed rows never fail a file, however short it is.
 const strayRows = 3
@@ -58,7 +58,7 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 	}
 	defer func() { _ = bytes.Close() }() // only read
 	options := in.options.Reader
-	options.InFolder = file.inFolder
+	options.InFolder, options.DumpFolders = file.inFolder, in.dumpFolders
 	reader, err := reviews.OpenLike(file.Name, bytes, options, in.layouts.choices)
 	if err != nil {
 		return in.passOver(file, bytes.explain(err))
@@ -79,7 +79,7 @@ func (in *ingestion) take(ctx context.Context, file File) error {
 		Version: readerVersion, Touched: file.touched, Checksum: bytes.sum.Sum64(),
 		Layout: layoutName(reader), Choices: reader.Choices(),
 		Evidence: schemas.Evidence(src.tally.Evidence), Convention: schemas.Convention(settled),
-		Unreadable: schemas.Unreadable{Ratings: src.tally.Ratings.Unreadable, Dates: src.tally.Dates.Unreadable},
+		Unreadable: schemas.Unreadable{Ratings: src.tally.Ratings.Unreadable, Dates: src.tally.Dates.Unreadable, IDs: src.tally.IDs.Unreadable},
 	}
 	in.layouts.take(src)
 	return err
@@ -143,9 +143,14 @@ func (in *ingestion) read(reader *reviews.Reader, src *source) error {
 	case ending == formats.Unterminated:
 		src.unterminated = &last
 	}
-	if share := 100 * float64(malformed) / float64(src.Rows); malformed > strayRows && share > in.options.MaxMalformed {
+	if in.options.tooMany(malformed, src.Rows) {
 		return schemas.InputError{Err: fmt.Errorf("%s: %d of %d rows (%.1f%%) are malformed, more than --max-malformed allows; the first is line %d: %s",
-			src.Name, malformed, src.Rows, share, first.Line, first.Reason)}
+			src.Name, malformed, src.Rows, 100*float64(malformed)/float64(src.Rows), first.Line, first.Reason)}
 	}
 	return nil
+}
+
+// tooMany reports whether a file has more faults than --max-malformed allows.
+func (o Options) tooMany(faults, rows int) bool {
+	return faults > strayRows && 100*float64(min(faults, rows))/float64(rows) > o.MaxMalformed
 }

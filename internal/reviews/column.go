@@ -1,6 +1,7 @@
 package reviews
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ type column struct {
 	isUsual bool
 
 	inPath bool        // a partition: its value is in a folder's name
+	ofDump bool        // and that folder holds the whole corpus
 	sample []string    // row for row with the other columns'; nil if it appeared after the head
 	values []string    // some that are not empty, however rare
 	times  []time.Time // of some values, once they are asked for; zero where one is no date
@@ -134,6 +136,11 @@ func isNumber(cell string) bool {
 func isRating(cell string) bool {
 	rating, _, ok := parseRating(cell)
 	return ok && rating >= -1 && rating <= 100
+}
+
+func isFraction(cell string) bool {
+	rating, _, _ := parseRating(cell)
+	return rating != math.Trunc(rating)
 }
 
 func isStars(cell string) bool { return len(cell) == 1 && cell >= "1" && cell <= "5" }

@@ -71,6 +71,19 @@ func TestExportsThatNobodyListed(t *testing.T) {
 				"Negative_Review:prose, Review_Total_Negative_Word_Counts:count, Positive_Review:short, Reviewer_Score:points, days_since_review:ago",
 			"text=Negative_Review + Positive_Review rating=Reviewer_Score item=Hotel_Name item_name=Hotel_Name time=Review_Date",
 		},
+		"RateMyProfessors": {
+			"professor_name:thing, star_rating:mean, student_star:stars, post_date:date, comments:prose",
+			"text=comments rating=student_star item=professor_name item_name=professor_name time=post_date",
+		},
+		"Shopee": {"itemid:key, rating_star:stars, comment:prose, ctime:unix", "text=comment rating=rating_star item=itemid time=ctime"},
+		"Rotten Tomatoes": {
+			"rotten_tomatoes_link:key, critic_name:person, publisher_name:place, review_content:prose",
+			"text=review_content user=critic_name",
+		},
+		"Bazaarvoice": {
+			"Software:thing, ReviewText:prose, SubmissionTime:date2, LastModificationTime:date",
+			"text=ReviewText item=Software item_name=Software time=SubmissionTime updated=LastModificationTime",
+		},
 		"Glassdoor": {
 			"firm:thing, date_review:date, job_title:title, location:place, overall_rating:stars, work_life_balance:stars, headline:title, pros:short, cons:prose",
 			"text=pros + cons title=headline rating=overall_rating item=firm item_name=firm time=date_review",

@@ -48,6 +48,8 @@ func (m *mapping) fit(role Role, c *column) fit {
 	switch {
 	case c.name == "": // as the index that pandas writes
 		return unfit
+	case c.ofDump && (role == Time || role == Updated): // the day of the export, which would change every review every night
+		return min(f, mention)
 	case m.earlier[role.String()] == c.name:
 		return max(f, remembered) + 3
 	case c.inPath && role == Time: // as often the day of the load as that of the review
@@ -66,13 +68,20 @@ func (m *mapping) holdsItsKind(role Role, c *column) bool {
 	case role == Text:
 		return !c.empty() && !c.mostly(isNumber)
 	case role == Rating:
-		return c.mostly(isRating)
+		return c.mostly(isRating) && !m.isAverage(c)
 	case role == Time:
 		return c.dated() && (c.words.has(ofReview|ofPosting) || !c.oneMoment() || !slices.ContainsFunc(m.columns, func(other *column) bool {
 			return other != c && (other.usual.role == Time || guessTime(other) >= likely) && other.dated() && !other.oneMoment()
 		}))
 	}
 	return !c.empty()
+}
+
+// isAverage reports whether a column holds figures such as 4.3 beside another that holds each reviewer's whole stars.
+func (m *mapping) isAverage(c *column) bool {
+	return c.mostly(isFraction) && slices.ContainsFunc(m.columns, func(other *column) bool {
+		return other.words.is(ofStars, ofScore|ofReview|ofPerson) && other.mostly(isRating) && !slices.ContainsFunc(other.values, isFraction)
+	})
 }
 
 // guess judges a column whose name is not a usual one for the role.
@@ -187,7 +196,7 @@ func guessRating(c *column) fit {
 		return unfit
 	case w.is(ofStars|ofScore, ofReview|ofPerson|ofVisit):
 		return likely + when(w.has(ofStars), 2) + when(w.has(ofScore) && w.count(ofStars|ofScore) > 1, 1)
-	case w.has(ofStars) && c.mostly(func(v string) bool { return !strings.ContainsAny(strings.TrimSuffix(v, ".0"), ".,") }): // no mean
+	case w.has(ofStars) && c.mostly(func(v string) bool { return !isFraction(v) }): // no mean
 		return max(mention, when(!w.has(unknown) || w.has(ofScore) || len(w) > 4, possible))
 	}
 	return when(c.mostly(isStars) && c.distinct() > 2, mention)
@@ -223,6 +232,8 @@ func (m *mapping) guessItem(c *column) fit {
 		return possible + 6
 	case w.is(ofLink, 0) && c.repeats():
 		return possible
+	case w.is(ofLink, unknown) && c.repeats():
+		return mention
 	case len(w) == 2 && w[0] == unknown && w[1]&ofKey != 0 && c.repeats():
 		return possible + 2
 	case w.has(ofKey) && !w.has(ofOther|ofOrder|ofPerson) && c.repeats():

@@ -38,6 +38,7 @@ type Options struct {
 	DateOrder   string            // from --date-order: "dmy" or "mdy"; empty leaves it to the Evidence
 	Require     []Role            // the columns that the file must have; nil means Text
 	InFolder    bool              `json:"-"` // the file was not named, so it may be a stray: see ErrNotReviews and ErrNoRows
+	DumpFolders []string          `json:"-"` // the names of the folders that hold the whole corpus
 }
 
 // Review is a row that was read. An absent value is the zero value.
@@ -101,8 +102,8 @@ type Reader struct {
 
 // Tally is what the rows that were read have shown.
 type Tally struct {
-	Evidence       Evidence
-	Ratings, Dates Cells
+	Evidence            Evidence
+	Ratings, Dates, IDs Cells
 }
 
 // Cells counts the cells of a kind that are not empty, and those of them that could not be read and became null.
@@ -221,7 +222,7 @@ func (r *Reader) survey(earlier func(header string) map[string]string) error {
 	if err := r.checkHead(); err != nil {
 		return err
 	}
-	r.partitions = partitionsOf(r.name, r.table.Columns)
+	r.partitions = partitionsOf(r.name, r.table.Columns, r.opts.DumpFolders)
 	r.mapping.columns = r.describeColumns()
 	var err error
 	if r.mapping, err = newMapping(r.mapping.columns, earlier(r.header()), r.opts); err != nil {
@@ -245,8 +246,8 @@ func (r *Reader) survey(earlier func(header string) map[string]string) error {
 
 func (r *Reader) describeColumns() (columns []*column) {
 	for _, p := range r.partitions {
-		columns = append(columns, newColumn(p.name))
-		columns[len(columns)-1].inPath = true
+		c := newColumn(p.name)
+		c.inPath, c.ofDump, columns = true, p.ofDump, append(columns, c)
 	}
 	for _, name := range r.table.Columns {
 		columns = append(columns, newColumn(name))

@@ -111,6 +111,8 @@ func TestIDsStayText(t *testing.T) {
 	assert.Equal(t, []reviews.Review{{Line: 1, ID: "1234567890123456789", WeakID: true, UserID: "007", ItemID: "1.50", Text: "ok"}}, f.taken)
 
 	f = read(t, "a.csv", "user_id,text\n1.23457E+18,ok\n", none)
+	assert.Equal(t, []reviews.Review{{Line: 2, Text: "ok"}}, f.taken, "a rounded id is none")
+	f = read(t, "a.csv", "user_id,text\n1.23457E+18,ok\n", reviews.Options{Require: []reviews.Role{reviews.User}})
 	assert.Contains(t, f.rejects[0].Reason, "rounded by a spreadsheet")
 }
 

@@ -38,13 +38,13 @@ func (r *Reader) convert(row table.Row) Row {
 
 // fill reads all but a review's words.
 func (r *Reader) fill(review *Review, row table.Row) (err error) {
-	if review.ID, err = identifier(r.cell(row, ID)); err != nil {
+	if review.ID, err = r.identifier(row, ID); err != nil {
 		return err
 	}
-	if review.UserID, err = identifier(r.cell(row, User)); err != nil {
+	if review.UserID, err = r.identifier(row, User); err != nil {
 		return err
 	}
-	if review.ItemID, err = identifier(r.cell(row, Item)); err != nil {
+	if review.ItemID, err = r.identifier(row, Item); err != nil {
 		return err
 	}
 	review.ItemName = strings.Clone(value(r.cell(row, ItemName)))
@@ -84,12 +84,18 @@ func value(cell string) string {
 }
 
 // identifier returns an id as text, in memory of its own, since callers index rows by it.
-func identifier(cell string) (string, error) {
-	id := value(cell)
-	if strings.IndexByte(id, '+') > 0 && roundedID.MatchString(id) {
+// A rounded id may stand for many, so it counts as none. That is an error only if the role is required.
+func (r *Reader) identifier(row table.Row, role Role) (string, error) {
+	id := value(r.cell(row, role))
+	rounded := strings.IndexByte(id, '+') > 0 && roundedID.MatchString(id)
+	r.tally.IDs.count(row.Line, id, !rounded)
+	switch {
+	case !rounded:
+		return strings.Clone(id), nil
+	case slices.Contains(r.opts.Require, role):
 		return "", fmt.Errorf("the id %q was rounded by a spreadsheet: export its column as text", id)
 	}
-	return strings.Clone(id), nil
+	return "", nil
 }
 
 func reject(row table.Row, reason string, malformed bool) Row {

@@ -49,9 +49,9 @@ var senses = func() map[string]sense {
 		ofPosting: "created create creation posted post published publish publication submitted submit submission written reviewed added received recorded " +
 			"completed left erstellt",
 		ofVisit: "stay stayed visit visited experience experienced travel trip flown flight dined end",
-		ofEdit:  "updated update modified edited last",
+		ofEdit:  "updated update modified modification edited last",
 		ofThing: "item product prod article sku asin business app application package bundle hotel restaurant listing place venue attraction tour book movie film show " +
-			"anime game album podcast course drug medication property firm company employer airline beer wine recipe vehicle car professor instructor doctor " +
+			"software anime game album podcast course drug medication property firm company employer airline beer wine recipe vehicle car professor instructor doctor " +
 			"hospital clinic school bank insurer offering entity produkt artikel produit producto produto prodotto",
 		ofGroup:     "brand store shop branch location outlet seller merchant vendor provider service model",
 		ofPerson:    "user reviewer customer author member buyer guest consumer client critic contributor respondent patient traveler traveller shopper student taster rater by nick autor auteur kunde utilisateur usuario cliente",
@@ -67,7 +67,7 @@ var senses = func() map[string]sense {
 			"ingested ingestion sync synced extracted extraction downloaded snapshot processed etl run batch job session ticket " +
 			"count total num n average avg mean helpful helpfulness useful vote length word sentiment polarity confidence predicted translated translation " +
 			"language lang locale country city state region address nationality gender age birth joined registered release launch expiry " +
-			"category type status tag group class department division segment channel platform campaign file device version variant size color colour " +
+			"category type status tag group class department division segment channel platform publisher campaign file device version variant size color colour " +
 			"image photo picture avatar video price feature spec phone ip first",
 	} {
 		for word := range strings.FieldsSeq(words) {
@@ -88,9 +88,12 @@ var capitalsThenWord = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll})`)
 func phraseOf(name string) (p phrase) {
 	name = capitalsThenWord.ReplaceAllString(unit.ReplaceAllString(clip(name, 200), ""), "$1 $2")
 	for _, word := range wordInName.FindAllString(name, -1) {
-		if known := splitWord(fold(word), 3); known != nil {
+		switch known := splitWord(fold(word), 3); {
+		case known != nil:
 			p = append(p, known...)
-		} else {
+		case strings.HasSuffix(word, "time") || strings.HasSuffix(word, "date"): // "ctime", "pubdate"
+			p = append(p, unknown, ofTime)
+		default:
 			p = append(p, unknown)
 		}
 	}

@@ -46,6 +46,12 @@ func omissions(m *schemas.Manifest, data *Data) (notes []string) {
 	if rows := m.Rows; rows.UnreadableRatings+rows.UnreadableDates > 0 {
 		notes = append(notes, fmt.Sprintf("Unreadable, and left null in their reviews: %d of the ratings and %d of the dates.", rows.UnreadableRatings, rows.UnreadableDates))
 	}
+	if m.Rows.UnreadableIDs > 0 {
+		notes = append(notes, fmt.Sprintf("Ids that a spreadsheet rounded, left out of their reviews: %d.", m.Rows.UnreadableIDs))
+	}
+	if m.Rows.TooDense > 0 {
+		notes = append(notes, fmt.Sprintf("Reviews over 1.2 MB with too many words or opinions to mine, kept and not mined: %d. Split them.", m.Rows.TooDense))
+	}
 	if data.Corpus.ItemCount == 0 {
 		notes = append(notes, "No items are compared: the reviews name none.")
 	}
