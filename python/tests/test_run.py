@@ -72,6 +72,14 @@ def test_results_stay_with_their_run(monkeypatch: pytest.MonkeyPatch) -> None:
     assert latest.table("delta", since=first.manifest["run"]).to_pylist() == [{"review_id": "b", "change": "removed"}]
 
 
+def test_ids_to_erase_may_hold_commas_or_be_floats() -> None:
+    reviews = pa.table({"review_id": [1.0, 2.0, 3.0], "author": ['Lee, "Ann"', "Bo", "Cy"], "text": ["Nice tone."] * 3})
+    results = aspectmill.run(reviews, delete=[2.0], delete_users=['Lee, "Ann"'], **QUICK)
+    assert results.table("reviews")["user_id"].to_pylist() == ["Cy"]
+    with pytest.raises(TypeError, match="one column"):
+        aspectmill.run(delete=reviews)
+
+
 def test_exit_codes_become_exceptions_with_the_commands_messages() -> None:
     command = [sysconfig.get_path("scripts") + "/aspectmill", "run", "absent.csv", "--out", "out"]
     printed = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -1,5 +1,6 @@
 """The package's three functions."""
 
+import csv
 import json
 import os
 import tempfile
@@ -44,9 +45,7 @@ def run(
         inputs = [as_path(source, folder / f"frame{n or ''}.parquet") for n, source in enumerate(sources)]
         for name in ID_FLAGS:
             if not isinstance(flags.get(name), str | os.PathLike | None):
-                ids = "".join(f"{value}\n" for value in values_of(flags[name]))
-                (folder / name).write_text(ids, encoding="utf-8")
-                flags[name] = folder / name
+                flags[name] = write_ids(flags[name], folder / name)
         flags |= {"out": locate(out), "dry_run": dry_run, "json": True}
         try:
             if meter:
@@ -77,6 +76,14 @@ def extract(texts: str | Iterable[str | None], **flags: Any) -> pa.Table:
             lines.write(json.dumps(text_of(text), ensure_ascii=False).encode(errors="replace") + b"\n")
         lines.seek(0)
         return from_arrow(call("extract", flags={**flags, "jsonl": True, "arrow": True}, stdin=lines))
+
+
+def write_ids(ids: Any, file: Path) -> Path:
+    if hasattr(ids, "columns"):  # it would yield the names of its columns
+        raise TypeError(f"{file.name} takes ids: pass one column of the data frame")
+    with file.open("w", encoding="utf-8", newline="") as lines:
+        csv.writer(lines).writerows([value] for value in values_of(ids))
+    return file
 
 
 def text_of(value: object) -> str:

@@ -50,6 +50,8 @@ def values_of(given: Any) -> Iterator[str]:
     elif isinstance(given, Iterable) and not isinstance(given, str):
         for inner in given:
             yield from values_of(inner)
+    elif isinstance(given, float) and given.is_integer():  # as pandas holds whole numbers beside a null
+        yield str(int(given))
     elif given is not None:
         yield str(given)
 
