@@ -50,7 +50,7 @@ func exitCode(err error) int {
 		return 2
 	case errors.Is(err, store.ErrLocked):
 		return 3
-	case is[ingest.LossError](err), is[ingest.CutError](err), is[ingest.ColumnError](err):
+	case is[ingest.LossError](err), is[ingest.CutError](err), is[ingest.ColumnError](err), is[ingest.UpgradeError](err):
 		return 4
 	default:
 		return 1

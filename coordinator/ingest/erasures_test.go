@@ -164,6 +164,23 @@ func TestAnOldFileUndoesNoEditOfAnOlderStore(t *testing.T) {
 	}
 }
 
+func TestAFileThatAnOlderStoreReadOtherwiseIsNamed(t *testing.T) {
+	n := careful(t)
+	rows := []string{"date,text,pros,cons", "2024-01-01,One,Pension,Long hours", "2024-01-02,Two,Parking,Pay"}
+	old := map[string]string{"text": "text"}
+	n.options.Reader.Columns = old
+	n.take(csvFile("a", rows...))
+	n.last.Catalog.Sources[0].Reading = schemas.Reading{}
+
+	grown := csvFile("a", append(rows, "2024-01-03,Three,Lunch,Noise")...)
+	n.options.Reader.Columns = nil
+	for _, n.options.Append = range []bool{false, true} {
+		require.Equal(t, UpgradeError{"a.csv", "text", "text", "text + pros + cons"}, n.try(grown))
+	}
+	n.options.Reader.Columns = old
+	require.Len(t, n.add(grown), 3)
+}
+
 func TestAnIDToDeleteThatLacksItsScopeIsRefused(t *testing.T) {
 	n := careful(t)
 	n.options.IDScope = fileScope

@@ -199,11 +199,8 @@ func (in *ingestion) check() error {
 	if err := in.erased.check(in.log, in.options, max(in.corpus.before, in.corpus.counts.Reviews+in.corpus.counts.Suppressed)); err != nil {
 		return err
 	}
-	if err := in.checkColumns(); err != nil && !in.options.AcceptLoss {
+	if err := in.checkLosses(); err != nil && !in.options.AcceptLoss {
 		return err
-	}
-	if lost := in.corpus.lost; !in.options.Append && !in.options.AcceptLoss && float64(lost) > maxLoss*float64(in.corpus.before) {
-		return LossError{lost, in.corpus.before}
 	}
 	switch first := in.previous.ShardRows == 0; {
 	case !first || in.corpus.counts.Reviews > 0:
@@ -216,6 +213,15 @@ func (in *ingestion) check() error {
 	default:
 		return schemas.InputError{Err: errors.New("the input has no rows: check the export that made it")}
 	}
+}
+
+// checkLosses finds what only --accept-loss lets through.
+func (in *ingestion) checkLosses() error {
+	losing := !in.options.Append && float64(in.corpus.lost) > maxLoss*float64(in.corpus.before)
+	if err := cmp.Or(in.checkColumns(), in.checkUpgrade(losing)); err != nil || !losing {
+		return err
+	}
+	return LossError{in.corpus.lost, in.corpus.before}
 }
 
 // finish stores what is still held, and describes the corpus.
