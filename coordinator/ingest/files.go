@@ -54,7 +54,7 @@ func Find(ctx context.Context, inputs []string, stdin io.Reader, log *slog.Logge
 			}
 		}
 	}
-	return files, nil
+	return files, blame(refuseLocalLakeTables(files))
 }
 
 func find(ctx context.Context, input string, stdin io.Reader, log *slog.Logger) ([]File, error) {
@@ -96,7 +96,6 @@ func findInFolder(folder, pattern string, log *slog.Logger) ([]File, error) {
 		return err == nil
 	}
 	var files []File
-	roots := map[string]bool{}
 	for _, key := range (selection{folder, pattern, exists}).choose(keys, log) {
 		file, err := localFile(filepath.Join(folder, key))
 		if err != nil {
@@ -104,15 +103,6 @@ func findInFolder(folder, pattern string, log *slog.Logger) ([]File, error) {
 		}
 		file.inFolder, file.under = true, folder
 		files = append(files, file)
-		roots[tableRoot(filepath.ToSlash(filepath.Dir(file.place)))] = true
-	}
-	for root := range roots {
-		logs, _ := doublestar.Glob(os.DirFS(root), "{"+strings.Join(lakeLogFolders, ",")+"}/*") // the pattern is sound
-		for _, key := range logs {
-			if err := refuseLakeTable(root + "/" + key); err != nil {
-				return nil, err
-			}
-		}
 	}
 	return files, nil
 }

@@ -90,3 +90,10 @@ func TestTheDateOfAWholeDumpIsNotItsReviews(t *testing.T) {
 	n.take(n.find(root + "/dt=2024-03-02")...)
 	assert.Equal(t, "2 Mar", n.day("r2"))
 }
+
+func TestALakeTableIsRefusedWhenAShellListsItsFiles(t *testing.T) {
+	root := fill(t, t.TempDir(), map[string]string{"_delta_log/0.json": "{}", "a.parquet": "x", "b.parquet": "x"})
+	_, err := Find(t.Context(), []string{root + "/a.parquet", root + "/b.parquet"}, nil, slog.New(slog.DiscardHandler))
+	require.ErrorAs(t, err, new(schemas.InputError))
+	require.ErrorContains(t, err, "a Delta table")
+}

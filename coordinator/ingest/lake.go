@@ -4,9 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"aspectmill/internal/platform/store"
 )
@@ -33,6 +38,28 @@ func tableRoot(folder string) string {
 		folder = folder[:max(strings.LastIndexByte(folder, '/'), 0)]
 	}
 	return strings.TrimSuffix(folder, "/data")
+}
+
+// refuseLocalLakeTables looks for a log beside the local files. It lets one named file pass, but not several, as a shell's glob gives.
+func refuseLocalLakeTables(files []File) error {
+	suspect := map[string]bool{}
+	for _, file := range files {
+		if filepath.IsAbs(file.place) {
+			root := tableRoot(filepath.ToSlash(filepath.Dir(file.place)))
+			_, again := suspect[root]
+			suspect[root] = again || file.inFolder
+		}
+	}
+	maps.DeleteFunc(suspect, func(_ string, suspected bool) bool { return !suspected })
+	for root := range suspect {
+		logs, _ := doublestar.Glob(os.DirFS(root), "{"+strings.Join(lakeLogFolders, ",")+"}/*") // the pattern is sound
+		for _, key := range logs {
+			if err := refuseLakeTable(root + "/" + key); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // refuseLakeTableAt looks for a log under an s3:// prefix. Keys that open only the data may not list it.
