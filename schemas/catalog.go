@@ -21,6 +21,7 @@ const (
 	HasItemName
 	HasUser
 	HasTime
+	HasBadTime // a cell that could not be read
 )
 
 // Key is all that ingest must know of a review to tell it from others, without its text.

@@ -242,11 +242,11 @@ func (x *identity) claim(stored, sent []entry) {
 // among the rest, the one that it has now.
 func (x *identity) news(live *entry, claims []entry) []entry {
 	isEdit := func(row entry) bool {
-		return row.Version != live.Version && compareTimes(&row.Key, &live.Key) >= 0 && !x.corpus.replaced.undoes(&row, live)
+		return row.Version != live.Version && compareToStored(&row, live) >= 0 && !x.corpus.replaced.undoes(&row, live)
 	}
 	edited := slices.ContainsFunc(claims, isEdit)
 	return slices.DeleteFunc(claims, func(row entry) bool {
-		old := x.corpus.replaced.undoes(&row, live) || edited && row.Version == live.Version && compareTimes(&row.Key, &live.Key) <= 0
+		old := x.corpus.replaced.undoes(&row, live) || edited && row.Version == live.Version && compareToStored(&row, live) <= 0
 		if old {
 			x.corpus.reject(&row, row.ID, overtaken)
 		}
@@ -272,7 +272,7 @@ func (x *identity) replace(stored, claims []entry) {
 			x.corpus.replaced.add(&claims[i])
 		}
 	}
-	if x.appending && before != nil && (sent == nil || compareTimes(&sent.Key, &before.Key) < 0) {
+	if x.appending && before != nil && (sent == nil || compareToStored(sent, before) < 0) {
 		x.corpus.reject(sent, before.ID, "duplicate: the corpus has a later version of its id")
 		now = before
 	}

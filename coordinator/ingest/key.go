@@ -64,6 +64,7 @@ func describe(key *schemas.Key, r *reviews.Review, text schemas.Hash) {
 	note(schemas.HasItemName, r.ItemName != "")
 	note(schemas.HasUser, r.UserID != "")
 	note(schemas.HasTime, !r.Time.IsZero())
+	note(schemas.HasBadTime, r.BadTime)
 	if key.Text = shorten(text[:]); r.Text == "" {
 		key.Text = markOf("title", r.Title)
 	}
@@ -115,6 +116,14 @@ func stemOf(id string) (stem string, ok bool) {
 
 func compareTimes(a, b *schemas.Key) int {
 	return cmp.Or(cmp.Compare(a.Updated, b.Updated), cmp.Compare(a.Time, b.Time))
+}
+
+// compareToStored is compareTimes for an appended row. An unreadable time does not say which of two texts came first.
+func compareToStored(row, live *entry) int {
+	if row.Text != live.Text && (row.Has(schemas.HasBadTime) || live.Has(schemas.HasBadTime)) {
+		return cmp.Compare(row.Updated, live.Updated)
+	}
+	return compareTimes(&row.Key, &live.Key)
 }
 
 // compareVersions orders two versions of one review; the greater wins.

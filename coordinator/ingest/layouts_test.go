@@ -261,3 +261,14 @@ func TestARoundedIDNeverCostsTheReview(t *testing.T) {
 
 	n.refused("export their column as text", csvFile("a", append([]string{"review_id,text"}, slices.Repeat([]string{"1.23457E+18,Fine"}, 4)...)...))
 }
+
+func TestAnUnreadableDateNeverCostsAnEdit(t *testing.T) {
+	n := careful(t)
+	first := csvFile("a", "review_id,date,text", "x,2025-02-28,One")
+	n.take(first)
+	edited := map[string]string{"x": "Edited"}
+	require.Equal(t, edited, n.add(csvFile("b", "review_id,date,text", "x,2025-02-30,Edited")))
+	require.Equal(t, edited, n.add(first), "the old file undoes nothing")
+	n.add(csvFile("c", "review_id,date,text", "x,2025-03-01,Edited"))
+	assert.Equal(t, "1 Mar", n.day("x"))
+}

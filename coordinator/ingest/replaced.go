@@ -37,7 +37,7 @@ func (r *replacedVersions) adoptAdded() {
 
 // undoes reports whether a row would take the live review back to a version that it had before, with no later time to show for it.
 func (r *replacedVersions) undoes(row, live *entry) bool {
-	return row.Version != live.Version && compareTimes(&row.Key, &live.Key) <= 0 && r.has(versionMark(row))
+	return row.Version != live.Version && compareToStored(row, live) <= 0 && r.has(versionMark(row))
 }
 
 func (r *replacedVersions) save(ctx context.Context) ([]schemas.Rows[schemas.Mark], error) {

@@ -53,6 +53,7 @@ type Review struct {
 	Rating    float64 // in stars, out of 5
 	HasRating bool
 	Time      time.Time // UTC
+	BadTime   bool      // its cell could not be read
 	Updated   time.Time
 	Title     string
 	Text      string   // unchanged

@@ -51,18 +51,20 @@ func (r *Reader) fill(review *Review, row table.Row) (err error) {
 	rating, readable := value(r.cell(row, Rating)), false
 	review.Rating, review.HasRating, readable = r.ratings.read(rating)
 	r.tally.Ratings.count(row.Line, rating, readable)
-	review.Time, review.Updated = r.date(row, Time), r.date(row, Updated)
+	review.Time, readable = r.date(row, Time)
+	review.BadTime = !readable
+	review.Updated, _ = r.date(row, Updated)
 	for _, column := range r.mapping.kept {
 		review.Kept = append(review.Kept, strings.TrimSpace(r.at(row, column)))
 	}
 	return nil
 }
 
-func (r *Reader) date(row table.Row, role Role) time.Time {
+func (r *Reader) date(row table.Row, role Role) (_ time.Time, readable bool) {
 	cell := value(r.cell(row, role))
 	t, readable := r.dates.read(cell)
 	r.tally.Dates.count(row.Line, cell, readable)
-	return t
+	return t, readable
 }
 
 func (r *Reader) cell(row table.Row, role Role) string { return r.at(row, r.mapping.roles[role]) }

@@ -89,7 +89,7 @@ func TestDateSpellings(t *testing.T) {
 		}
 	}
 	odd := read(t, "a.tsv", column("date", "2 weeks ago", "2024-02-30", "2024-09-23 18:30 IST", "31/31/2024"), none)
-	assert.Equal(t, slices.Repeat([]reviews.Review{{Text: "ok"}}, 4), odd.withoutLines())
+	assert.Equal(t, slices.Repeat([]reviews.Review{{Text: "ok", BadTime: true}}, 4), odd.withoutLines())
 	assert.Equal(t, 4, odd.tally.Dates.Unreadable)
 }
 
