@@ -23,11 +23,6 @@ import (
 // Stages lists the package's stages.
 var Stages = []workers.AnyStage{fitStage, countStage, itemsStage}
 
-// Settings shape the themes step.
-type Settings struct {
-	Edits themes.Edits `json:"edits"` // the --themes file
-}
-
 // Step plans the themes step.
 type Step struct {
 	*plan.Run
@@ -37,7 +32,7 @@ type Step struct {
 // Fitted is the run's themes. It is empty if the step is left out.
 type Fitted struct {
 	Model schemas.Value[themes.Model] `json:",omitempty"`
-	Edits themes.Edits                `json:",omitempty"`
+	Edits schemas.Blob                `json:",omitempty"` // the --themes file
 
 	news []string // the ids of those that were discovered lately
 }
@@ -45,6 +40,7 @@ type Fitted struct {
 // kept is what one night leaves the next. Unlike other kept models, it is tended each night, and a new fit starts from it.
 type kept struct {
 	Model schemas.Value[themes.Model]
+	Edits schemas.Blob         // named here so that gc keeps it for a run that inherits its settings
 	Seen  string               // a digest of the shards that it was last tended on
 	News  map[string]time.Time // by id: the corpus's last day when the theme was discovered
 
@@ -55,7 +51,7 @@ type kept struct {
 }
 
 // Fit brings the themes up to date, and publishes themes.yaml.
-func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (Fitted, error) {
+func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (_ Fitted, err error) {
 	s.recordStatements(shards)
 	var k kept
 	if last := s.Previous.Themes; last != nil {
@@ -68,12 +64,15 @@ func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (Fitted, error) {
 	if err := s.tend(ctx, &k, shards); err != nil {
 		return Fitted{}, err
 	}
+	if k.Edits, err = s.Settings.store(ctx, s.Store); err != nil {
+		return Fitted{}, err
+	}
 	encoded, err := json.Marshal(k)
 	s.Record(func(o *plan.Output) { o.Next.Themes = encoded })
 	if err != nil || !s.Wants(plan.Themes) {
 		return Fitted{}, err
 	}
-	fitted := Fitted{Model: k.Model, Edits: s.Settings.Edits, news: slices.Sorted(maps.Keys(k.News))}
+	fitted := Fitted{Model: k.Model, Edits: k.Edits, news: slices.Sorted(maps.Keys(k.News))}
 	return fitted, s.publishFile(ctx, fitted)
 }
 
@@ -165,10 +164,11 @@ func (f Fitted) load(ctx context.Context, s store.Store) (*themes.Assigner, erro
 	if err != nil {
 		return nil, err
 	}
-	return model.Assigner(f.Edits), nil
+	edits, err := loadEdits(ctx, s, f.Edits)
+	return model.Assigner(edits), err
 }
 
 // Open loads the themes with the team's edits, once for each worker.
 func (f Fitted) Open(ctx context.Context, job *workers.Job) (*themes.Assigner, error) {
-	return workers.Cached(job, "themes", fmt.Sprintf("%s %#v", f.Model, f.Edits), func() (*themes.Assigner, error) { return f.load(ctx, job.Store) })
+	return workers.Cached(job, "themes", fmt.Sprint(f.Model, f.Edits), func() (*themes.Assigner, error) { return f.load(ctx, job.Store) })
 }

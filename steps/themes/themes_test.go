@@ -186,7 +186,13 @@ func TestNightAfterNight(t *testing.T) {
 		require.NoError(t, err)
 		j.Run()
 		assert.Empty(t, j.Lines("delta"), "the published file, passed back, changes nothing")
+		j.GC(gc.Options{KeepRuns: 1})
+
 		j.Themes.Edits = nil
+		inheriting := *j
+		require.NoError(t, inheriting.InheritSettings(t.Context()))
+		assert.Empty(t, inheriting.Run().SettingsChanged)
+		assert.Equal(t, "Crashes", themeOf(j, "crash").Name, "a run with no input, as for --delete, keeps the file")
 	})
 
 	t.Run("no name, statement or vector outlives its erased reviews", func(t *testing.T) {

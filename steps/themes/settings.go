@@ -1,0 +1,53 @@
+package themes
+
+import (
+	"context"
+	"encoding/json"
+
+	"aspectmill/internal/platform/store"
+	"aspectmill/internal/themes"
+	"aspectmill/schemas"
+)
+
+// Settings shape the themes step.
+type Settings struct {
+	Edits themes.Edits `json:"-"` // from --themes
+	// File names the edits in the store. A manifest outlives erasures and the edits may quote reviews, so it holds only this.
+	File schemas.Blob `json:"file"`
+}
+
+// MarshalJSON writes the name that the edits have in the store.
+func (s Settings) MarshalJSON() ([]byte, error) {
+	if len(s.Edits) > 0 {
+		file, err := s.Edits.YAML()
+		if err != nil {
+			return nil, err
+		}
+		s.File = schemas.BlobOf(file)
+	}
+	type fields Settings
+	return json.Marshal(fields(s))
+}
+
+// store returns the name of the edits, which are there already if they are the last run's.
+func (s Settings) store(ctx context.Context, out store.Store) (schemas.Blob, error) {
+	if len(s.Edits) == 0 {
+		return s.File, nil
+	}
+	file, err := s.Edits.YAML()
+	if err != nil {
+		return "", err
+	}
+	return store.PutBlob(ctx, out, file)
+}
+
+func loadEdits(ctx context.Context, s store.Store, name schemas.Blob) (themes.Edits, error) {
+	if name == "" {
+		return nil, nil
+	}
+	file, err := store.GetBlob(ctx, s, name)
+	if err != nil {
+		return nil, err
+	}
+	return themes.ParseEdits(file)
+}
