@@ -51,7 +51,7 @@ docs/themes.md has the command that made the shipped weights.`,
 	flags.StringSliceVar(&t.public, "public", nil, "JSON Lines files of {text, kinds} or {text, pairs, implied} to learn from as well")
 	flags.StringSliceVar(&t.heldOut, "held-out", nil, "files like --public's, whose texts must stay out of the unlabelled reviews")
 	flags.IntVar(&t.words, "unlabelled-words", 400_000, "words to take from each file of reviews")
-	flags.IntVar(&t.recipe.Epochs, "epochs", 4, "passes over the unlabelled reviews")
+	flags.IntVar(&t.recipe.Epochs, "epochs", 2, "passes over the unlabelled reviews")
 	flags.Uint64Var(&t.recipe.Seed, "seed", 1, "seed of the first weights, the batches and dropout")
 	flags.StringVar(&t.recipe.Cache, "cache", "statements.cache", "folder to keep the teachers' outputs in")
 	return command

@@ -26,6 +26,9 @@ var classes = [classCount]struct {
 	none:        {label: "none"},
 }
 
+// The labels have more complaints than reviews do, so the network's odds of one are scaled down.
+const negativeOdds = 0.6
+
 // decide picks the side first, so that a sure complaint is not lost by being split among three classes.
 func decide(p []float32) class {
 	likeliest := func(first, last class) class {
@@ -37,7 +40,7 @@ func decide(p []float32) class {
 		}
 		return best
 	}
-	negative, positive := p[problem]+p[request]+p[badVerdict], p[praise]+p[goodVerdict]
+	negative, positive := negativeOdds*(p[problem]+p[request]+p[badVerdict]), p[praise]+p[goodVerdict]
 	switch max(negative, positive, p[none]) {
 	case negative:
 		return likeliest(problem, badVerdict)

@@ -20,24 +20,28 @@ const (
 // clause is a sentence, or a part of one that may say a thing of its own.
 type clause struct {
 	text.Span
+	tokens   text.Tokens
 	sentence int
 }
 
-// clauses cuts each sentence at its contrasts, and between the parts that have a subject each.
+// clauses cuts each sentence at its contrasts, between the entries of a list, and between the parts that have a subject each.
 func clauses(doc text.Doc) (all []clause) {
 	for index, sentence := range doc.Sentences {
 		tokens, start, words := sentence.Tokens, 0, 0
 		emit := func(end int) {
-			if span := trim(tokens[start:end]); !span.Empty() {
-				all = append(all, clause{span, index})
+			if part := trim(tokens[start:end]); countWords(part) > 0 {
+				all = append(all, clause{text.Span{Start: part[0].Start, End: part[len(part)-1].End}, part, index})
 			}
 			start, words = end, 0
 		}
-		opens, left := clauseOpenings(tokens), countWords(tokens)
+		opens, left, list := clauseOpenings(tokens), countWords(tokens), isList(tokens)
 		for i, token := range tokens {
 			shorter := min(words, left)
-			if shorter >= minContrastWords && isContrast(tokens, i) || shorter >= minClauseWords && (opens[i] || words >= maxWords) ||
-				words >= runOnWords && left > 2*minClauseWords && isJoint(token) {
+			switch {
+			case shorter >= minContrastWords && isContrast(tokens, i),
+				shorter >= minClauseWords && (opens[i] || words >= maxWords),
+				shorter > 0 && list && token.Tag == text.Comma && (tokens[i-1].Tag.IsNoun() || shorter > 1),
+				words >= runOnWords && left > 2*minClauseWords && isJoint(token):
 				emit(i)
 			}
 			if isWord(token) {
@@ -48,6 +52,13 @@ func clauses(doc text.Doc) (all []clause) {
 		emit(len(tokens))
 	}
 	return all
+}
+
+// isList reports whether the tokens have no subject and no verb with a tense, as in "Rude staff, tiny room".
+func isList(tokens text.Tokens) bool {
+	return !slices.ContainsFunc(tokens, func(t text.Token) bool {
+		return t.Dep == text.Nsubj || t.Dep == text.NsubjPass || t.Tag == text.VBD || t.Tag == text.VBP || t.Tag == text.VBZ || t.Tag == text.MD
+	})
 }
 
 // clauseOpenings marks the first token of each main clause but the first.
@@ -106,16 +117,13 @@ func countWords(tokens text.Tokens) (words int) {
 	return words
 }
 
-// trim returns the span of tokens without the commas and conjunctions at its ends. It is empty if they hold no word.
-func trim(tokens text.Tokens) text.Span {
+// trim returns tokens without the commas and conjunctions at their ends.
+func trim(tokens text.Tokens) text.Tokens {
 	for len(tokens) > 0 && (isJoint(tokens[0]) || tokens[0].Tag == text.Period || tokens[0].Norm == ";") {
 		tokens = tokens[1:]
 	}
 	for len(tokens) > 0 && isJoint(tokens[len(tokens)-1]) {
 		tokens = tokens[:len(tokens)-1]
 	}
-	if countWords(tokens) == 0 {
-		return text.Span{}
-	}
-	return text.Span{Start: tokens[0].Start, End: tokens[len(tokens)-1].End}
+	return tokens
 }

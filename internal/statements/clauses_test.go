@@ -22,9 +22,10 @@ func TestCut(t *testing.T) {
 		"It is light; it is also flimsy. I returned it.": {"It is light", "it is also flimsy.", "I returned it."},
 		"The box and the lid were cracked.":              {"The box and the lid were cracked."},
 		"I have had nothing but trouble with it.":        {"I have had nothing but trouble with it."},
-		"But it broke.": {"it broke."},
-		"!!! ...":       nil,
-		"":              nil,
+		"Rude staff, tiny room, no breakfast":            {"Rude staff", "tiny room", "no breakfast"},
+		"But it broke.":                                  {"it broke."},
+		"!!! ...":                                        nil,
+		"":                                               nil,
 	} {
 		assert.Equal(t, want, cutTexts(review), review)
 	}

@@ -31,17 +31,22 @@ type example struct {
 type course struct {
 	unlabelled, labelled []example
 	words                []example // each piece of the vocabulary by itself, in order
-	reasons              [][]float32
+	goods                goods
+	reasonKinds          []string // the kind of each known reason
 }
 
 // longestUnlabelled is in bytes. Longer clauses cost the teacher much and add little.
 const longestUnlabelled = 160
+
+// longestExample is in pieces. Each greater length would have a batch of its own, with next to nothing in it.
+const longestExample = 36
 
 func (t *teachers) prepare(ctx context.Context, recipe Recipe, vocabulary []byte, random *rand.Rand) (c course, err error) {
 	var texts []string
 	var all []example
 	add := func(s string, e example) {
 		e.pieces = pieceIDs(t.encoder.Tokenizer, s, text.Span{End: int32(len(s))})
+		e.pieces = e.pieces[:min(len(e.pieces), longestExample)]
 		texts, all = append(texts, s), append(all, e)
 	}
 	tokens, err := t.tokens(ctx, recipe.Labelled)
@@ -82,10 +87,19 @@ func (t *teachers) prepare(ctx context.Context, recipe Recipe, vocabulary []byte
 	for i := range all {
 		all[i].target = unit(space.apply(vectors[i]))
 	}
-	for _, group := range wordings {
-		c.reasons = append(c.reasons, unit(space.apply(mean(group))))
-	}
 	c.labelled, c.unlabelled, c.words = all[:len(tokens)], all[len(tokens):clauseCount], all[clauseCount:]
+	if c.goods, err = t.goods(ctx, space); err != nil {
+		return c, err
+	}
+	c.reasonKinds = make([]string, len(numbers))
+	for _, e := range c.labelled {
+		if e.reason > 0 {
+			c.reasonKinds[e.reason-1] = e.kinds[0]
+		}
+	}
+	for i, e := range all[:clauseCount] {
+		all[i].target = c.goods.playDown(e)
+	}
 	return c, nil
 }
 
@@ -106,6 +120,20 @@ func numberReasons(labelled []labels.Clause) map[string]int {
 		}
 	}
 	return numbers
+}
+
+// reasonCentres returns the direction of each reason's mean vector: [reasons, Dimensions].
+func (c course) reasonCentres(vector func(example) []float32) onnx.Tensor {
+	centres := onnx.Zeros(len(c.reasonKinds), Dimensions)
+	for _, e := range c.labelled {
+		if e.reason > 0 {
+			vek32.Add_Inplace(centres.Row(e.reason-1), vector(e))
+		}
+	}
+	for i := range c.reasonKinds {
+		copy(centres.Row(i), unit(centres.Row(i)))
+	}
+	return centres
 }
 
 // firstTable starts each piece at the encoder's vector for it, shortened if the piece is common (Arora et al. 2017).
@@ -132,11 +160,11 @@ func (c course) firstTable() onnx.Tensor {
 
 // batches shuffles examples into batches of one length, with about so many pieces in each.
 func batches(examples []example, pieces int, random *rand.Rand) (all [][]example) {
-	var byLength [maxPieces + 1][]example
+	var byLength [longestExample + 1][]example
 	for _, i := range random.Perm(len(examples)) {
 		byLength[len(examples[i].pieces)] = append(byLength[len(examples[i].pieces)], examples[i])
 	}
-	for length := 1; length <= maxPieces; length++ {
+	for length := 1; length <= longestExample; length++ {
 		all = slices.AppendSeq(all, slices.Chunk(byLength[length], pieces/max(length, 6)))
 	}
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -166,23 +194,28 @@ func inputs(batch []example, hidden float64, random *rand.Rand) onnx.Tensors {
 	return onnx.Tensors{piecesInput: onnx.Ints(windows, n, length, 3), targetInput: target, toneInput: tone, ratedInput: rated}
 }
 
-// addLabels adds what the kind and reason losses read.
-func addLabels(tensors onnx.Tensors, batch []example, taggerWidth, reasonCount int) onnx.Tensors {
+// addLabels adds what the kind and reason losses read. The gist soon knows the labelled clauses by heart, so it is
+// hidden for half of them, or the judge would never learn to read the tagger.
+func (c course) addLabels(tensors onnx.Tensors, batch []example, taggerWidth int, random *rand.Rand) onnx.Tensors {
 	n := len(batch)
 	tokens := onnx.Zeros(n, len(batch[0].pieces), taggerWidth)
-	allowed, weight, reason := onnx.Zeros(n, int(classCount)), onnx.Zeros(n, 1), onnx.Zeros(n, reasonCount)
+	sighted := onnx.Zeros(n, 1)
+	tensors[sightedInput] = sighted
+	allowed, weight, reason := onnx.Zeros(n, int(classCount)), onnx.Zeros(n, 1), onnx.Zeros(n, 1+len(c.reasonKinds))
 	for i, e := range batch {
 		copy(tokens.Row(i), e.tokens)
-		for c := range classes {
-			if slices.Contains(e.kinds, classes[c].label) {
-				allowed.Row(i)[c] = 1
+		for class := range classes {
+			if slices.Contains(e.kinds, classes[class].label) {
+				allowed.Row(i)[class] = 1
 			}
 		}
-		if weight.Floats[i] = 1; len(e.kinds) > 1 { // from a set with other conventions
-			weight.Floats[i] = 0.6
-		}
-		if e.reason > 0 {
-			reason.Row(i)[e.reason-1] = 1
+		weight.Floats[i] = float32(min(1, len(e.kinds)))
+		sighted.Floats[i] = float32(random.IntN(2))
+		reason.Row(i)[e.reason] = 1
+		for j, kind := range c.reasonKinds {
+			if e.reason == 0 && slices.Contains(e.kinds, kind) { // it may be one that its label does not name
+				reason.Row(i)[1+j] = 1
+			}
 		}
 	}
 	tensors[tokensInput], tensors[allowedInput], tensors[weightInput], tensors[reasonInput] = tokens, allowed, weight, reason

@@ -32,6 +32,7 @@ type Model struct {
 
 	tokenizer                                       *bert.Tokenizer
 	table                                           table
+	reasons                                         knownReasons
 	phrase, gist, project, cue, judge, class, guess linear
 }
 
@@ -63,7 +64,7 @@ func Load(file []byte) (*Model, error) {
 	layer := func(name string) linear { return newLinear(weights[name+".weight"], weights[name+".bias"]) }
 	return &Model{
 		Tagger: notes["tagger"], tokenizer: tokenizer, table: table{weights[tableName].Bytes, weights[scalesName].Floats},
-		phrase: layer(phraseLayer), gist: layer(gistLayer), project: layer(vectorLayer),
+		reasons: weights[reasonsName].Floats, phrase: layer(phraseLayer), gist: layer(gistLayer), project: layer(vectorLayer),
 		cue: layer(cueLayer), judge: layer(judgeLayer), class: layer(classLayer), guess: layer(guessLayer),
 	}, nil
 }
@@ -90,6 +91,7 @@ func marshal(trained graph.Weights, vocabulary []byte, taggerDigest string) ([]b
 	}
 	weights := graph.Weights{
 		tableName:      {Type: onnx.Int8, Shape: rows.Shape, Bytes: bytes},
+		reasonsName:    trained[reasonsName],
 		scalesName:     onnx.Floats(scales),
 		vocabularyName: {Type: onnx.Uint8, Shape: []int{len(vocabulary)}, Bytes: vocabulary},
 	}

@@ -9,16 +9,14 @@ const (
 	targetInput  = "target"  // [clauses, Dimensions]: the sentence encoder's vector, in our space
 	toneInput    = "tone"    // [clauses, 1]: the review's stars, from -1 to 1
 	ratedInput   = "rated"   // [clauses, 1]: 1 if it has stars
+	sightedInput = "sighted" // [clauses, 1]: 0 hides the gist from the judge
 	allowedInput = "allowed" // [clauses, classCount]: 1 for each class that the label allows
 	weightInput  = "weight"  // [clauses, 1]: of that label
-	reasonInput  = "reason"  // [clauses, reasons]: 1 for the label's reason, if it has one
+	reasonInput  = "reason"  // [clauses, 1 + reasons]: 1 for each reason that the label allows; the first is none that is known
 )
 
-// Weights that only training uses.
-const (
-	toneLayer   = "tone"
-	reasonsName = "reasons" // [reasons, Dimensions]: where each labelled reason lies
-)
+// toneLayer is for training only.
+const toneLayer = "tone"
 
 // outputs are those of network.go, for a batch.
 type outputs struct{ gist, vector *graph.Value }
@@ -32,7 +30,8 @@ func forward(g *graph.Graph, dropout float32) outputs {
 
 func (o outputs) probabilities(taggerWidth int, dropout float32) *graph.Value {
 	cues := pool(o.gist.Graph().Input(tokensInput, graph.Any, graph.Any, taggerWidth).Dropout(dropout), cueLayer)
-	return graph.Concat(-1, o.gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
+	gist := o.gist.Mul(o.gist.Graph().Input(sightedInput, graph.Any, 1))
+	return graph.Concat(-1, gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
 }
 
 func pool(pieces *graph.Value, layer string) *graph.Value {
@@ -54,18 +53,22 @@ func (o outputs) imitationLoss() *graph.Value {
 func (o outputs) kindLoss(taggerWidth int) *graph.Value {
 	g := o.gist.Graph()
 	allowed, weight := g.Input(allowedInput, graph.Any, int(classCount)), g.Input(weightInput, graph.Any, 1)
-	surprise := func(p *graph.Value) *graph.Value {
-		return p.Mul(allowed).Sum(-1).Shift(1e-6).Log().Mul(weight).SumAll().Scale(-1)
-	}
-	guess := o.gist.Linear(guessLayer).Softmax()
-	return surprise(o.probabilities(taggerWidth, 0.2)).Add(surprise(guess).Scale(0.3)).Scale(0.3)
+	guess := surprise(o.gist.Linear(guessLayer).Softmax(), allowed)
+	return surprise(o.probabilities(taggerWidth, 0.2), allowed).Add(guess.Scale(0.4)).Mul(weight).SumAll().Scale(0.3)
 }
 
-// reasonLoss draws the wordings of one reason together, and pushes other reasons away.
+// reasonLoss draws the wordings of one reason together, and pushes other reasons away. A clause that gives no known
+// reason must stay farther from each than noReason, though it may share a noun with one.
 func (o outputs) reasonLoss() *graph.Value {
+	const contrast, noReason = 12, 0.55
 	g := o.gist.Graph()
-	reasons := unitRows(g.Param(reasonsName))
-	similarities := o.vector.MatMul(reasons.T())
-	logChances := similarities.Scale(12).LogSoftmax()
-	return logChances.Mul(g.Input(reasonInput, graph.Any, reasons.Dim(0))).SumAll().Scale(-0.3)
+	similarities := o.vector.MatMul(unitRows(g.Param(reasonsName)).T())
+	nothing := similarities.Slice(-1, 0, 1).Scale(0).Shift(noReason)
+	chances := graph.Concat(-1, nothing, similarities).Scale(contrast).Softmax()
+	return surprise(chances, g.Input(reasonInput, graph.Any, chances.Dim(-1))).SumAll().Scale(0.5)
+}
+
+// surprise is, for each row, minus the logarithm of the chance of what a label allows.
+func surprise(chances, allowed *graph.Value) *graph.Value {
+	return chances.Mul(allowed).Sum(-1).Shift(1e-9).Log().Scale(-1)
 }

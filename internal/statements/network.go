@@ -21,7 +21,8 @@ const (
 	cueLayer    = "cue" // reads the tagger's vector for a piece
 	judgeLayer  = "judge"
 	classLayer  = "class"
-	guessLayer  = "guess" // the class again, from the words alone
+	reasonsName = "reasons" // [reasons, Dimensions]: where each labelled reason lies
+	guessLayer  = "guess"   // the class again, from the words alone
 
 	padding = 0 // the piece before the first and after the last
 	// bagLength is the length that the mean of a clause's pieces is scaled to, which makes its elements about 1.
@@ -45,12 +46,17 @@ func (m *Model) read(pieces []int32) reading {
 	return reading{bag, relu(m.gist.apply(slices.Concat(bag, phrases)))}
 }
 
-func (m *Model) vector(r reading) []float32 { return m.project.apply(slices.Concat(r.bag, r.gist)) }
+func (m *Model) direction(r reading) []float32 {
+	return unit(m.project.apply(slices.Concat(r.bag, r.gist)))
+}
+
+func (m *Model) cues(tokens []float32) []float32 {
+	return m.cue.pool(tokens, len(tokens)/m.cue.in, m.cue.in)
+}
 
 // classify returns the probability of each class.
-func (m *Model) classify(r reading, tokens []float32) []float32 {
-	cues := m.cue.pool(tokens, len(tokens)/m.cue.in, m.cue.in)
-	return softmax(m.class.apply(relu(m.judge.apply(slices.Concat(r.gist, cues)))))
+func (m *Model) classify(gist, cues []float32) []float32 {
+	return softmax(m.class.apply(relu(m.judge.apply(slices.Concat(gist, cues)))))
 }
 
 // linear is a layer with a row of weights for each output.

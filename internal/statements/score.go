@@ -27,7 +27,8 @@ func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Cl
 	}
 	right, either := map[string]float64{}, map[string]float64{}
 	for i, clause := range clauses {
-		got, want := classes[decide(m.classify(m.read(m.pieces(clause.Review, clause.Span)), tokens[i]))].label, clause.Kinds[0]
+		odds, _, _ := m.weigh(clause.Text(), tokens[i])
+		got, want := classes[decide(odds)].label, clause.Kinds[0]
 		either[got]++
 		either[want]++
 		if got == want {

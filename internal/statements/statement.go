@@ -1,6 +1,7 @@
 package statements
 
 import (
+	"math"
 	"sort"
 
 	"aspectmill/internal/neural/bert"
@@ -8,7 +9,7 @@ import (
 )
 
 // Version changes when this code would find other statements with the same weights.
-const Version = 1
+const Version = 2
 
 // Kind is what a statement does.
 type Kind string
@@ -38,35 +39,85 @@ type Statement struct {
 	Vector   Vector
 }
 
+// joinGain is how much clearer a reason must get for a problem to take in the narrative before it.
+const joinGain = 0.05
+
 // Find returns a parsed document's statements in order. The encoding is the shipped tagger's, of the same document.
-func (m *Model) Find(doc text.Doc, encoding bert.Encoding) (found []Statement) {
+// Sections, if it has any, are evidence too.
+func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) (found []Statement) {
+	var lead *clause // the clause before, if it is no statement
 	for _, clause := range clauses(doc) {
-		reading := m.read(m.pieces(doc.Text, clause.Span))
-		if class := decide(m.classify(reading, tokensIn(encoding, clause.Span))); class != none {
-			found = append(found, Statement{clause.Span, classes[class].kind, classes[class].polarity, NewVector(m.vector(reading))})
+		p, vector, clarity := m.weigh(clause.In(doc.Text), tokensIn(encoding, clause.Span))
+		class := decide(weighSections(p, clause, sections))
+		if class == none {
+			lead = &clause
+			continue
 		}
+		s := Statement{clause.Span, classes[class].kind, classes[class].polarity, vector}
+		if class == problem && lead != nil && lead.sentence == clause.sentence {
+			// "I tried to log in but it doesn't work" has its reason in the part that is only narrative.
+			both := text.Span{Start: lead.Start, End: clause.End}
+			if vector, clearer := m.vector(m.readText(both.In(doc.Text))); clearer > clarity+joinGain {
+				s.Span, s.Vector = both, vector
+			}
+		}
+		found, lead = append(found, s), nil
 	}
 	return found
 }
 
-// Embed returns the vector that a statement of these words would have. It is zero if there are none.
-func (m *Model) Embed(s string) Vector {
-	pieces := m.pieces(s, text.Span{End: int32(len(s))})
-	if len(pieces) == 0 {
-		return Vector{}
+const (
+	// blindShare is the say of a second opinion on the class, from the tagger's vectors alone.
+	blindShare = 0
+	// A clause that is clearly a known reason is the likelier to give one, and a vague one to be a verdict or narrative.
+	usualClarity = 0.6
+	plainReason  = 0.82
+	clarityOdds  = 2.5 // their logarithm, for each unit of clarity
+)
+
+// weigh returns the odds of each class for a clause, its vector, and its clarity.
+func (m *Model) weigh(clause string, tokens []float32) (odds []float32, _ Vector, clarity float32) {
+	reading := m.readText(clause)
+	vector, clarity := m.vector(reading)
+	cues := m.cues(tokens)
+	odds, blind := m.classify(reading.gist, cues), m.classify(make([]float32, gistWidth), cues)
+	for c := range odds {
+		if odds[c] += blindShare * (blind[c] - odds[c]); class(c) == problem || class(c) == request || class(c) == praise {
+			odds[c] *= float32(math.Exp(float64(clarityOdds * (clarity - usualClarity))))
+		}
 	}
-	return NewVector(m.vector(m.read(pieces)))
+	if clarity >= plainReason { // a verdict gives none
+		odds[problem], odds[badVerdict] = odds[problem]+odds[badVerdict], 0
+		odds[praise], odds[goodVerdict] = odds[praise]+odds[goodVerdict], 0
+	}
+	return odds, vector, clarity
+}
+
+// Embed returns the vector that a statement of these words would have. It is zero if there are none.
+func (m *Model) Embed(s string) (v Vector) {
+	if pieces := m.pieces(s, text.Span{End: int32(len(s))}); len(pieces) > 0 {
+		v, _ = m.vector(m.read(pieces))
+	}
+	return v
+}
+
+// vector also returns how clearly the words give a known reason.
+func (m *Model) vector(r reading) (_ Vector, clarity float32) {
+	drawn, clarity := m.reasons.draw(m.direction(r))
+	return NewVector(drawn), clarity
 }
 
 // Chance guesses, from some words alone, how likely they are to be a statement of a kind. Find is surer.
 func (m *Model) Chance(s string, kind Kind) (chance float32) {
-	for c, p := range softmax(m.guess.apply(m.read(m.pieces(s, text.Span{End: int32(len(s))})).gist)) {
+	for c, p := range softmax(m.guess.apply(m.readText(s).gist)) {
 		if classes[c].kind == kind {
 			chance += p
 		}
 	}
 	return chance
 }
+
+func (m *Model) readText(s string) reading { return m.read(m.pieces(s, text.Span{End: int32(len(s))})) }
 
 // maxPieces bounds the work on one clause. Only debris, such as an address, is longer.
 const maxPieces = 64

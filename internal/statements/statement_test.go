@@ -7,21 +7,26 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx/onnxtest"
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/nlp/text"
 )
 
-func find(t testing.TB, reviews ...string) (found [][]Statement) {
+func encode(t testing.TB, reviews ...string) (docs []text.Doc, encodings []bert.Encoding) {
 	shipped, err := tagger.Open(t.Context(), onnxtest.Runtime(t), tagger.Options{})
 	require.NoError(t, err)
 	defer func() { require.NoError(t, shipped.Close()) }()
-	var docs []text.Doc
 	for _, review := range reviews {
 		docs = append(docs, text.Analyze(review))
 	}
-	_, encodings, err := shipped.Encode(t.Context(), docs)
+	_, encodings, err = shipped.Encode(t.Context(), docs)
 	require.NoError(t, err)
+	return docs, encodings
+}
+
+func find(t testing.TB, reviews ...string) (found [][]Statement) {
+	docs, encodings := encode(t, reviews...)
 	for i, doc := range docs {
 		found = append(found, Shipped().Find(doc, encodings[i]))
 	}
@@ -50,6 +55,26 @@ func TestFind(t *testing.T) {
 			got = append(got, fmt.Sprint(s.Kind, " ", s.Polarity, " ", s.In(review)))
 		}
 		assert.Equal(t, want, got)
+	}
+}
+
+func TestSectionsAreEvidence(t *testing.T) {
+	for _, c := range []struct {
+		review string
+		side   Polarity
+		want   []Kind
+	}{
+		{"Pension", Positive, []Kind{Praise}},
+		{"Pension, parking", Negative, []Kind{Problem, Problem}},
+		{"The staff are lovely.", Negative, []Kind{Praise}},
+		{"Nothing at all", Negative, nil},
+	} {
+		docs, encodings := encode(t, c.review)
+		var got []Kind
+		for _, s := range Shipped().Find(docs[0], encodings[0], Section{text.Span{End: int32(len(c.review))}, c.side}) {
+			got = append(got, s.Kind)
+		}
+		assert.Equal(t, c.want, got, c.review)
 	}
 }
 

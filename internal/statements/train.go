@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/hub"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/onnx/graph"
@@ -41,11 +42,25 @@ func Train(ctx context.Context, rt *onnx.Runtime, recipe Recipe) (file []byte, e
 	if err := course.learn(ctx, rt, weights, recipe.Epochs, random); err != nil {
 		return nil, err
 	}
-	return marshal(weights, vocabulary, teachers.tagger.Digest)
+	return course.finish(weights, vocabulary, teachers.tagger.Digest)
+}
+
+// finish returns the model's file, with each known reason in the middle of its clauses.
+func (c course) finish(weights graph.Weights, vocabulary []byte, taggerDigest string) ([]byte, error) {
+	draft, err := marshal(weights, vocabulary, taggerDigest)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Load(draft)
+	if err != nil {
+		return nil, err
+	}
+	weights[reasonsName] = c.reasonCentres(func(e example) []float32 { return m.direction(m.read(e.pieces)) })
+	return marshal(weights, vocabulary, taggerDigest)
 }
 
 func (c course) firstWeights(taggerWidth int, random *rand.Rand) graph.Weights {
-	w := graph.Weights{tableName: c.firstTable(), reasonsName: onnx.Floats(slices.Concat(c.reasons...), len(c.reasons), Dimensions)}
+	w := graph.Weights{tableName: c.firstTable(), reasonsName: c.reasonCentres(func(e example) []float32 { return e.target })}
 	w.AddLinear(random, phraseLayer, 3*pieceWidth, phraseWidth)
 	w.AddLinear(random, gistLayer, pieceWidth+2*phraseWidth, gistWidth)
 	w.AddLinear(random, toneLayer, gistWidth, 1)
@@ -68,20 +83,33 @@ type step struct {
 	labelled bool
 }
 
-// steps lays out the whole training. The labels wait out the first pass, in which the table changes most.
+// steps lays out the whole training: first the passes over the unlabelled clauses, and then twice as many rounds that are
+// mostly labels. A little unlabelled text in those keeps what the labels do not cover from being forgotten.
 func (c course) steps(epochs int, random *rand.Rand) (all []step) {
-	for epoch := range epochs {
+	round := func(unlabelled, labelled []example) {
 		var steps []step
-		for _, batch := range batches(slices.Concat(c.unlabelled, c.words[len(c.words)*epoch/epochs:len(c.words)*(epoch+1)/epochs]), unlabelledBatch, random) {
+		for _, batch := range batches(unlabelled, unlabelledBatch, random) {
 			steps = append(steps, step{batch, false})
 		}
-		for range min(epoch, 2) {
-			for _, batch := range batches(c.labelled, labelledBatch, random) {
-				steps = append(steps, step{batch, true})
-			}
+		for _, batch := range batches(c.goods.swap(labelled, random), labelledBatch, random) {
+			steps = append(steps, step{batch, true})
 		}
 		random.Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
 		all = append(all, steps...)
+	}
+	// Reasons take more passes to learn than kinds, so they come round again without their kinds.
+	var reasoned []example
+	for _, e := range c.labelled {
+		if e.reason > 0 {
+			reasoned = append(reasoned, example{pieces: e.pieces, target: e.target, reason: e.reason})
+		}
+	}
+	unlabelled := slices.Concat(c.unlabelled, c.words)
+	for range epochs {
+		round(unlabelled, reasoned)
+	}
+	for range 2 * epochs {
+		round(bert.Pick(unlabelled, random.Perm(len(unlabelled))[:len(unlabelled)/10]), slices.Concat(c.labelled, reasoned))
 	}
 	return all
 }
@@ -111,7 +139,7 @@ func (c course) learn(ctx context.Context, rt *onnx.Runtime, weights graph.Weigh
 	defer func() { err = errors.Join(err, imitate.Close()) }()
 	taggerWidth := weights[cueLayer+".weight"].Shape[0]
 	out := forward(graph.NewTraining(weights), 0.1)
-	follow, err := newTrainer(out.imitationLoss().Scale(0.5).Add(out.kindLoss(taggerWidth)).Add(out.reasonLoss()), 0.008)
+	follow, err := newTrainer(out.imitationLoss().Scale(0.3).Add(out.kindLoss(taggerWidth)).Add(out.reasonLoss()), 0.015)
 	if err != nil {
 		return err
 	}
@@ -119,7 +147,7 @@ func (c course) learn(ctx context.Context, rt *onnx.Runtime, weights graph.Weigh
 
 	for ; taken < len(steps) && err == nil && ctx.Err() == nil; taken++ {
 		if s := steps[taken]; s.labelled {
-			_, err = follow.Step(addLabels(inputs(s.batch, 0.08, random), s.batch, taggerWidth, len(c.reasons)))
+			_, err = follow.Step(c.addLabels(inputs(s.batch, 0.12, random), s.batch, taggerWidth, random))
 		} else {
 			_, err = imitate.Step(inputs(s.batch, 0, random))
 		}

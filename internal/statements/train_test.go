@@ -33,7 +33,7 @@ func toyCourse(random *rand.Rand) (c course) {
 			tokens: graph.Normal(random, 1, 2*toyTaggerWidth).Floats,
 		})
 	}
-	c.reasons = [][]float32{direction(), direction()}
+	c.reasonKinds = []string{"problem", "praise"}
 	return c
 }
 
@@ -42,20 +42,20 @@ func TestTrainedModelFollowsItsLabelsAndItsGraph(t *testing.T) {
 	c := toyCourse(random)
 	weights := c.firstWeights(toyTaggerWidth, random)
 	require.NoError(t, c.learn(t.Context(), onnxtest.Runtime(t), weights, 30, random))
-	file, err := marshal(weights, []byte(toyVocabulary), "")
+	file, err := c.finish(weights, []byte(toyVocabulary), "")
 	require.NoError(t, err)
 	m, err := Load(file)
 	require.NoError(t, err)
 
 	g := graph.New(weights)
 	out := forward(g, 0)
-	batch := addLabels(inputs(c.labelled, 0, random), c.labelled, toyTaggerWidth, len(c.reasons))
+	batch := c.addLabels(inputs(c.labelled, 0, random), c.labelled, toyTaggerWidth, random)
 	want := onnxtest.Run(t, g.Model(graph.Outputs{"vector": out.vector, "p": out.probabilities(toyTaggerWidth, 0)}),
-		onnx.Tensors{piecesInput: batch[piecesInput], tokensInput: batch[tokensInput]})
+		onnx.Tensors{piecesInput: batch[piecesInput], tokensInput: batch[tokensInput], sightedInput: onnx.Floats([]float32{1, 1, 1}, 3, 1)})
 	for i, e := range c.labelled {
 		reading := m.read(e.pieces)
-		p := m.classify(reading, e.tokens)
-		assert.InDeltaSlice(t, want["vector"].Row(i), unit(m.vector(reading)), 0.01)
+		p := m.classify(reading.gist, m.cues(e.tokens))
+		assert.InDeltaSlice(t, want["vector"].Row(i), m.direction(reading), 0.01)
 		assert.InDeltaSlice(t, want["p"].Row(i), p, 0.01)
 		assert.Equal(t, e.kinds[0], classes[decide(p)].label)
 	}

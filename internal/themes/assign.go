@@ -26,8 +26,8 @@ type Assigner struct {
 	// Used is every theme as an edit, to be written out. Read back, it gives the same assignments.
 	Used Edits
 
-	backgrounds map[statements.Kind]Background
-	rules       map[statements.Kind][]*rule
+	frames map[statements.Kind]Frame
+	rules  map[statements.Kind][]*rule
 }
 
 // Listing is a theme as the tables show it.
@@ -40,7 +40,9 @@ type Listing struct {
 // rule decides whether a statement belongs to one theme.
 type rule struct {
 	Edit
-	centre       []float32   // of a found theme
+	centre       []float32 // of a found theme
+	partOf       string
+	floor        float32
 	like, unlike [][]float32 // the team's examples, an own theme's name, and the mean of those
 	notReviews   map[string]bool
 	into         *rule // that it is merged into, or nil
@@ -48,17 +50,17 @@ type rule struct {
 
 // Assigner applies edits, which may be nil, to the model. It must not be Outdated, unless it is the zero Model.
 func (m Model) Assigner(edits Edits) *Assigner {
-	a := &Assigner{backgrounds: m.Backgrounds, rules: map[statements.Kind][]*rule{}}
+	a := &Assigner{frames: m.Frames, rules: map[statements.Kind][]*rule{}}
 	var all []*rule
 	byID, corrections, ids := map[string]*rule{}, map[string]Edit{}, m.ids()
-	add := func(e Edit, centre []float32) {
-		r := newRule(e, centre, m.Backgrounds[e.Kind])
-		all, a.rules[e.Kind], a.Used, byID[e.themeID()] = append(all, r), append(a.rules[e.Kind], r), append(a.Used, e), r
+	add := func(e Edit, found Theme) {
+		r := newRule(e, found, m.Frames[e.Kind])
+		all, a.rules[e.Kind], byID[e.themeID()] = append(all, r), append(a.rules[e.Kind], r), r
 	}
 	for _, e := range edits {
 		switch {
 		case e.ID == "":
-			add(e, nil)
+			add(e, Theme{})
 		case ids[e.ID]:
 			corrections[e.ID] = e
 		default:
@@ -66,14 +68,22 @@ func (m Model) Assigner(edits Edits) *Assigner {
 		}
 	}
 	for _, theme := range m.Themes {
+		if !ids[theme.PartOf] { // its whole was dropped
+			theme.PartOf = ""
+		}
 		e := corrections[theme.ID]
 		if e.Kind != "" && e.Kind != theme.Kind {
 			a.Ignored = append(a.Ignored, fmt.Sprintf("theme %q is of kind %s, which cannot be changed", theme.ID, theme.Kind))
 		}
 		e.ID, e.Kind, e.Name = theme.ID, theme.Kind, cmp.Or(e.Name, theme.Name)
-		add(e, theme.Centre)
+		add(e, theme)
 	}
 	for _, r := range all {
+		if whole := byID[r.partOf]; whole != nil {
+			r.into = whole
+			continue
+		}
+		a.Used = append(a.Used, r.Edit)
 		a.merge(r, byID[edits.target(r.Edit)])
 		if r.ID != "" && r.into == nil && !r.Hide {
 			r.into = a.owner(r)
@@ -88,7 +98,7 @@ func (m Model) Assigner(edits Edits) *Assigner {
 func (a *Assigner) merge(r, into *rule) {
 	switch name := cmp.Or(r.ID, r.Name); {
 	case r.MergeInto == "":
-	case into == nil:
+	case into == nil || into.partOf != "":
 		a.Ignored = append(a.Ignored, fmt.Sprintf("%q cannot be merged into %q: there is no such theme", name, r.MergeInto))
 	case into.Kind != r.Kind:
 		a.Ignored = append(a.Ignored, fmt.Sprintf("%q cannot be merged into %q: one is of kind %s and the other %s", name, r.MergeInto, r.Kind, into.Kind))
@@ -108,15 +118,15 @@ func (a *Assigner) owner(found *rule) (owner *rule) {
 	return owner
 }
 
-func newRule(e Edit, centre []float32, background Background) *rule {
+func newRule(e Edit, found Theme, frame Frame) *rule {
 	embed := func(examples []string) (vectors [][]float32) {
 		for _, example := range examples {
-			vectors = append(vectors, background.place(statements.Shipped().Embed(example)))
+			vectors = append(vectors, frame.embed(example))
 		}
 		return vectors
 	}
-	r := &rule{Edit: e, centre: centre, like: embed(e.Like), unlike: embed(e.Unlike), notReviews: map[string]bool{}}
-	if centre == nil {
+	r := &rule{Edit: e, centre: found.Centre, partOf: found.PartOf, floor: found.Floor, like: embed(e.Like), unlike: embed(e.Unlike), notReviews: map[string]bool{}}
+	if e.ID == "" {
 		r.like = append(r.like, embed([]string{e.Name})...)
 		mean := make([]float32, statements.Dimensions)
 		for _, v := range r.like {
@@ -137,7 +147,7 @@ func (a *Assigner) Assign(s Statement) (themeID string, score float32) {
 	if len(rules) == 0 {
 		return "", 0
 	}
-	at := a.backgrounds[s.Kind].place(s.Vector)
+	at := a.frames[s.Kind].place(s.Vector)
 	var best *rule
 	var bestClaim float32
 	for _, r := range rules {
@@ -157,7 +167,7 @@ func (a *Assigner) Assign(s Statement) (themeID string, score float32) {
 // fit returns how like the theme a statement is, and the theme's claim to it against others, which is 0 under the floor.
 func (r *rule) fit(at []float32) (fit, claim float32) {
 	if r.centre != nil {
-		if fit = vek32.Dot(r.centre, at); fit >= fitFloor {
+		if fit = vek32.Dot(r.centre, at); fit >= r.floor {
 			claim = fit
 		}
 	}

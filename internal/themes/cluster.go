@@ -9,13 +9,6 @@ import (
 	"github.com/viterin/vek/vek32"
 )
 
-// These are cosines.
-const (
-	linkFloor  = 0.5  // between the statements of a cluster, on average
-	fitFloor   = 0.6  // between a statement and its theme's centre
-	sameReason = 0.78 // between two centres that are one theme
-)
-
 const (
 	// Linkage takes time by the square of its points. So it runs on some, and again on some of those that fit nothing yet.
 	linkedAtOnce = 5000
@@ -28,13 +21,14 @@ const (
 
 // clustering finds the groups among the statements of one kind.
 type clustering struct {
+	Frame
 	points     group
 	minReviews int
 	itemSizes  map[string]int // in reviews
 }
 
-func newClustering(points group) clustering {
-	c := clustering{points, max(2, int(math.Sqrt(float64(points.reviews()))/10)), map[string]int{}}
+func newClustering(frame Frame, points group) clustering {
+	c := clustering{frame, points, max(2, int(math.Sqrt(float64(points.reviews()))/10)), map[string]int{}}
 	for item, g := range points.byItem() {
 		c.itemSizes[item] = g.reviews()
 	}
@@ -43,11 +37,11 @@ func newClustering(points group) clustering {
 
 // groups returns the clusters, largest first. It starts from the seeds, which are the centres of earlier themes.
 func (c clustering) groups(seeds [][]float32) []group {
-	groups, rest := gather(c.points, seeds, fitFloor)
+	groups, rest := gather(c.points, seeds, c.fitFloor())
 	groups = c.large(groups)
 	for range linkRounds {
 		all := len(rest) <= linkedAtOnce
-		groups = append(groups, c.large(link(rest[:min(len(rest), linkedAtOnce)], linkFloor))...)
+		groups = append(groups, c.large(link(rest[:min(len(rest), linkedAtOnce)], c.linkFloor()))...)
 		if groups, rest = c.settle(groups); all {
 			break
 		}
@@ -56,17 +50,20 @@ func (c clustering) groups(seeds [][]float32) []group {
 	if len(c.points) > linkedAtOnce { // else they have all been linked
 		items := rest.byItem()
 		for _, item := range slices.Sorted(maps.Keys(items)) {
-			groups = append(groups, c.large(link(items[item][:min(len(items[item]), linkedAtOnce/5)], linkFloor))...)
+			groups = append(groups, c.large(link(items[item][:min(len(items[item]), linkedAtOnce/5)], c.linkFloor()))...)
 		}
 	}
-	groups, _ = c.settle(groups)
+	for before := -1; len(groups) != before; { // centres move as points are dealt out, and may then meet
+		before = len(groups)
+		groups, _ = c.settle(groups)
+	}
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(len(b), len(a)) })
 	return groups
 }
 
 // settle joins the groups that give one reason, and deals every point out again.
 func (c clustering) settle(groups []group) ([]group, group) {
-	groups, rest := gather(c.points, centresOf(joinAlike(groups)), fitFloor)
+	groups, rest := gather(c.points, centresOf(c.joinAlike(groups)), c.fitFloor())
 	return c.large(groups), rest
 }
 
@@ -88,7 +85,7 @@ func (c clustering) isLarge(g group) bool {
 
 // joinAlike joins the two groups whose centres are nearest, again and again, while they give the same reason.
 // Linkage leaves them apart when each is loose, since it counts the wordings' spread against them.
-func joinAlike(groups []group) []group {
+func (f Frame) joinAlike(groups []group) []group {
 	centres := centresOf(groups)
 	type pair struct {
 		a, b       int
@@ -97,7 +94,7 @@ func joinAlike(groups []group) []group {
 	var pairs []pair
 	pairUp := func(a, before int) {
 		for b := range before {
-			if s := vek32.Dot(centres[a], centres[b]); s >= sameReason && b != a && groups[b] != nil {
+			if s := vek32.Dot(centres[a], centres[b]); s >= f.sameReason() && b != a && groups[b] != nil {
 				pairs = append(pairs, pair{a, b, s})
 			}
 		}

@@ -12,10 +12,10 @@ import (
 
 const (
 	// A statement that fits its theme less well than this may be the start of another.
-	settledFit = 0.8
+	settledFit = 0.85
 	// falseAlarms is the chance of one in a night, shared among every group that could have been picked.
 	falseAlarms = 0.02
-	newReviews  = 7 // at least
+	newReviews  = 5 // at least
 )
 
 // Discover returns the model with the problems and requests that are new, and those themes. A theme is new if enough
@@ -28,9 +28,10 @@ func (m Model) Discover(recent, earlier []Statement) (_ Model, found []Theme) {
 	var namer *namer
 	ids := m.ids()
 	for _, kind := range []statements.Kind{statements.Problem, statements.Request} {
-		background, themes := m.Backgrounds[kind], m.ofKind(kind)
+		frame, themes := m.Frames[kind], m.ofKind(kind)
 		known := len(themes)
-		w := watch{recent: background.points(ordered(recent, kind)), earlier: background.points(ordered(earlier, kind))}
+		// A new problem has few wordings yet, so it gets all the slack. The test keeps out what is only chance.
+		w := watch{Frame{frame.Background, mostSlack}, frame.points(ordered(recent, kind)), frame.points(ordered(earlier, kind))}
 		for _, candidate := range w.candidates(themeCentres(themes)) {
 			members, isNew := w.test(candidate, themeCentres(themes))
 			if !isNew {
@@ -39,66 +40,69 @@ func (m Model) Discover(recent, earlier []Statement) (_ Model, found []Theme) {
 			if namer == nil {
 				namer = newNamer(slices.Concat(recent, earlier))
 			}
-			if theme, ok := namer.theme(members, background, Theme{}); ok {
-				themes = addTheme(themes, theme, ids)
+			if theme, ok := namer.theme(members, w.Frame, Theme{}); ok {
+				themes = frame.enlist(themes, []Theme{theme}, ids)
 			}
 		}
-		found = append(found, themes[known:]...)
+		m.Themes = slices.Concat(m.Themes, themes[known:])
+		found = append(found, slices.DeleteFunc(themes[known:], func(t Theme) bool { return t.PartOf != "" })...)
 	}
-	m.Themes = slices.Concat(m.Themes, found)
 	return m, found
 }
 
 // watch compares the statements of one kind in two periods.
-type watch struct{ recent, earlier group }
+type watch struct {
+	Frame
+	recent, earlier group
+}
 
 // candidates clusters the recent statements that fit no theme well. The largest come first.
 func (w watch) candidates(centres [][]float32) []group {
 	_, loose := gather(w.recent, centres, settledFit)
 	var groups []group
 	for part := range slices.Chunk(loose, 2*linkedAtOnce) {
-		groups = append(groups, slices.DeleteFunc(link(part, linkFloor), func(g group) bool { return g.reviews() < newReviews/2 })...)
+		groups = append(groups, slices.DeleteFunc(link(part, w.linkFloor()), func(g group) bool { return g.reviews() < newReviews/2 })...)
 	}
-	groups = joinAlike(groups)
+	groups = w.joinAlike(groups)
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(len(b), len(a)) })
 	return groups
 }
 
 // test returns the recent statements that a theme would take from among the others, and whether they are news.
 func (w watch) test(candidate group, others [][]float32) (members group, isNew bool) {
-	members = won(w.recent, candidate.centre(), others)
-	members = won(w.recent, members.centre(), others)
+	members = w.won(w.recent, candidate.centre(), others)
+	members = w.won(w.recent, members.centre(), others)
 	if members.reviews() < newReviews {
 		return nil, false
 	}
 	sum, centre := members.sum(), members.centre()
-	if _, similarity := nearest(others, centre); similarity >= 0.85 {
+	if _, similarity := nearest(others, centre); similarity >= strictSame {
 		return nil, false
 	}
 	// A statement draws the centre towards itself. So each must fit the centre of the rest, as an earlier one must.
 	var hits group
 	for _, p := range members {
-		if wins(p, normalise(vek32.Sub(sum, p.at)), others) {
+		if w.wins(p, normalise(vek32.Sub(sum, p.at)), others) {
 			hits = append(hits, p)
 		}
 	}
-	p := shifts.Rise(int64(won(w.earlier, centre, others).reviews()), int64(w.earlier.reviews()), int64(hits.reviews()), int64(w.recent.reviews()))
+	p := shifts.Rise(int64(w.won(w.earlier, centre, others).reviews()), int64(w.earlier.reviews()), int64(hits.reviews()), int64(w.recent.reviews()))
 	return members, hits.reviews() >= newReviews && p*float64(len(w.recent)) <= falseAlarms
 }
 
 // won returns the points that a theme with this centre would get.
-func won(points group, centre []float32, others [][]float32) (members group) {
+func (w watch) won(points group, centre []float32, others [][]float32) (members group) {
 	for _, p := range points {
-		if wins(p, centre, others) {
+		if w.wins(p, centre, others) {
 			members = append(members, p)
 		}
 	}
 	return members
 }
 
-func wins(p point, centre []float32, others [][]float32) bool {
+func (w watch) wins(p point, centre []float32, others [][]float32) bool {
 	similarity := vek32.Dot(p.at, centre)
-	if similarity < fitFloor {
+	if similarity < w.fitFloor() {
 		return false
 	}
 	_, rival := nearest(others, p.at)

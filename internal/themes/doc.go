@@ -9,11 +9,10 @@
 //
 // # A later night
 //
-//  1. If reviews were erased or edited, call [Model.Forget]. If it reports a loss, call Fit before anything is published.
-//  2. Call Fit, with the kept model as the previous one, also when the corpus has grown much, or [Model.Outdated] says so.
+//  1. If reviews were erased or edited, call [Model.Forget]. If it reports a loss, call [Model.Rename].
+//  2. Call [Model.Discover] with the statements of the last week, and those of the sample that are older.
+//  3. If the corpus has grown much, or the model is [Model.Outdated], call Fit with it as the previous one.
 //     Themes keep their ids and names.
-//  3. Call [Model.Discover] with the statements of the last week, and those of the sample that are older.
-//     Do this before step 2 to learn which themes are news.
 //  4. If the model or the edits changed, assign every statement again. Otherwise assign only the new ones.
 //
 // [Query] scores statements for a search.

@@ -93,7 +93,7 @@ func TestCorrections(t *testing.T) {
 func FuzzParseEdits(f *testing.F) {
 	f.Add("- name: Late\n  like: [it came late]\n  not_reviews: [1]\n- {id: a00000, merge_into: Late}\n- Rude")
 	f.Add("- &a {id: b, hide: true}\n- *a")
-	m := Model{Themes: []Theme{{ID: "a00000", Kind: statements.Problem, Name: "Dear", Centre: Background(nil).place(problem(dear[0]).Vector)}}}
+	m := Model{Themes: []Theme{{ID: "a00000", Kind: statements.Problem, Name: "Dear", Centre: Frame{}.place(problem(dear[0]).Vector)}}}
 	f.Fuzz(func(t *testing.T, file string) {
 		edits, err := ParseEdits([]byte(file))
 		if err != nil {

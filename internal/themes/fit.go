@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -14,36 +13,37 @@ import (
 // Fit finds the themes of a sample. It starts from the previous model, which may be the zero Model: a theme that
 // mostly holds the same statements keeps its id and name.
 func Fit(sample []Statement, previous Model) Model {
-	m := Model{Space: statements.Digest(), Backgrounds: map[statements.Kind]Background{}}
+	m := Model{Space: statements.Digest(), Frames: map[statements.Kind]Frame{}}
 	namer, ids := newNamer(sample), previous.ids()
 	for _, kind := range kinds {
 		all := ordered(sample, kind)
-		background := newBackground(all)
-		points := background.points(all)
+		frame := newFrame(all)
+		points := frame.points(all)
 		old, held := previous.holdings(kind, all)
 
 		seeds := make([][]float32, 0, len(old))
 		for _, members := range held {
 			if len(members) > 0 {
-				seeds = append(seeds, background.points(members).centre())
+				seeds = append(seeds, frame.points(members).centre())
 			}
 		}
-		groups := newClustering(points).groups(seeds)
+		groups := newClustering(frame, points).groups(seeds)
 		heirs := inherit(held, groups)
-		var themes []Theme
+		var kept, fresh []Theme
 		for i, g := range groups {
-			var before Theme
-			if j, ok := heirs[i]; ok {
-				before = old[j]
+			list, before := &fresh, Theme{}
+			if j, isHeir := heirs[i]; isHeir {
+				list, before = &kept, old[j]
 			}
-			if theme, ok := namer.theme(g, background, before); ok {
-				themes = addTheme(themes, theme, ids)
+			if theme, ok := namer.theme(g, frame, before); ok {
+				*list = append(*list, theme)
 			}
 		}
 		if !previous.Outdated() {
-			themes = keepUnseen(themes, old)
+			kept = frame.keepUnseen(kept, fresh, old)
 		}
-		m.Backgrounds[kind], m.Themes = background, append(m.Themes, themes...)
+		themes := frame.enlist(kept, fresh, ids)
+		m.Frames[kind], m.Themes = frame, append(m.Themes, themes...)
 	}
 	return m
 }
@@ -51,16 +51,16 @@ func Fit(sample []Statement, previous Model) Model {
 // holdings returns the model's themes of a kind, and the statements that each holds.
 func (m Model) holdings(kind statements.Kind, all []*Statement) (themes []Theme, held [][]*Statement) {
 	themes = m.ofKind(kind)
-	background, centres := m.Backgrounds[kind], themeCentres(themes)
+	frame, centres := m.Frames[kind], themeCentres(themes)
 	if m.Outdated() { // only the names still mean anything
-		background = newBackground(all)
+		frame = newFrame(all)
 		for i, theme := range themes {
-			centres[i] = background.place(statements.Shipped().Embed(theme.Name))
+			centres[i] = frame.embed(theme.Name)
 		}
 	}
 	held = make([][]*Statement, len(themes))
 	for _, s := range all {
-		if i, similarity := nearest(centres, background.place(s.Vector)); similarity >= fitFloor {
+		if i, similarity := nearest(centres, frame.place(s.Vector)); i >= 0 && similarity >= themes[i].Floor {
 			held[i] = append(held[i], s)
 		}
 	}
@@ -101,26 +101,36 @@ func inherit(held [][]*Statement, groups []group) (heirs map[int]int) {
 }
 
 // keepUnseen adds the earlier themes that nothing has replaced. A discovered theme may be too small to show in a sample.
-func keepUnseen(themes, old []Theme) []Theme {
+func (f Frame) keepUnseen(kept, fresh, old []Theme) []Theme {
+	centres := themeCentres(slices.Concat(kept, fresh))
 	for _, theme := range old {
-		_, similarity := nearest(themeCentres(themes), theme.Centre)
-		replaced := slices.ContainsFunc(themes, func(t Theme) bool { return t.ID == theme.ID || strings.EqualFold(t.Name, theme.Name) })
-		if len(theme.Sources) > 0 && similarity < sameReason && !replaced {
-			themes = append(themes, theme)
+		_, similarity := nearest(centres, theme.Centre)
+		if len(theme.Sources) > 0 && similarity < f.sameReason() && !slices.ContainsFunc(kept, func(t Theme) bool { return t.ID == theme.ID }) {
+			kept = append(kept, theme)
 		}
 	}
-	return themes
+	return kept
 }
 
-// addTheme gives a theme an id if it has none, and adds it unless a larger one has its name.
-func addTheme(themes []Theme, theme Theme, ids map[string]bool) []Theme {
-	if slices.ContainsFunc(themes, func(t Theme) bool { return strings.EqualFold(t.Name, theme.Name) }) {
-		return themes
+// sameName is the cosine from which two names say the same.
+const sameName = 0.8
+
+// enlist adds new themes, largest first, to those of their kind. Each gets an id, and becomes part of an earlier one
+// whose name says the same: two such clusters differ only in what their names leave out, such as where it happened.
+func (f Frame) enlist(themes, fresh []Theme, ids map[string]bool) []Theme {
+	var names [][]float32
+	for _, theme := range themes {
+		names = append(names, f.embed(theme.Name))
 	}
-	if theme.ID == "" {
+	for _, theme := range fresh {
+		name := f.embed(theme.Name)
 		theme.ID = newID(fmt.Sprint(theme.Kind, theme.Sources), ids)
+		if i, similarity := nearest(names, name); similarity >= sameName {
+			theme.PartOf = cmp.Or(themes[i].PartOf, themes[i].ID)
+		}
+		themes, names = append(themes, theme), append(names, name)
 	}
-	return append(themes, theme)
+	return themes
 }
 
 func (m Model) ids() map[string]bool {

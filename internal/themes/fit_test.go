@@ -67,6 +67,17 @@ func TestFitGivesEachReasonOneTheme(t *testing.T) {
 	}
 }
 
+func TestClustersWhoseNamesSayTheSameAreOneTheme(t *testing.T) {
+	named := func(name, statement string) Theme {
+		return Theme{Kind: statements.Problem, Name: name, Centre: Frame{}.embed(statement), Floor: strictFit}
+	}
+	fresh := []Theme{named("Too expensive", dear[0]), named("Arrived late", late[0]), named("It is too expensive", rude[0])}
+	a := Model{Themes: Frame{}.enlist(nil, fresh, map[string]bool{})}.Assigner(nil)
+	assert.Len(t, a.Themes, 2)
+	assert.Len(t, a.Used, 2)
+	assert.Equal(t, "Too expensive", assigned(a, problem(rude[0])))
+}
+
 func TestFitIgnoresOrder(t *testing.T) {
 	sample := problems("r", dear, late, rude, crashes, dear)
 	want := Fit(sample, Model{})
@@ -130,12 +141,16 @@ func TestNameDoesNotOutliveItsReviews(t *testing.T) {
 	})
 	forgotten, lost := first.Forget(func(review uint64) bool { return erased[review] })
 	require.True(t, lost)
-	second := Fit(sample, forgotten)
-	assert.Equal(t, named.ID, themeOf(t, second, dear[0]).ID)
-	assert.NotEqual(t, named.Name, themeOf(t, second, dear[0]).Name)
-	assert.NotContains(t, second.ids(), pair.ID, "one review is no theme")
-	for _, theme := range second.Themes {
-		assert.False(t, slices.ContainsFunc(theme.Sources, func(review uint64) bool { return erased[review] }))
+	renamed := forgotten.Rename(sample)
+	assert.Equal(t, named.Centre, themeOf(t, renamed, dear[0]).Centre)
+	assert.Equal(t, themeOf(t, first, late[0]), themeOf(t, renamed, late[0]))
+	for _, second := range []Model{renamed, Fit(sample, forgotten)} {
+		assert.Equal(t, named.ID, themeOf(t, second, dear[0]).ID)
+		assert.NotEqual(t, named.Name, themeOf(t, second, dear[0]).Name)
+		assert.NotContains(t, second.ids(), pair.ID, "one review is no theme")
+		for _, theme := range second.Themes {
+			assert.False(t, slices.ContainsFunc(theme.Sources, func(review uint64) bool { return erased[review] }))
+		}
 	}
 }
 
@@ -204,5 +219,5 @@ func TestModelCanBeStored(t *testing.T) {
 	got, err := columnar.Decode[Model](stored)
 	require.NoError(t, err)
 	assert.Equal(t, want[0].Themes, got[0].Themes)
-	assert.Equal(t, want[0].Backgrounds[statements.Problem], got[0].Backgrounds[statements.Problem])
+	assert.Equal(t, want[0].Frames[statements.Problem], got[0].Frames[statements.Problem])
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes when the same statements would get other themes.
-const Version = 1
+const Version = 2
 
 // Statement is what themes are made of. Verdicts are ignored.
 type Statement struct {
@@ -26,9 +26,9 @@ var kinds = []statements.Kind{statements.Problem, statements.Request, statements
 
 // Model is a corpus's themes. It holds no reviewer's text but the names, and no vector but means over several reviews.
 type Model struct {
-	Space       string // the statements.Digest of its vectors
-	Backgrounds map[statements.Kind]Background
-	Themes      []Theme
+	Space  string // the statements.Digest of its vectors
+	Frames map[statements.Kind]Frame
+	Themes []Theme
 }
 
 // Theme is the statements of one kind that give the same reason.
@@ -36,7 +36,9 @@ type Theme struct {
 	ID      string
 	Kind    statements.Kind
 	Name    string
-	Centre  []float32 // of length 1, against its kind's Background
+	Centre  []float32 // of length 1, in its kind's Frame
+	Floor   float32   // the least cosine with Centre of a statement that belongs
+	PartOf  string    // the id of the theme that it says the same as, which then gets its statements
 	Sources []uint64  // the ReviewHash of each review that the name rests on
 }
 
@@ -55,8 +57,8 @@ func Rank(reviewID string, itemReviews int) float64 {
 // Outdated reports whether the model comes from other statement weights, or is the zero Model. Only Fit can use it then.
 func (m Model) Outdated() bool { return m.Space != statements.Digest() }
 
-// Forget returns the model without the erased reviews, and reports whether a name rested on one. If so, the model
-// is good only for Fit, which keeps such a name if other reviews still say it, and otherwise replaces it or drops the theme.
+// Forget returns the model without the erased reviews, and reports whether a name rested on one.
+// If so, it must go through Rename or Fit before it is used.
 func (m Model) Forget(erased func(reviewHash uint64) bool) (_ Model, lost bool) {
 	m.Themes = slices.Clone(m.Themes)
 	for i, theme := range m.Themes {

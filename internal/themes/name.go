@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// readForName is how many of a theme's reviews are read, from all over it.
-	readForName = 200
+	// readForName is how many of a theme's reviews are read from all over it, and how many more for being short.
+	// Short statements need no trimming, and are the ones that several people write alike.
+	readForName    = 120
+	shortStatement = 45 // bytes
 	// triedAsName is how many of their phrases are scored in full.
 	triedAsName = 80
 	// maxSources is how many of the reviews that wrote a name are noted. More would only make an erasure likelier to touch it.
@@ -29,8 +31,8 @@ func newNamer(sample []Statement) *namer { return &namer{countUsage(sample)} }
 
 // theme names a group. It keeps the id of the theme that the group was before, if any, and its name if that may stay.
 // It fails if the group gives no reason, or has no words that several reviews share.
-func (n *namer) theme(g group, background Background, before Theme) (Theme, bool) {
-	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Centre: g.centre(), Sources: before.Sources}
+func (n *namer) theme(g group, frame Frame, before Theme) (Theme, bool) {
+	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Centre: g.centre(), Floor: frame.fitFloor(), Sources: before.Sources, PartOf: before.PartOf}
 	if len(theme.Sources) > 0 {
 		return theme, true
 	}
@@ -41,7 +43,7 @@ func (n *namer) theme(g group, background Background, before Theme) (Theme, bool
 	candidates := n.candidates(read)
 	best := candidates.byName[before.Name]
 	if best == nil {
-		best = candidates.best(theme, background)
+		best = candidates.best(theme, frame)
 	}
 	if best == nil {
 		return theme, false
@@ -63,7 +65,7 @@ type members []member
 func readMembers(g group, centre []float32) (read members) {
 	seen := map[string]bool{}
 	for _, p := range g {
-		if len(read) < readForName && !seen[p.ReviewID] {
+		if !seen[p.ReviewID] && (len(read) < readForName || len(read) < 2*readForName && len(p.Text) <= shortStatement) {
 			seen[p.ReviewID] = true
 			m := member{point: p}
 			for _, sentence := range text.Analyze(p.Text).Sentences {
@@ -83,15 +85,17 @@ func (read members) areVerdicts() bool {
 		verdict += statements.Shipped().Chance(m.Text, statements.Verdict)
 		own += statements.Shipped().Chance(m.Text, m.Kind)
 	}
-	return verdict > 0.7*own
+	return verdict > own
 }
 
 // candidate is a phrase that may be a name.
 type candidate struct {
-	name    string
-	words   []string // those with content
-	rank    int      // of the most central member that has it
-	writers []uint64
+	name     string
+	words    []string // those with content
+	rank     int      // of the most central member that has it
+	pronouns int      // which mean nothing out of their review
+	whole    bool     // someone ended a statement with it
+	writers  []uint64
 }
 
 // candidates are a theme's public phrases, and the reviews that use each content word.
@@ -112,9 +116,10 @@ func (n *namer) candidates(read members) candidates {
 		for _, p := range m.phrases {
 			name := p.String()
 			if words := contentWords(p.tokens); all.byName[name] == nil && all.areShared(words) && n.isPublic(p) {
-				all.byName[name] = &candidate{name: name, words: words, rank: rank}
+				all.byName[name] = &candidate{name: name, words: words, rank: rank, pronouns: p.pronouns()}
 			}
 			if c := all.byName[name]; c != nil {
+				c.whole = c.whole || p.whole
 				c.writers = addOnce(c.writers, ReviewHash(m.ReviewID))
 			}
 		}
@@ -122,7 +127,7 @@ func (n *namer) candidates(read members) candidates {
 	return all
 }
 
-// areShared reports whether several reviews use the words. A theme of a few reviews has little to choose from, so half will do there.
+// areShared reports whether several reviews use the words. A theme of a few reviews has little to choose from, so one will do there.
 func (all candidates) areShared(words []string) bool {
 	const few = 10
 	shared := 0
@@ -131,7 +136,7 @@ func (all candidates) areShared(words []string) bool {
 			shared++
 		}
 	}
-	return shared > 0 && (shared == len(words) || all.reviews < few && 2*shared >= len(words))
+	return shared > 0 && (shared == len(words) || all.reviews < few)
 }
 
 // support is how widely the members say what a candidate says, in its own words or with the same content words.
@@ -140,20 +145,25 @@ func (all candidates) support(c *candidate) float32 {
 	for _, word := range c.words {
 		coverage += math.Sqrt(float64(len(all.users[word]))/float64(all.reviews)) / float64(len(c.words))
 	}
-	return 0.15*float32(coverage) + 0.03*float32(math.Log(float64(len(c.writers))))
+	support := 0.2*coverage + 0.06*math.Log(float64(len(c.writers))) - 0.03*float64(c.pronouns)
+	if c.whole {
+		support += 0.06
+	}
+	return float32(support)
 }
 
 // best returns the candidate that is nearest the theme's centre, widely said, short, and of the theme's kind by itself.
-func (all candidates) best(theme Theme, background Background) (best *candidate) {
+func (all candidates) best(theme Theme, frame Frame) (best *candidate) {
 	promise := func(c *candidate) float32 { return all.support(c) - 0.1*float32(c.rank)/float32(all.reviews) }
 	tried := slices.SortedFunc(maps.Values(all.byName), func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(promise(b), promise(a)), cmp.Compare(a.name, b.name))
 	})
 	model, bestScore := statements.Shipped(), float32(0)
 	for _, c := range tried[:min(len(tried), triedAsName)] {
-		fit, length := vek32.Dot(background.place(model.Embed(c.name)), theme.Centre), len(strings.Fields(c.name))
-		score := fit + all.support(c) + 0.25*model.Chance(c.name, theme.Kind) - 0.012*float32(max(length-4, 4-length))
-		if fit >= linkFloor && score > bestScore {
+		fit, length := vek32.Dot(frame.embed(c.name), theme.Centre), len(strings.Fields(c.name))
+		chance := model.Chance(c.name, theme.Kind)
+		score := fit + all.support(c) + 0.35*chance - 0.02*float32(max(length-4, 4-length))
+		if fit >= frame.linkFloor() && chance >= 0.15 && score > bestScore {
 			best, bestScore = c, score
 		}
 	}

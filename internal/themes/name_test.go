@@ -40,7 +40,7 @@ func TestNamesHoldNoPersonalDetails(t *testing.T) {
 				assert.NotContains(t, strings.ToLower(theme.Name), word)
 			}
 		}
-		said := phrase{sample[len(rude)].Text, text.Analyze(sample[len(rude)].Text).Sentences[0].Tokens}
+		said := phrase{source: sample[len(rude)].Text, tokens: text.Analyze(sample[len(rude)].Text).Sentences[0].Tokens}
 		assert.False(t, newNamer(sample).isPublic(said), detail)
 	}
 }

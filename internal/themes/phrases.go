@@ -19,6 +19,7 @@ const (
 type phrase struct {
 	source string
 	tokens text.Tokens
+	whole  bool // nothing is cut from its end
 }
 
 var (
@@ -29,7 +30,8 @@ var (
 	// emptySubjects say nothing out of their context.
 	emptySubjects = text.Set("i it this that they we you these there he she its")
 	// danglers cannot end a name.
-	danglers = text.Set("the a an of to and or but with for that than is are was were be my your their its if as so because when very too which i")
+	danglers = text.Set(`the a an of to and or but with for that than is are was were be my your their its if as so because when very too which i
+		what have has had from about like only either soon`)
 )
 
 // phrases returns the ways to trim a statement that keep its sense: its main clause, with or without what stands at
@@ -38,7 +40,7 @@ func phrases(statement string, tokens text.Tokens) (all []phrase) {
 	root := max(0, slices.IndexFunc(tokens, func(t text.Token) bool { return t.Head < 0 }))
 	for _, start := range starts(tokens, root) {
 		for _, end := range ends(tokens, root) {
-			if p := (phrase{statement, withoutFillers(tokens[start:end])}); p.isWhole() {
+			if p := (phrase{statement, withoutFillers(tokens[start:end]), !slices.ContainsFunc(tokens[end:], func(t text.Token) bool { return hasLetter(t.Norm) })}); p.standsAlone() {
 				all = append(all, p)
 			}
 		}
@@ -67,6 +69,9 @@ func starts(tokens text.Tokens, root int) (indices []int) {
 			}
 			return indices
 		}
+	}
+	if tokens[root].Lemma == "be" && root+1 < len(tokens) { // "there is no lift"
+		return append(indices, root+1)
 	}
 	return append(indices, root)
 }
@@ -101,7 +106,8 @@ func withoutFillers(tokens text.Tokens) (kept text.Tokens) {
 	for i, t := range tokens {
 		stresses := (t.Norm == "so" || t.Norm == "way") && t.Dep == text.Advmod
 		negated := i > 0 && isNegation(tokens[i-1]) && t.Norm != "even" && t.Norm != "really" // "not very clean"
-		if negated || t.Tag.IsAdjective() && t.Dep != text.Advmod || !fillers[t.Norm] && !stresses {
+		joins := t.Dep == text.Mark || t.Norm == "even" && i+1 < len(tokens) && tokens[i+1].Tag == text.IN || i > 0 && tokens[i-1].Norm == "even" && t.Norm == "though"
+		if negated || joins || t.Tag.IsAdjective() && t.Dep != text.Advmod || !fillers[t.Norm] && !stresses {
 			kept = append(kept, t)
 		}
 	}
@@ -116,15 +122,28 @@ func withoutFillers(tokens text.Tokens) (kept text.Tokens) {
 
 func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
 
-// isWhole reports whether the phrase has a name's length, and no loose end.
-func (p phrase) isWhole() bool {
+// standsAlone reports whether the phrase has a name's length, and no loose end.
+func (p phrase) standsAlone() bool {
 	if len(p.tokens) < shortestName || len(p.tokens) > 2*longestName {
 		return false
 	}
 	first, last := p.tokens[0], p.tokens[len(p.tokens)-1]
 	splitsWord := first.Start > 0 && unicode.IsLetter(rune(p.source[first.Start-1]))
 	words := len(strings.Fields(p.String()))
-	return words >= shortestName && words <= longestName && !splitsWord && !danglers[last.Norm] && first.Tag != text.CC && first.Norm != "'s"
+	leansBack := first.Tag == text.CC || first.Tag == text.IN || first.Tag == text.WRB || first.Tag == text.WDT || first.Lemma == "be" || first.Norm == "so"
+	asks := (first.Tag == text.MD || lightWords[first.Lemma]) && p.tokens[1].Tag == text.PRP || first.Lemma == "do" && p.tokens[1].Tag.IsVerb()
+	stutters := len(slices.CompactFunc(slices.Clone(p.tokens), func(a, b text.Token) bool { return a.Norm == b.Norm })) < len(p.tokens)
+	leansOn := danglers[last.Norm] || last.Tag == text.MD || last.Tag == text.DT && last.Norm != "all" || isNegation(last) && last.Norm != "nothing"
+	return words >= shortestName && words <= longestName && !splitsWord && !leansBack && !leansOn && !asks && !stutters
+}
+
+func (p phrase) pronouns() (count int) {
+	for _, t := range p.tokens {
+		if t.Tag == text.PRP || t.Tag == text.PRPS || t.Norm == "this" || t.Norm == "that" {
+			count++
+		}
+	}
+	return count
 }
 
 // String writes the phrase in sentence case.

@@ -6,47 +6,21 @@ import (
 	"aspectmill/internal/statements"
 )
 
-// Background is what all of a corpus's statements of one kind have in common, such as being about an app.
-// It is taken from each vector, so that what is left tells reasons apart. It is empty for a few statements.
-type Background []float32
-
-func newBackground(all []*Statement) Background {
-	const fewest, halfTrust = 30, 200 // statements
-	if len(all) < fewest {
-		return nil
-	}
-	sum := make([]float32, statements.Dimensions)
-	for _, s := range all {
-		vek32.Add_Inplace(sum, s.Vector.Floats())
-	}
-	// Not all of it is taken: where one reason fills the corpus, it is most of the mean.
-	return vek32.MulNumber(sum, 0.6/float32(len(all)+halfTrust))
-}
-
-// place returns a vector's direction from the background.
-func (b Background) place(v statements.Vector) []float32 {
-	at := v.Floats()
-	if len(b) > 0 {
-		vek32.Sub_Inplace(at, b)
-	}
-	return normalise(at)
-}
-
 func normalise(v []float32) []float32 {
 	vek32.DivNumber_Inplace(v, max(vek32.Norm(v), 1e-9))
 	return v
 }
 
-// point is a statement, placed against its background.
+// point is a statement, placed in its kind's frame.
 type point struct {
 	*Statement
 	at []float32
 }
 
-func (b Background) points(all []*Statement) group {
+func (f Frame) points(all []*Statement) group {
 	points := make(group, len(all))
 	for i, s := range all {
-		points[i] = point{s, b.place(s.Vector)}
+		points[i] = point{s, f.place(s.Vector)}
 	}
 	return points
 }

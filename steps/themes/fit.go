@@ -56,7 +56,7 @@ func fit(ctx context.Context, job *workers.Job, args fitArgs) (result fitResult,
 	if args.ForgetOnly {
 		for i, theme := range model.Themes {
 			if len(theme.Sources) == 0 {
-				model.Themes[i].Name = "" // the next fit names it again, under the same id
+				model.Themes[i].Name = "" // the next run of the step names it again, under the same id
 			}
 		}
 	} else {
@@ -159,8 +159,10 @@ func (s samples) update(model themes.Model, refit bool) (_ themes.Model, discove
 	}
 	// News is sought before a fit, which would take it in unannounced.
 	first := model.Outdated()
+	// A theme that was discovered may have its reviews only in the recent sample.
+	model = model.Rename(slices.Concat(statementsFrom(s.all, 0), statementsFrom(s.recent[len(s.recent)-1], 0)))
 	discover()
-	if refit || first || slices.ContainsFunc(model.Themes, func(t themes.Theme) bool { return len(t.Sources) == 0 }) {
+	if refit || first {
 		model = themes.Fit(statementsFrom(s.all, 0), model)
 	}
 	if first {

@@ -210,6 +210,24 @@ func TestNightAfterNight(t *testing.T) {
 	})
 }
 
+func TestErasingANamesReviewsChangesNoOtherReview(t *testing.T) {
+	reviews := shop()
+	j := newJob(t, reviews)
+	j.Run()
+	crash := themeOf(j, "crash")
+	var want []string
+	for _, r := range reviews {
+		if strings.Contains(strings.ToLower(r.Text), strings.ToLower(crash.Name)) {
+			j.Ingest.Delete, want = append(j.Ingest.Delete, r.ID), append(want, r.ID)
+		}
+	}
+	require.NotEmpty(t, want)
+	j.Run()
+	assert.Equal(t, crash.ThemeID, themeOf(j, "crash").ThemeID)
+	assert.NotEqual(t, crash.Name, themeOf(j, "crash").Name)
+	assert.ElementsMatch(t, want, plan.Collect(jobtest.Rows(j, schemas.Delta), func(row schemas.DeltaRow) string { return row.ReviewID }))
+}
+
 func TestARunWithoutTheStepStillForgetsErasedNames(t *testing.T) {
 	reviews := shop()
 	for i := range reviews {

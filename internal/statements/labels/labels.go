@@ -4,6 +4,7 @@ package labels
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"encoding/hex"
 	"fmt"
 	"os"
@@ -87,3 +88,8 @@ func parse(fields []string, reviews map[string]string) (c Clause, err error) {
 	}
 	return c, err
 }
+
+// Goods is words for the thing reviewed, separated by white space.
+//
+//go:embed goods.txt
+var Goods string

@@ -1,0 +1,45 @@
+package statements
+
+import (
+	"slices"
+
+	"aspectmill/internal/nlp/text"
+)
+
+// Section is a part of a text that a form asked to be on one side, such as its pros or its cons.
+type Section struct {
+	text.Span
+	Side Polarity
+}
+
+// sectionOdds is how much likelier a section makes its own side. Plain words still win: "lovely staff" under cons is praise.
+const sectionOdds = 8
+
+// blanks are what people write when they have nothing to list.
+var blanks = text.Set("nothing none nil n/a na n")
+
+// weighSections changes the classes' probabilities by the section that a clause is in, if any.
+func weighSections(p []float32, c clause, sections []Section) []float32 {
+	at := slices.IndexFunc(sections, func(s Section) bool { return s.Overlaps(c.Span) })
+	if at < 0 {
+		return p
+	}
+	reason := problem
+	if sections[at].Side == Positive {
+		reason = praise
+	}
+	switch {
+	case blanks[c.tokens[0].Norm] && isList(c.tokens):
+		clear(p[:none])
+	case isList(c.tokens) && !slices.ContainsFunc(c.tokens, func(t text.Token) bool { return t.Tag.IsAdjective() || t.Norm == "no" }):
+		clear(p) // a bare "Pension" has no side but its section's
+		p[reason] = 1
+	default:
+		for class := range classes {
+			if classes[class].polarity == sections[at].Side {
+				p[class] *= sectionOdds
+			}
+		}
+	}
+	return p
+}
