@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +17,7 @@ import (
 
 // addCategoryFlags returns a function that reads --categories, which may name a file, into settings.
 func addCategoryFlags(flags *pflag.FlagSet, settings *categories.Settings) (readCategories func() error) {
-	given := flags.StringSlice("categories", nil, "`names`, as in food,staff=service+waiter, or a file of them (default: found in the corpus)")
+	given := flags.StringSlice("categories", nil, "`names`, as in food,staff=service+waiter, or a text or YAML file of them (default: found in the corpus)")
 	flags.BoolVar(&settings.Widen, "widen-categories", false, "add WordNet relatives and corpus neighbours to their reference words")
 	flags.StringVar((*string)(&settings.Method), "category-method", string(settings.Method), "best, or paper (SUAEx as published; needs no BERT)")
 	thresholdUsage := fmt.Sprintf("least `score` for a sentence to get a category; 0 gives each one (default %v; paper: %v)", suaex.Best.Threshold(), suaex.Paper.Threshold())
@@ -39,16 +42,23 @@ func addCategoryFlags(flags *pflag.FlagSet, settings *categories.Settings) (read
 	}
 }
 
+// yamlList finds YAML that comes from a pipe, or under another ending.
+var yamlList = regexp.MustCompile(`(?m)^\s*- +\{?(name|words|like):`)
+
 func readCategoryList(value string) ([]suaex.Category, error) {
-	list := value
-	if info, err := os.Stat(value); err == nil && !info.IsDir() || strings.HasSuffix(value, ".txt") {
+	list, isYAML := value, slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(value)))
+	if info, err := os.Stat(value); err == nil && !info.IsDir() || strings.HasSuffix(value, ".txt") || isYAML {
 		content, err := os.ReadFile(value)
 		if err != nil {
 			return nil, fmt.Errorf("--categories: %w", err)
 		}
 		list = string(content)
 	}
-	categories, err := suaex.ParseCategories(list)
+	parse := suaex.ParseCategories
+	if isYAML || yamlList.MatchString(list) {
+		parse = suaex.ParseCategoriesYAML
+	}
+	categories, err := parse(list)
 	if err != nil {
 		return nil, fmt.Errorf("--categories %.80s: %w", value, err)
 	}

@@ -15,10 +15,11 @@ type Table struct {
 	Words      []string
 	Similarity []float32 // [words, categories]
 
-	// The paper's method pools the similarities. The default one adds up votes.
+	// The paper's method pools the similarities. The default one adds up votes, among the categories that pass the gate.
 	Attribution Attribution
 	Votes       []float32 // [words, categories]
 	Bias        []float32 // [categories]
+	Gate        Gate
 }
 
 // Sorter applies a table. It is safe for concurrent use.
@@ -58,7 +59,7 @@ func (s *Sorter) Sort(sentence text.Sentence, pairs ...Pair) Label {
 	rows := s.rows(Words(sentence))
 	scores := s.scores(rows)
 	var k int
-	if k, label.Score = s.choose(rows, scores); label.Score >= s.threshold {
+	if k, label.Score = s.choose(sentence.Tokens, rows, scores); label.Score >= s.threshold {
 		label.Category, label.Term = s.Categories[k].Name, s.term(sentence, rows, k)
 	}
 	for i, pair := range pairs {
@@ -76,11 +77,11 @@ func (s *Sorter) Sort(sentence text.Sentence, pairs ...Pair) Label {
 const opinionWeight, sentenceWeight = 0.5, 0.25
 
 func (s *Sorter) pairCategory(sentence text.Sentence, sentenceScores []float32, pair Pair) string {
-	aspect, opinion := s.rowsIn(sentence, pair.Aspect), s.rowsIn(sentence, pair.Opinion)
+	aspect, opinion := s.rows(Words(within(sentence, pair.Aspect))), s.rows(Words(within(sentence, pair.Opinion)))
 	scores := s.scores(aspect)
 	addScaled(scores, opinionWeight, s.scores(opinion))
 	addScaled(scores, sentenceWeight, sentenceScores)
-	if k, score := s.choose(slices.Concat(aspect, opinion), scores); score >= s.threshold {
+	if k, score := s.choose(within(sentence, pair.Aspect, pair.Opinion).Tokens, slices.Concat(aspect, opinion), scores); score >= s.threshold {
 		return s.Categories[k].Name
 	}
 	return ""
@@ -100,14 +101,14 @@ func (s *Sorter) rows(words []string) []int {
 	return rows
 }
 
-func (s *Sorter) rowsIn(sentence text.Sentence, span text.Span) []int {
-	var inside text.Sentence
+// within returns the part of a sentence that lies in any of the spans.
+func within(sentence text.Sentence, spans ...text.Span) (inside text.Sentence) {
 	for _, token := range sentence.Tokens {
-		if !span.Empty() && token.Overlaps(span) {
+		if slices.ContainsFunc(spans, func(span text.Span) bool { return !span.Empty() && token.Overlaps(span) }) {
 			inside.Tokens = append(inside.Tokens, token)
 		}
 	}
-	return s.rows(Words(inside))
+	return inside
 }
 
 // similarities returns each word's similarity to category k.
@@ -131,7 +132,7 @@ func (s *Sorter) scores(rows []int) []float32 {
 		return scores
 	}
 	copy(scores, s.Bias)
-	words := bag(slices.Compact(slices.Sorted(slices.Values(rows))))
+	words := bagOf(rows)
 	for _, w := range words {
 		if w != unknown {
 			addScaled(scores, words.weight(), s.Votes[w*len(scores):][:len(scores)])
@@ -155,8 +156,8 @@ func (a Attribution) pool(similarities []float32) float32 {
 // closestWeight is what a category's closest word counts for beside the votes: one "view" outweighs much small talk.
 const closestWeight = 1.5
 
-// choose returns the best category, and as its score the similarity of the word most like it.
-func (s *Sorter) choose(rows []int, scores []float32) (int, float32) {
+// choose returns the best category and its score: the gate's, or by the paper's method the similarity of its closest word.
+func (s *Sorter) choose(tokens text.Tokens, rows []int, scores []float32) (int, float32) {
 	closest := make([]float32, len(scores))
 	for _, w := range rows {
 		if w != unknown {
@@ -165,10 +166,17 @@ func (s *Sorter) choose(rows []int, scores []float32) (int, float32) {
 			}
 		}
 	}
-	if s.Attribution == "" {
-		scores = slices.Clone(scores)
-		addScaled(scores, closestWeight, closest)
+	if s.Attribution != "" {
+		k := argmax(scores)
+		return k, min(1, closest[k])
 	}
-	k := argmax(scores)
-	return k, min(1, closest[k])
+	gate := s.Gate.scores(rows, sentenceVector(spelt(tokens)))
+	best, standing := argmax(gate), slices.Clone(scores)
+	addScaled(standing, closestWeight, closest)
+	for k, score := range gate {
+		if score >= s.threshold && standing[k] > standing[best] {
+			best = k
+		}
+	}
+	return best, gate[best]
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -16,6 +15,7 @@ const maxCategories = 100
 type Category struct {
 	Name  string   `json:"name"`
 	Words []string `json:"words"`
+	Like  []string `json:"like,omitempty"` // example sentences. Left out when empty, so that older settings compare equal
 }
 
 // References lists the name and the reference words, in lower case and once each.
@@ -42,14 +42,11 @@ func ParseCategories(list string) ([]Category, error) {
 		}
 		for _, entry := range splitTidily(line, ",") {
 			category, err := parseCategory(entry)
+			if err == nil {
+				categories, err = appendCategory(categories, category)
+			}
 			if err != nil {
 				return nil, err
-			}
-			if slices.ContainsFunc(categories, func(c Category) bool { return strings.EqualFold(c.Name, category.Name) }) {
-				return nil, fmt.Errorf("the category %q is named twice", category.Name)
-			}
-			if categories = append(categories, category); len(categories) > maxCategories {
-				return nil, fmt.Errorf("there are more than %d categories", maxCategories)
 			}
 		}
 	}
@@ -59,10 +56,20 @@ func ParseCategories(list string) ([]Category, error) {
 	return categories, nil
 }
 
+func appendCategory(categories []Category, category Category) ([]Category, error) {
+	if slices.ContainsFunc(categories, func(c Category) bool { return strings.EqualFold(c.Name, category.Name) }) {
+		return nil, fmt.Errorf("the category %q is named twice", category.Name)
+	}
+	if len(categories) == maxCategories {
+		return nil, fmt.Errorf("there are more than %d categories", maxCategories)
+	}
+	return append(categories, category), nil
+}
+
 func parseCategory(entry string) (Category, error) {
 	name, words, _ := strings.Cut(entry, "=")
 	name = strings.TrimSpace(name)
-	if !strings.ContainsFunc(name, unicode.IsLetter) || strings.HasPrefix(name, "#") ||
+	if !hasLetter(name) || strings.HasPrefix(name, "#") ||
 		strings.Contains(name, "+") || strings.Contains(words, "=") {
 		return Category{}, fmt.Errorf("%.60q is not a category: write NAME, or NAME=WORD+WORD", entry)
 	}
@@ -85,6 +92,9 @@ func FormatCategories(categories []Category) string {
 	var file strings.Builder
 	file.WriteString("# The categories of this run, one a line: NAME = WORD + WORD.\n# Edit a copy and pass it back with --categories FILE.\n")
 	for _, c := range categories {
+		if len(c.Like) > 0 {
+			file.WriteString("# This one also has examples, which only its YAML file holds.\n")
+		}
 		file.WriteString(c.Name)
 		if len(c.Words) > 0 {
 			file.WriteString(" = " + strings.Join(c.Words, " + "))

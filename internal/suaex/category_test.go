@@ -19,7 +19,7 @@ func TestCategoriesAreReadFromAFlagOrAFile(t *testing.T) {
 	want := []Category{{Name: "food"}, {Name: "Front desk", Words: []string{"service", "check in"}}}
 	assert.Equal(t, want, parsed(t, "food,Front desk=service+check in"))
 	assert.Equal(t, want, parsed(t, "\uFEFF# a, comment\r\nfood\r\n\r\n  Front  desk = service + check  in +\r\n"))
-	assert.Equal(t, []string{"wine list", "wine"}, Category{"Wine_List", []string{"wine", "wine list"}}.References())
+	assert.Equal(t, []string{"wine list", "wine"}, Category{Name: "Wine_List", Words: []string{"wine", "wine list"}}.References())
 }
 
 func TestBadCategoriesGetTheirCause(t *testing.T) {

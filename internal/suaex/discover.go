@@ -25,10 +25,14 @@ const (
 	wordsFound       = 6     // reference words of each, its name among them
 	linkCosine       = 0.24  // clusters join while their members are this alike on average
 	leastShare       = 0.025 // of the mentions, for a cluster to be a category
+
+	leastConcernShare = 0.02 // and for a concern
+	kindCosine        = 0.4  // linkCosine for what the concerns leave: parts and kinds of product, which are all somewhat alike
 )
 
-// Discover finds categories with no hint: it clusters the corpus's aspects, or its nouns when there are none, and
-// names each large cluster after its most mentioned member. embed may be nil. A corpus with no noun gives none.
+// Discover finds categories with no hint, among the corpus's aspects, or its nouns when there are none. It takes the
+// common concerns that they speak of, and then clusters of the rest. With no embed, as for the paper's method, it only
+// clusters, and names each cluster after its most mentioned member. A corpus with no noun gives none.
 func Discover(ctx context.Context, d Domain, aspects []Aspect, embed Embed) ([]Category, error) {
 	if aspects = d.topics(aspects); len(aspects) < 2 {
 		aspects = d.topics(d.nouns())
@@ -41,21 +45,68 @@ func Discover(ctx context.Context, d Domain, aspects []Aspect, embed Embed) ([]C
 	if err != nil {
 		return nil, err
 	}
-	clusters, total := make([]cluster, len(aspects)), 0
+	var categories []Category
+	total, link := float64(mentions(aspects)), float32(linkCosine)
+	if embed != nil {
+		categories, aspects = findConcerns(aspects, leastConcernShare*total)
+		link = kindCosine
+	}
+	clusters := make([]cluster, len(aspects))
 	for i, aspect := range aspects {
 		weight := sqrt(float32(aspect.Mentions))
 		clusters[i] = cluster{[]Aspect{aspect}, aspect.Mentions, weight, vek32.MulNumber(s.vector(aspect.Name), weight)}
-		total += aspect.Mentions
 	}
-	clusters = agglomerate(clusters)
+	clusters = agglomerate(clusters, link)
 	slices.SortStableFunc(clusters, func(a, b cluster) int { return b.mentions - a.mentions })
-	var categories []Category
-	for _, c := range clusters[:min(mostFound, len(clusters))] {
-		if float64(c.mentions) >= leastShare*float64(total) {
-			categories = append(categories, c.category())
+	for _, c := range clusters {
+		if float64(c.mentions) >= leastShare*total {
+			categories = append(categories, c.category(embed != nil))
 		}
 	}
-	return categories, nil
+	return categories[:min(mostFound, len(categories))], nil
+}
+
+func mentions(aspects []Aspect) (sum int) {
+	for _, aspect := range aspects {
+		sum += aspect.Mentions
+	}
+	return sum
+}
+
+// findConcerns returns the concerns that have enough mentions, the commonest first, and the aspects that are no concern's.
+// An aspect of two, such as "service", goes to the one that the corpus says more of.
+func findConcerns(aspects []Aspect, least float64) (found []Category, rest []Aspect) {
+	for rest = slices.Clone(aspects); ; {
+		var best Category
+		var members []Aspect
+		for _, c := range concerns() {
+			held := slices.DeleteFunc(slices.Clone(rest), func(aspect Aspect) bool { return !c.holds(aspect.Name) })
+			if mentions(held) > mentions(members) {
+				best, members = Category{Name: c.Name}, held
+			}
+		}
+		if len(members) == 0 {
+			return found, rest
+		}
+		rest = slices.DeleteFunc(rest, func(aspect Aspect) bool { return slices.Contains(members, aspect) })
+		if float64(mentions(members)) >= least {
+			found = append(found, best.withWords(members))
+		}
+	}
+}
+
+func (c concern) holds(aspect string) bool {
+	return c.Name == aspect || slices.Contains(c.Words, aspect)
+}
+
+// withWords gives the category the first few aspects as its reference words.
+func (c Category) withWords(aspects []Aspect) Category {
+	for _, aspect := range aspects {
+		if aspect.Name != c.Name && len(c.Words) < wordsFound-1 {
+			c.Words = append(c.Words, aspect.Name)
+		}
+	}
+	return c
 }
 
 func byMentions(a, b Aspect) int {
@@ -111,9 +162,9 @@ type cluster struct {
 }
 
 // agglomerate joins the two most alike clusters until none are alike enough (average linkage).
-func agglomerate(clusters []cluster) []cluster {
+func agglomerate(clusters []cluster, link float32) []cluster {
 	for {
-		into, from, best := 0, 0, float32(linkCosine)
+		into, from, best := 0, 0, link
 		for j, b := range clusters {
 			for i, a := range clusters[:j] {
 				if likeness := vek32.Dot(a.sum, b.sum) / (a.weight * b.weight); likeness > best {
@@ -130,11 +181,15 @@ func agglomerate(clusters []cluster) []cluster {
 	}
 }
 
-func (c cluster) category() Category {
+// category names the cluster after its most mentioned member. If wide, a second that is not far behind joins the name.
+func (c cluster) category(wide bool) Category {
 	slices.SortFunc(c.members, byMentions)
-	category := Category{Name: c.members[0].Name}
-	for _, member := range c.members[1:min(wordsFound, len(c.members))] {
-		category.Words = append(category.Words, member.Name)
+	name := c.members[0].Name
+	for _, other := range c.members[1:] {
+		if wide && 3*other.Mentions > c.members[0].Mentions && !strings.Contains(other.Name, name) && !strings.Contains(name, other.Name) {
+			name += " and " + other.Name
+			break
+		}
 	}
-	return category
+	return Category{Name: name}.withWords(c.members)
 }

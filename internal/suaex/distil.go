@@ -18,38 +18,58 @@ const (
 // bag is the distinct words of an example, as rows of the table.
 type bag []int
 
+func bagOf(rows []int) bag { return slices.Compact(slices.Sorted(slices.Values(rows))) }
+
+// most returns the greatest of its words' values, and at least 0.
+func (b bag) most(values []float32) (most float32) {
+	for _, w := range b {
+		most = max(most, values[w])
+	}
+	return most
+}
+
 // weight is what each word of the bag counts for. A long sentence is not much surer than a short one.
 func (b bag) weight() float32 { return 1 / sqrt(float32(max(1, len(b)))) }
 
-// distil finds votes for words such that a sentence's votes add up to the classifier's scores.
-func (l lesson) distil(scores matrix) (Table, error) {
-	words := l.tableWords()
-	bags := make([]bag, len(l.examples))
+// listWords chooses the table's words, and finds each example's among them.
+func (l *lesson) listWords() {
+	l.words, l.bags = l.tableWords(), make([]bag, len(l.examples))
 	for i, example := range l.examples {
-		for _, word := range example.Words {
-			w, _ := slices.BinarySearch(words, word)
-			bags[i] = append(bags[i], w)
+		rows := make([]int, len(example.Words))
+		for j, word := range example.Words {
+			rows[j], _ = slices.BinarySearch(l.words, word)
 		}
-		bags[i] = slices.Compact(slices.Sorted(slices.Values(bags[i])))
+		l.bags[i] = bagOf(rows)
 	}
-	vectors := make(matrix, len(words))
-	for w, word := range words {
-		vectors[w] = l.meaning.vector(word)
+	for _, word := range l.words {
+		vector := l.meaning.vector(word)
+		direction := unit(slices.Clone(vector))
+		if l.saysLittle(word) {
+			vek32.MulNumber_Inplace(direction, vagueLoyalty)
+		}
+		l.vectors, l.directions = append(l.vectors, vector), append(l.directions, direction)
 	}
-	bias := scores.centre()
-	votes, err := votesFromVectors(vectors, bags, scores)
+}
+
+// distil finds votes for words such that a sentence's votes add up to the classifier's scores, and a gate for the margins.
+func (l lesson) distil(scores, margins matrix) (Table, error) {
+	table := Table{Categories: l.categories, Bias: scores.centre()}
+	// A vote starts as a linear function of the word's vectors, which carries the lesson to words outside the sample.
+	weights, err := regress(sumRows(l.vectors, l.bags), vectorPenalty, scores)
 	if err != nil {
 		return Table{}, err
 	}
-	refineVotes(votes, bags, scores)
-	table := Table{Categories: l.categories, Bias: bias}
-	for w, similarities := range l.similarities(words, vectors, votes, bags) {
-		if l.mayKeep(words[w]) {
-			table.Words = append(table.Words, words[w])
-			table.Votes, table.Similarity = append(table.Votes, votes[w]...), append(table.Similarity, similarities...)
+	votes := products(l.vectors, weights)
+	refineVotes(votes, l.bags, scores)
+	var keep []int
+	for w, word := range l.words {
+		if l.mayKeep(word) {
+			keep, table.Words = append(keep, w), append(table.Words, word)
 		}
 	}
-	return table, nil
+	table.Votes, table.Similarity = votes.flat(keep), l.similarities(votes).flat(keep)
+	table.Gate, err = l.fitGate(margins, keep)
+	return table, err
 }
 
 func (l lesson) mayKeep(word string) bool {
@@ -65,20 +85,6 @@ func (l lesson) tableWords() []string {
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
-}
-
-// votesFromVectors makes each vote a linear function of the word's vectors, which carries the lesson to words
-// outside the sample. It returns [words, categories].
-func votesFromVectors(vectors matrix, bags []bag, scores matrix) (matrix, error) {
-	regression, err := newRidge(sumRows(vectors, bags), vectorPenalty)
-	if err != nil {
-		return nil, err
-	}
-	weights, err := regression.solve(scores)
-	if err != nil {
-		return nil, err
-	}
-	return products(vectors, weights), nil
 }
 
 func sumRows(rows matrix, bags []bag) matrix {
@@ -122,17 +128,18 @@ func refineVotes(votes matrix, bags []bag, scores matrix) {
 // similarities says how far each word is about each category, from 0 to 1. Votes only rank the categories, and a
 // sentence about none of them has a winner too. So a word must both vote for the category and lie near it: near a
 // reference word, or near the words that the category has drawn to itself. It returns [words, categories].
-func (l lesson) similarities(words []string, vectors, votes matrix, bags []bag) matrix {
-	for _, v := range vectors {
-		unit(v)
+func (l lesson) similarities(votes matrix) matrix {
+	vectors := make(matrix, len(l.vectors))
+	for w, v := range l.vectors {
+		vectors[w] = unit(slices.Clone(v))
 	}
 	uses := make([]float32, len(vectors))
-	for _, w := range slices.Concat(bags...) {
+	for _, w := range slices.Concat(l.bags...) {
 		uses[w]++
 	}
 	loyalty := make(matrix, len(votes))
 	for w := range votes {
-		if loyalty[w] = loyalties(votes[w]); l.saysLittle(words[w]) {
+		if loyalty[w] = loyalties(votes[w]); l.saysLittle(l.words[w]) {
 			vek32.MulNumber_Inplace(loyalty[w], vagueLoyalty)
 		}
 	}

@@ -13,7 +13,10 @@
 //
 // The default method goes further. SUAEx's labels on a sample teach a classifier over sentence vectors
 // (teach.go, anchor.go), which is distilled into the same kind of table (distil.go).
+//
+// That only ranks the categories. Whether a sentence is on one at all is weighed against common concerns and small
+// talk (concerns.go, subjects.go, evidence.go), and distilled into the table's [Gate].
 package suaex
 
 // Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 1
+const Version = 2

@@ -21,6 +21,14 @@ func newMatrix(rows, columns int) matrix {
 	return m
 }
 
+func (m matrix) clone() matrix {
+	out := make(matrix, len(m))
+	for i, row := range m {
+		out[i] = slices.Clone(row)
+	}
+	return out
+}
+
 func (m matrix) transposed() matrix {
 	t := newMatrix(len(m[0]), len(m))
 	for i, row := range m {
@@ -43,6 +51,14 @@ func products(a, b matrix) matrix {
 		}
 	}
 	return out
+}
+
+// flat returns some rows end to end.
+func (m matrix) flat(rows []int) (values []float32) {
+	for _, i := range rows {
+		values = append(values, m[i]...)
+	}
+	return values
 }
 
 // mean returns the mean row.
@@ -144,6 +160,15 @@ func newRidge(examples matrix, penalty float32) (*ridge, error) {
 		return nil, errors.New("cannot fit the categories: the vectors hold values that are not numbers")
 	}
 	return r, nil
+}
+
+// regress is a ridge regression for one set of targets. It returns weights as [outputs, features].
+func regress(examples matrix, penalty float32, targets matrix) (matrix, error) {
+	regression, err := newRidge(examples, penalty)
+	if err != nil {
+		return nil, err
+	}
+	return regression.solve(targets)
 }
 
 // solve takes targets as [examples, outputs] and returns weights as [outputs, features].

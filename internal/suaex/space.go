@@ -64,6 +64,14 @@ func (s *space) vector(phrase string) []float32 {
 	return unit(sum)
 }
 
+func (s *space) rows(phrases []string) matrix {
+	rows := make(matrix, len(phrases))
+	for i, phrase := range phrases {
+		rows[i] = s.vector(phrase)
+	}
+	return rows
+}
+
 // find looks up a word that comes with no part of speech.
 func (s *space) find(word string) (int, bool) {
 	for _, form := range forms(word) {
@@ -138,8 +146,9 @@ func encoded(ctx context.Context, embed Embed, phrases []string) (*space, error)
 // meaning sets the two views of a word side by side: the domain's own vectors know its jargon, and the
 // encoder knows English however small the corpus is.
 type meaning struct {
-	learnt, encoded *space  // centred
-	trust           float32 // the weight of the learnt vectors, from 0 to 1
+	learnt, encoded *space    // centred
+	origin          []float32 // what centring took from the encoder's vectors
+	trust           float32   // the weight of the learnt vectors, from 0 to 1
 }
 
 // probeWords is how many common words the two views are compared on.
@@ -148,7 +157,7 @@ const probeWords = 300
 // newMeaning trusts the learnt vectors as far as they agree with the encoder on which words are alike.
 // The correlation is about 0 for vectors from a few hundred reviews, and about 0.3 for sound ones.
 func newMeaning(learnt, encoded *space) meaning {
-	m := meaning{learnt: learnt.centred(1), encoded: encoded.centred(1)}
+	m := meaning{learnt: learnt.centred(1), encoded: encoded.centred(1), origin: encoded.vectors.mean()}
 	var ours, theirs matrix
 	for i, word := range m.learnt.words {
 		if j, known := m.encoded.index[word]; known && len(ours) < probeWords {
@@ -177,6 +186,11 @@ func pairwise(vectors matrix) []float64 {
 // vector returns both views of a phrase end to end: [encoded.dim + learnt.dim].
 func (m meaning) vector(phrase string) []float32 {
 	return append(m.encoded.vector(phrase), vek32.MulNumber(m.learnt.vector(phrase), m.trust)...)
+}
+
+// place is vector for a phrase that the meaning lacks, given the encoder's vector for it.
+func (m meaning) place(phrase string, encoded []float32) []float32 {
+	return append(unit(vek32.Sub(encoded, m.origin)), vek32.MulNumber(m.learnt.vector(phrase), m.trust)...)
 }
 
 // joined is the space of the given phrases under both views.

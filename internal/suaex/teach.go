@@ -18,6 +18,7 @@ type Example struct {
 const (
 	encodedWords  = 2500  // the commonest words get a vector from the encoder
 	suaexWeight   = 1.5   // of SUAEx in the first labels; the encoder's own view weighs 1
+	marginWeight  = 2     // and of the margins, which know the concerns and the user's examples
 	learntWeight  = 0.7   // of the mean word vector among the classifier's features
 	teachPenalty  = 0.015 // ridge penalty, as a share of the features' sum of squares
 	teachRounds   = 8
@@ -39,7 +40,10 @@ func FitBest(ctx context.Context, d Domain, categories []Category, sample []Exam
 	}
 	learnt := d.learnt()
 	l := lesson{categories: categories, vocabulary: d.Vocabulary, meaning: newMeaning(learnt, byEncoder)}
-	l.examples = slices.Concat(sample, l.referenceExamples())
+	if l.atlas, err = newAtlas(ctx, embed, categories); err != nil {
+		return Table{}, err
+	}
+	l.examples = slices.Concat(sample, l.referenceExamples(), l.atlas.examples())
 	texts := make([]string, len(l.examples))
 	for i, example := range l.examples {
 		texts[i] = example.Text
@@ -50,11 +54,19 @@ func FitBest(ctx context.Context, d Domain, categories []Category, sample []Exam
 	for _, v := range l.sentences {
 		unit(v)
 	}
-	scores, err := l.teach(l.firstLabels(learnt, byEncoder, settings.withDefaults()))
+	l.listWords()
+	if err := l.prepareRegression(); err != nil {
+		return Table{}, err
+	}
+	margins, err := l.margins()
 	if err != nil {
 		return Table{}, err
 	}
-	return l.distil(scores)
+	scores, err := l.teach(l.firstLabels(learnt, byEncoder, margins, settings.withDefaults()))
+	if err != nil {
+		return Table{}, err
+	}
+	return l.distil(scores, margins)
 }
 
 // lesson is what the classifier learns from.
@@ -64,6 +76,15 @@ type lesson struct {
 	meaning    meaning
 	examples   []Example
 	sentences  matrix // [examples, encoder's dim]
+	atlas      atlas
+
+	words      []string // of the table
+	vectors    matrix   // [words, encoder's dim + learnt dim]
+	directions matrix   // those at length 1, or shorter for a word that says little
+	bags       []bag    // [examples]
+
+	features   matrix // [examples, encoder's dim + learnt dim]
+	regression *ridge // on those
 }
 
 // referenceExamples makes a sentence of each reference word, so that no category is without an example.
@@ -79,8 +100,8 @@ func (l lesson) referenceExamples() []Example {
 	return examples
 }
 
-// firstLabels adds SUAEx's scores to the cosines between sentence vectors and reference words: [examples, categories].
-func (l lesson) firstLabels(learnt, byEncoder *space, settings Settings) matrix {
+// firstLabels adds SUAEx's scores and the margins to the cosines between sentence vectors and reference words: [examples, categories].
+func (l lesson) firstLabels(learnt, byEncoder *space, margins matrix, settings Settings) matrix {
 	learnt = learnt.centred(0.5)
 	references := learnt.references(l.categories)
 	for k, category := range l.categories {
@@ -98,7 +119,9 @@ func (l lesson) firstLabels(learnt, byEncoder *space, settings Settings) matrix 
 	}
 	byWords.standardise()
 	scores := products(l.sentences, byEncoder.references(l.categories)).standardise()
+	byMargins := margins.clone().standardise()
 	for i := range scores {
+		addScaled(scores[i], marginWeight, byMargins[i])
 		addScaled(scores[i], suaexWeight*l.meaning.trust, byWords[i])
 	}
 	return scores.standardise()
@@ -111,32 +134,33 @@ func (l lesson) standIns(category Category) []string {
 	return near[:min(3, len(near))]
 }
 
+func (l *lesson) prepareRegression() (err error) {
+	l.features = make(matrix, len(l.examples))
+	for i, example := range l.examples {
+		words := l.meaning.learnt.meanOf(example.Words)
+		l.features[i] = slices.Concat(l.sentences[i], vek32.MulNumber(words, learntWeight*l.meaning.trust))
+	}
+	l.features.centre()
+	var squares float32
+	for _, row := range l.features {
+		squares += vek32.Dot(row, row)
+	}
+	l.regression, err = newRidge(l.features, teachPenalty*(1+squares))
+	return err
+}
+
 // teach is self-training: each round fits a ridge regression to the last round's labels. A few hundred smooth
 // features cannot repeat the labels' scattered mistakes, so the labels improve.
 func (l lesson) teach(first matrix) (matrix, error) {
-	features := make(matrix, len(l.examples)) // [examples, encoder's dim + learnt dim]
-	for i, example := range l.examples {
-		words := l.meaning.learnt.meanOf(example.Words)
-		features[i] = slices.Concat(l.sentences[i], vek32.MulNumber(words, learntWeight*l.meaning.trust))
-	}
-	features.centre()
-	var squares float32
-	for _, row := range features {
-		squares += vek32.Dot(row, row)
-	}
-	regression, err := newRidge(features, teachPenalty*(1+squares))
-	if err != nil {
-		return nil, err
-	}
 	doubt := fewExamples / (fewExamples + float32(len(l.examples)))
 	scores, anchors := first, l.anchors()
 	for range teachRounds {
 		labels := anchors.labels(blend(scores, first, firstWeight))
-		weights, err := regression.solve(labels) // [categories, features]
+		weights, err := l.regression.solve(labels) // [categories, features]
 		if err != nil {
 			return nil, err
 		}
-		scores = blend(discriminate(products(weights, features), labels.transposed()), first, doubt)
+		scores = blend(discriminate(products(weights, l.features), labels.transposed()), first, doubt)
 	}
 	return scores, nil
 }

@@ -85,7 +85,7 @@ func TestAnchorsFavourNamedCategoriesAndDiscountOffTopicSentences(t *testing.T) 
 	d := planted("view balcony", "room bed", "march april")
 	learnt := d.learnt()
 	l := lesson{
-		categories: parsed(t, "views,room"), vocabulary: d.Vocabulary, meaning: meaning{learnt, newSpace(1), 1},
+		categories: parsed(t, "views,room"), vocabulary: d.Vocabulary, meaning: meaning{learnt: learnt, encoded: newSpace(1), trust: 1},
 		examples: []Example{{Words: []string{"view", "bed"}}, {Words: []string{"bed"}}, {Words: []string{"march"}}},
 	}
 	labels := l.anchors().labels(matrix{{0, 0.5}, {0, 2}, {2, 0}})

@@ -35,7 +35,7 @@ func Widen(ctx context.Context, d Domain, categories []Category, embed Embed) ([
 	references := s.references(categories)
 	widened := make([]Category, len(categories))
 	for k, category := range categories {
-		widened[k] = Category{Name: category.Name, Words: slices.Clone(category.Words)}
+		widened[k] = Category{Name: category.Name, Words: slices.Clone(category.Words), Like: category.Like}
 		add := func(candidates []string, least float32) {
 			closeness := make([]float32, len(candidates))
 			for i, word := range candidates {

@@ -8,6 +8,7 @@ import (
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/nlp/word2vec"
 	"aspectmill/internal/platform/store"
+	"aspectmill/internal/statements"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/steps/pairs"
@@ -19,7 +20,9 @@ var (
 	// chooseStage widens the given categories, or finds some.
 	chooseStage = workers.Stage[chooseArgs, []suaex.Category]{Name: "categories.choose-topics", Role: workers.GPU, Version: 1 + suaex.Version + bert.Version, Run: choose}
 	// tableStage fits the table of each word's similarity to each category.
-	tableStage = workers.Stage[tableArgs, fittedTable]{Name: "categories.fit-table", Role: workers.GPU, Version: 1 + suaex.Version + bert.Version, Run: fitTable}
+	tableStage = workers.Stage[tableArgs, fittedTable]{
+		Name: "categories.fit-table", Role: workers.GPU, Version: 1 + suaex.Version + bert.Version + statements.Version, Models: statements.Digest, Run: fitTable,
+	}
 )
 
 // domainArgs names what is known of the corpus's language.

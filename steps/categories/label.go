@@ -8,6 +8,7 @@ import (
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
+	"aspectmill/internal/statements"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
@@ -17,7 +18,7 @@ import (
 
 // labelStage gives each sentence its category, and each candidate pair too if it reads them.
 var labelStage = workers.Stage[labelArgs, schemas.Columns]{
-	Name: "categories.label-sentences", Role: workers.CPU, Version: 1 + suaex.Version,
+	Name: "categories.label-sentences", Role: workers.CPU, Version: 1 + suaex.Version + statements.Version, Models: statements.Digest,
 	Reads: []workers.AnyColumn{shard.Tokens}, RowForRow: true, Run: labelShard,
 }
 

@@ -35,6 +35,9 @@ func (s Settings) Validate() error {
 	if s.Widen && len(s.Given) == 0 {
 		faults = append(faults, errors.New("--widen-categories needs --categories"))
 	}
+	if s.Method == suaex.Paper && slices.ContainsFunc(s.Given, func(c suaex.Category) bool { return len(c.Like) > 0 }) {
+		faults = append(faults, errors.New("--category-method paper cannot use the examples under like: remove them, or use the default method"))
+	}
 	return errors.Join(faults...)
 }
 
