@@ -194,13 +194,10 @@ func inputs(batch []example, hidden float64, random *rand.Rand) onnx.Tensors {
 	return onnx.Tensors{piecesInput: onnx.Ints(windows, n, length, 3), targetInput: target, toneInput: tone, ratedInput: rated}
 }
 
-// addLabels adds what the kind and reason losses read. The gist soon knows the labelled clauses by heart, so it is
-// hidden for half of them, or the judge would never learn to read the tagger.
-func (c course) addLabels(tensors onnx.Tensors, batch []example, taggerWidth int, random *rand.Rand) onnx.Tensors {
+// addLabels adds what the kind and reason losses read.
+func (c course) addLabels(tensors onnx.Tensors, batch []example, taggerWidth int) onnx.Tensors {
 	n := len(batch)
 	tokens := onnx.Zeros(n, len(batch[0].pieces), taggerWidth)
-	sighted := onnx.Zeros(n, 1)
-	tensors[sightedInput] = sighted
 	allowed, weight, reason := onnx.Zeros(n, int(classCount)), onnx.Zeros(n, 1), onnx.Zeros(n, 1+len(c.reasonKinds))
 	for i, e := range batch {
 		copy(tokens.Row(i), e.tokens)
@@ -210,7 +207,6 @@ func (c course) addLabels(tensors onnx.Tensors, batch []example, taggerWidth int
 			}
 		}
 		weight.Floats[i] = float32(min(1, len(e.kinds)))
-		sighted.Floats[i] = float32(random.IntN(2))
 		reason.Row(i)[e.reason] = 1
 		for j, kind := range c.reasonKinds {
 			if e.reason == 0 && slices.Contains(e.kinds, kind) { // it may be one that its label does not name

@@ -50,18 +50,21 @@ func (g goods) playDown(e example) []float32 {
 }
 
 // swap returns the examples with half of their goods changed for others, which leaves each one's label true.
+// The new word has as many pieces, so that they still match the tagger's vectors.
 func (g goods) swap(examples []example, random *rand.Rand) []example {
+	byLength := map[int]goods{}
+	for _, word := range g {
+		byLength[len(word.pieces)] = append(byLength[len(word.pieces)], word)
+	}
 	examples = slices.Clone(examples)
 	for i, e := range examples {
-		var pieces []int32
-		for rest := e.pieces; len(rest) > 0; {
-			if word := g.first(rest); word != nil && random.IntN(2) == 0 {
-				pieces, rest = append(pieces, g[random.IntN(len(g))].pieces...), rest[len(word.pieces):]
-			} else {
-				pieces, rest = append(pieces, rest[0]), rest[1:]
+		examples[i].pieces = slices.Clone(e.pieces)
+		for j := range e.pieces {
+			if word := g.first(e.pieces[j:]); word != nil && random.IntN(2) == 0 {
+				others := byLength[len(word.pieces)]
+				copy(examples[i].pieces[j:], others[random.IntN(len(others))].pieces)
 			}
 		}
-		examples[i].pieces = pieces[:min(len(pieces), longestExample)]
 	}
 	return examples
 }

@@ -9,7 +9,6 @@ const (
 	targetInput  = "target"  // [clauses, Dimensions]: the sentence encoder's vector, in our space
 	toneInput    = "tone"    // [clauses, 1]: the review's stars, from -1 to 1
 	ratedInput   = "rated"   // [clauses, 1]: 1 if it has stars
-	sightedInput = "sighted" // [clauses, 1]: 0 hides the gist from the judge
 	allowedInput = "allowed" // [clauses, classCount]: 1 for each class that the label allows
 	weightInput  = "weight"  // [clauses, 1]: of that label
 	reasonInput  = "reason"  // [clauses, 1 + reasons]: 1 for each reason that the label allows; the first is none that is known
@@ -30,8 +29,7 @@ func forward(g *graph.Graph, dropout float32) outputs {
 
 func (o outputs) probabilities(taggerWidth int, dropout float32) *graph.Value {
 	cues := pool(o.gist.Graph().Input(tokensInput, graph.Any, graph.Any, taggerWidth).Dropout(dropout), cueLayer)
-	gist := o.gist.Mul(o.gist.Graph().Input(sightedInput, graph.Any, 1))
-	return graph.Concat(-1, gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
+	return graph.Concat(-1, o.gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
 }
 
 func pool(pieces *graph.Value, layer string) *graph.Value {
@@ -54,7 +52,7 @@ func (o outputs) kindLoss(taggerWidth int) *graph.Value {
 	g := o.gist.Graph()
 	allowed, weight := g.Input(allowedInput, graph.Any, int(classCount)), g.Input(weightInput, graph.Any, 1)
 	guess := surprise(o.gist.Linear(guessLayer).Softmax(), allowed)
-	return surprise(o.probabilities(taggerWidth, 0.2), allowed).Add(guess.Scale(0.4)).Mul(weight).SumAll().Scale(0.3)
+	return surprise(o.probabilities(taggerWidth, 0.2), allowed).Add(guess.Scale(0.3)).Mul(weight).SumAll().Scale(0.3)
 }
 
 // reasonLoss draws the wordings of one reason together, and pushes other reasons away. A clause that gives no known

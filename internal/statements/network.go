@@ -50,13 +50,10 @@ func (m *Model) direction(r reading) []float32 {
 	return unit(m.project.apply(slices.Concat(r.bag, r.gist)))
 }
 
-func (m *Model) cues(tokens []float32) []float32 {
-	return m.cue.pool(tokens, len(tokens)/m.cue.in, m.cue.in)
-}
-
 // classify returns the probability of each class.
-func (m *Model) classify(gist, cues []float32) []float32 {
-	return softmax(m.class.apply(relu(m.judge.apply(slices.Concat(gist, cues)))))
+func (m *Model) classify(r reading, tokens []float32) []float32 {
+	cues := m.cue.pool(tokens, len(tokens)/m.cue.in, m.cue.in)
+	return softmax(m.class.apply(relu(m.judge.apply(slices.Concat(r.gist, cues)))))
 }
 
 // linear is a layer with a row of weights for each output.

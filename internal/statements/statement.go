@@ -67,8 +67,6 @@ func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) 
 }
 
 const (
-	// blindShare is the say of a second opinion on the class, from the tagger's vectors alone.
-	blindShare = 0
 	// A clause that is clearly a known reason is the likelier to give one, and a vague one to be a verdict or narrative.
 	usualClarity = 0.6
 	plainReason  = 0.82
@@ -79,12 +77,9 @@ const (
 func (m *Model) weigh(clause string, tokens []float32) (odds []float32, _ Vector, clarity float32) {
 	reading := m.readText(clause)
 	vector, clarity := m.vector(reading)
-	cues := m.cues(tokens)
-	odds, blind := m.classify(reading.gist, cues), m.classify(make([]float32, gistWidth), cues)
-	for c := range odds {
-		if odds[c] += blindShare * (blind[c] - odds[c]); class(c) == problem || class(c) == request || class(c) == praise {
-			odds[c] *= float32(math.Exp(float64(clarityOdds * (clarity - usualClarity))))
-		}
+	odds = m.classify(reading, tokens)
+	for _, c := range []class{problem, request, praise} {
+		odds[c] *= float32(math.Exp(float64(clarityOdds * (clarity - usualClarity))))
 	}
 	if clarity >= plainReason { // a verdict gives none
 		odds[problem], odds[badVerdict] = odds[problem]+odds[badVerdict], 0

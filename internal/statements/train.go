@@ -147,7 +147,7 @@ func (c course) learn(ctx context.Context, rt *onnx.Runtime, weights graph.Weigh
 
 	for ; taken < len(steps) && err == nil && ctx.Err() == nil; taken++ {
 		if s := steps[taken]; s.labelled {
-			_, err = follow.Step(c.addLabels(inputs(s.batch, 0.12, random), s.batch, taggerWidth, random))
+			_, err = follow.Step(c.addLabels(inputs(s.batch, 0.12, random), s.batch, taggerWidth))
 		} else {
 			_, err = imitate.Step(inputs(s.batch, 0, random))
 		}

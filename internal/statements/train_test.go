@@ -49,12 +49,12 @@ func TestTrainedModelFollowsItsLabelsAndItsGraph(t *testing.T) {
 
 	g := graph.New(weights)
 	out := forward(g, 0)
-	batch := c.addLabels(inputs(c.labelled, 0, random), c.labelled, toyTaggerWidth, random)
+	batch := c.addLabels(inputs(c.labelled, 0, random), c.labelled, toyTaggerWidth)
 	want := onnxtest.Run(t, g.Model(graph.Outputs{"vector": out.vector, "p": out.probabilities(toyTaggerWidth, 0)}),
-		onnx.Tensors{piecesInput: batch[piecesInput], tokensInput: batch[tokensInput], sightedInput: onnx.Floats([]float32{1, 1, 1}, 3, 1)})
+		onnx.Tensors{piecesInput: batch[piecesInput], tokensInput: batch[tokensInput]})
 	for i, e := range c.labelled {
 		reading := m.read(e.pieces)
-		p := m.classify(reading.gist, m.cues(e.tokens))
+		p := m.classify(reading, e.tokens)
 		assert.InDeltaSlice(t, want["vector"].Row(i), m.direction(reading), 0.01)
 		assert.InDeltaSlice(t, want["p"].Row(i), p, 0.01)
 		assert.Equal(t, e.kinds[0], classes[decide(p)].label)

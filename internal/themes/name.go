@@ -143,9 +143,10 @@ func (all candidates) areShared(words []string) bool {
 func (all candidates) support(c *candidate) float32 {
 	var coverage float64
 	for _, word := range c.words {
-		coverage += math.Sqrt(float64(len(all.users[word]))/float64(all.reviews)) / float64(len(c.words))
+		others := float64(len(all.users[word]) - 1) // than its writer
+		coverage += math.Sqrt(others/float64(all.reviews)) / float64(len(c.words))
 	}
-	support := 0.2*coverage + 0.06*math.Log(float64(len(c.writers))) - 0.03*float64(c.pronouns)
+	support := 0.3*coverage + 0.06*math.Log(float64(len(c.writers))) - 0.03*float64(c.pronouns)
 	if c.whole {
 		support += 0.06
 	}
