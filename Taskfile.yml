@@ -50,14 +50,12 @@ tasks:
     desc: Run the whole job on generated reviews
     cmds: [go run ./cmd/aspectmill demo]
 
-  screenshot:
-    desc: Renew docs/report.png from the demo, with Chromium
-    deps: [demo]
-    cmds:
-      - >-
-        chromium --headless --disable-gpu --disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run
-        $([ "$(id -u)" = 0 ] && echo --no-sandbox) --hide-scrollbars --window-size=1200,800
-        --screenshot=docs/report.png "file://$PWD/demo-out/latest/report.html"
+  screenshots:
+    desc: "Renew the pictures in docs/ from a run, with Chromium and jq: task screenshots OUT=out"
+    deps: [build]
+    requires:
+      vars: [OUT]
+    cmds: ["infra/screenshots.sh {{shellQuote .OUT}}"]
 
   test:
     desc: Run every test; those that need MinIO or Chromium skip without them
@@ -86,6 +84,10 @@ tasks:
     desc: "Play random nights against a plain map of reviews: task histories [COUNT=2000] [SEED=1]"
     cmds:
       - '[ -d /dev/shm ] && export TMPDIR=/dev/shm; go test ./coordinator -count 1 -timeout 0 -run TestRandomHistories -histories {{.COUNT | default 2000}} -seed {{.SEED | default 1}}'
+
+  bench-explorer:
+    desc: Time the explorer on a million made-up reviews
+    cmds: ["go test ./results/explorer -timeout 0 -run '^$' -bench . -benchtime 1x"]
 
   bench-cluster:
     desc: Measure how the work scales over real and simulated workers

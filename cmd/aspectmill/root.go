@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 		newExtractCommand(),
 		newExportCommand(),
 		newSearchCommand(),
+		newServeCommand(),
 		newPredictCommand(),
 		newExplainCommand(),
 		newRecommendCommand(),

@@ -49,7 +49,7 @@ func (o *Outline) scope(t *Details, number int, topics Topics, changes []Change)
 			scope.Changes = append(scope.Changes, change)
 		}
 	}
-	all := Baseline{topics, scope.Mined, scope.reviewsByTopic()}
+	all := scope.Baseline(topics)
 	for _, item := range items.Top {
 		scope.Items = append(scope.Items, counts.Items[item.ID].addTo(item.Beside(all)))
 	}

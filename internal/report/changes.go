@@ -72,7 +72,14 @@ func (t Tables) Shifts(topics Topics) (changes []Change) {
 		}
 	}
 	for _, row := range t.Changes {
-		add(maxChanges, newChange(row.ItemID, row.Shift), NewKey(AspectType, kindOf(aspe.Polarity(row.Polarity)), row.Aspect))
+		c, kind := newChange(row.ItemID, row.Shift), kindOf(aspe.Polarity(row.Polarity))
+		toldByTheme := func(told Change) bool {
+			return told.Type == ThemeType && told.Kind == kind && told.ItemID == c.ItemID && told.Rose == c.Rose &&
+				strings.Contains(" "+strings.ToLower(told.Name)+" ", " "+row.Aspect+" ")
+		}
+		if !slices.ContainsFunc(changes, toldByTheme) {
+			add(maxChanges, c, NewKey(AspectType, kind, row.Aspect))
+		}
 	}
 	return changes
 }

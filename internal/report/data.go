@@ -16,7 +16,7 @@ import (
 )
 
 // Version must rise whenever a piece would come out otherwise. The stages that make them add it to their own.
-const Version = 2 + personal.Version
+const Version = 3 + personal.Version
 
 // Data is all that a report shows. A part left empty leaves its section out.
 type Data struct {

@@ -28,12 +28,15 @@ func encode(d Data) ([]byte, error) {
 		}
 	}
 	cuts := []func(){
-		inFacets(func(s *Scope) { s.thinItems(100); s.thinFindings(40, 5) }),
-		func() { d.Corpus.thinItems(500); d.Corpus.thinFindings(100, 6) },
-		inFacets(func(s *Scope) { s.thinItems(10); s.thinFindings(0, 1) }),
-		func() { d.Corpus.thinItems(200) },
+		inFacets(func(s *Scope) { s.thinItems(100, 0); s.thinFindings(40, 3) }),
+		func() { d.Corpus.thinItems(30, 2); d.Corpus.thinFindings(100, 6) },
+		inFacets(func(s *Scope) { s.thinItems(0, 1); s.thinItems(30, 0); s.thinFindings(0, 2) }),
+		func() { d.Corpus.thinItems(30, 1); d.Corpus.thinFindings(50, 4) },
+		func() { d.Corpus.thinItems(400, 0) },
+		inFacets(func(s *Scope) { s.thinItems(10, 0); s.thinFindings(0, 1) }),
+		func() { d.Corpus.thinItems(200, 0) },
 		inFacets(func(s *Scope) { s.Items = firstOf(s.Items, 250) }),
-		func() { d.Corpus.thinItems(50) },
+		func() { d.Corpus.thinItems(50, 0) },
 		inFacets(func(s *Scope) { s.Items = firstOf(s.Items, 50); s.thinFindings(0, 0) }),
 	}
 	for i := 0; err == nil && len(encoded) > maxDataBytes; i++ {
@@ -47,11 +50,11 @@ func encode(d Data) ([]byte, error) {
 	return encoded, err
 }
 
-// thinItems leaves quotes only to the first n items.
-func (s *Scope) thinItems(n int) {
+// thinItems leaves so many quotes on each topic to all but the first n items.
+func (s *Scope) thinItems(n, quotes int) {
 	for _, item := range s.Items[min(n, len(s.Items)):] {
 		for i := range item.Findings {
-			item.Findings[i].Quotes = nil
+			item.Findings[i].Quotes = firstOf(item.Findings[i].Quotes, quotes)
 		}
 	}
 }
@@ -79,7 +82,7 @@ func (d *Data) halve() bool {
 		d.Facets = d.Facets[:last]
 	default:
 		leads := d.Corpus.Leads.All()
-		thick := slices.ContainsFunc(d.Corpus.Findings, func(f Finding) bool { return f.Quotes != nil && !slices.Contains(leads, f.Key) })
+		thick := slices.ContainsFunc(d.Corpus.Findings, func(f Finding) bool { return len(f.Quotes) > 0 && !slices.Contains(leads, f.Key) })
 		d.Corpus.thinFindings(0, 0)
 		return thick
 	}

@@ -30,7 +30,7 @@ func (o *Outline) room(scope int) room {
 		return all
 	}
 	part := func(whole, least int) int { return min(whole, max(least, 2*whole/(len(o.scopes)-1))) }
-	return room{part(all.Items, 100), part(all.ThemeQuotes, 2), part(all.OtherQuotes/2, 1), part(all.Leaders, 3), part(all.ItemQuotes/2, 1)}
+	return room{part(all.Items, 100), part(all.ThemeQuotes, 2), part(all.OtherQuotes/2, 1), part(all.Leaders/2, 3), part(all.ItemQuotes/2, 1)}
 }
 
 func (r room) quotes(key Key) int {

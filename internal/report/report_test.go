@@ -301,7 +301,7 @@ func daily() (reviews []report.Review, changed report.Tables) {
 			switch {
 			case item == "A" && (day >= 130 || day == 20 || day == 100):
 				say(report.Problem, "Strap snapped")
-				words = "The strap is flimsy."
+				words = "The strap is flimsy. The buckle is weak."
 			case item == "B" && day >= 177:
 				say(report.Problem, "Charged twice")
 			case item == "B" && day%2 == 0:
@@ -315,7 +315,7 @@ func daily() (reviews []report.Review, changed report.Tables) {
 	quarter := schemas.Shift{Period: "2024-04-02/2024-06-30", Polarity: "negative", ReviewsBefore: 92, NegativeBefore: 1, ReviewsAfter: 90, NegativeAfter: 53}
 	week := schemas.Shift{Period: "2024-06-24/2024-06-30", Polarity: "negative", ReviewsBefore: 350, ReviewsAfter: 14, NegativeAfter: 5}
 	changed.ThemeChanges = []schemas.ThemeChange{{ItemID: "A", ThemeID: "Strap snapped", Shift: quarter}, {ThemeID: "Charged twice", Shift: week}}
-	changed.Changes = []schemas.Change{{ItemID: "A", Aspect: "strap", Shift: quarter}}
+	changed.Changes = []schemas.Change{{ItemID: "A", Aspect: "strap", Shift: quarter}, {ItemID: "A", Aspect: "buckle", Shift: quarter}}
 	return mine(reviews, texts), changed
 }
 
@@ -326,8 +326,8 @@ func themed() report.Data {
 
 func TestAChangeSaysWhenItBeganAndInHowManyReviews(t *testing.T) {
 	changes := themed().Corpus.Changes
-	require.Len(t, changes, 3)
-	assert.Equal(t, []report.Key{problem("Charged twice"), problem("Strap snapped"), complaints("strap")}, []report.Key{changes[0].Key, changes[1].Key, changes[2].Key})
+	require.Len(t, changes, 3, "the theme tells of the strap")
+	assert.Equal(t, []report.Key{problem("Charged twice"), problem("Strap snapped"), complaints("buckle")}, []report.Key{changes[0].Key, changes[1].Key, changes[2].Key})
 	snapped := changes[1]
 	assert.Equal(t, "2024-05-10", snapped.Since, "the quarter that was tested began in April")
 	assert.Equal(t, []report.Share{{Reviews: 2, Of: 130}, {Reviews: 52, Of: 52}}, []report.Share{snapped.Before, snapped.After})
@@ -354,8 +354,8 @@ func TestThemesLeadTheSummary(t *testing.T) {
     “Charged twice, on day 181”
   Strap snapped, on A: rose from 2% to 100%, in 52 of 52 reviews since 10 May 2024
     “Strap snapped, on day 181”
-  Complaints about strap, on A: rose from 2% to 100%, in 52 of 52 reviews since 10 May 2024
-    “The strap is flimsy.”
+  Complaints about buckle, on A: rose from 2% to 100%, in 52 of 52 reviews since 10 May 2024
+    “The buckle is weak.”
 
 What to fix first
   Strap snapped   54 reviews   costs 0.6 stars   rising on one item
@@ -368,7 +368,7 @@ What people ask for
 What they love
   Lasts a week     1 review                      steady
 
-Most criticised: strap, in 54 reviews
+Most criticised: buckle, in 54 reviews; strap, in 54 reviews
 Most praised: tone, in 310 reviews
 
 Rows: 364 taken, 0 rejected

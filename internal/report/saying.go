@@ -99,10 +99,13 @@ func agreement(rating *float64, praise bool) float64 {
 
 var hedges = []string{" would ", "'d be ", " if ", "If ", " might ", " hoping ", " hoped ", " expected ", " supposed ", "?"}
 
-// isPlain reports whether a reader would take the sentence as it was counted: it supposes nothing, and where the
+// isPlain reports whether a reader would take the sentence as it was counted: it supposes and takes back nothing, and where the
 // opinion's word points the other way, what turns it round is in sight.
 func (p *Pair) isPlain() bool {
 	if slices.ContainsFunc(hedges, func(hedge string) bool { return strings.Contains(p.Sentence, hedge) }) {
+		return false
+	}
+	if strings.Contains(p.Sentence[p.OpinionSpan.End:], " but ") { // what follows may take it back
 		return false
 	}
 	grade, _ := lexicon.Look(p.Term, p.Name)

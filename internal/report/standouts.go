@@ -27,17 +27,22 @@ type Baseline struct {
 	Reviews map[Key]int
 }
 
+// Baseline returns the scope as one.
+func (s *Scope) Baseline(topics Topics) Baseline {
+	return Baseline{topics, s.Mined, s.reviewsByTopic()}
+}
+
 // Beside returns what there is to say of an item: its commonest topics, and those that it has more of than the others.
 func (item Item) Beside(all Baseline) Scope { return item.beside(all, 0) }
 
-// itemLists says how many of an item's findings are listed for being common, and how many for standing out.
+// itemLists says how many of an item's findings are listed for being common, if they have the least reviews, and how many for standing out.
 var itemLists = []struct {
-	topicType, kind   string
-	common, standouts int
+	topicType, kind          string
+	common, least, standouts int
 }{
-	{ThemeType, Problem, 5, 3}, {ThemeType, Request, 2, 1}, {ThemeType, Praise, 3, 2},
-	{AspectType, Problem, 3, 3}, {AspectType, Praise, 3, 3},
-	{CategoryType, Problem, 3, 0}, {CategoryType, Praise, 3, 0},
+	{ThemeType, Problem, 5, 1, 3}, {ThemeType, Request, 2, 1, 1}, {ThemeType, Praise, 3, 1, 2},
+	{AspectType, Problem, 3, fewVoices, 3}, {AspectType, Praise, 3, fewVoices, 3},
+	{CategoryType, Problem, 3, 3, 0}, {CategoryType, Praise, 3, 3, 0},
 }
 
 // beside lists so many spare standouts.
@@ -61,7 +66,7 @@ func (item Item) beside(all Baseline, spares int) Scope {
 	scope.sortFindings()
 	var common, standouts []Key
 	for _, list := range itemLists {
-		common = append(common, scope.top(list.topicType, list.kind, list.common, func(f Finding) float64 { return float64(f.Reviews) })...)
+		common = append(common, scope.top(list.topicType, list.kind, list.common, func(f Finding) float64 { return float64(f.Reviews - list.least + 1) })...)
 		if list.standouts > 0 {
 			standouts = append(standouts, scope.top(list.topicType, list.kind, list.standouts+spares, func(f Finding) float64 { return excess[f.Key] })...)
 		}
@@ -70,8 +75,8 @@ func (item Item) beside(all Baseline, spares int) Scope {
 	scope.Findings = slices.DeleteFunc(scope.Findings, func(f Finding) bool {
 		return !slices.Contains(listed, f.Key) && !slices.Contains(listed, f.Key.Opposite())
 	})
-	for _, key := range standouts {
-		scope.Finding(key).Standout = true
+	for i, f := range scope.Findings {
+		scope.Findings[i].Standout = slices.Contains(standouts, f.Key) || f.Type == ThemeType && excess[f.Key] > 0
 	}
 	return scope
 }

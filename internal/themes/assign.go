@@ -55,7 +55,7 @@ func (m Model) Assigner(edits Edits) *Assigner {
 	byID, corrections, ids := map[string]*rule{}, map[string]Edit{}, m.ids()
 	add := func(e Edit, found Theme) {
 		r := newRule(e, found, m.Frames[e.Kind])
-		all, a.rules[e.Kind], byID[e.themeID()] = append(all, r), append(a.rules[e.Kind], r), r
+		all, a.rules[e.Kind], byID[e.ThemeID()] = append(all, r), append(a.rules[e.Kind], r), r
 	}
 	for _, e := range edits {
 		switch {
@@ -84,12 +84,12 @@ func (m Model) Assigner(edits Edits) *Assigner {
 			continue
 		}
 		a.Used = append(a.Used, r.Edit)
-		a.merge(r, byID[edits.target(r.Edit)])
+		a.merge(r, byID[edits.Target(r.Edit)])
 		if r.ID != "" && r.into == nil && !r.Hide {
 			r.into = a.owner(r)
 		}
 		if r.into == nil && !r.Hide {
-			a.Themes = append(a.Themes, Listing{r.themeID(), r.Name, r.Kind, r.ID == ""})
+			a.Themes = append(a.Themes, Listing{r.ThemeID(), r.Name, r.Kind, r.ID == ""})
 		}
 	}
 	return a
@@ -161,7 +161,7 @@ func (a *Assigner) Assign(s Statement) (themeID string, score float32) {
 	if best == nil || best.Hide {
 		return "", 0
 	}
-	return best.themeID(), min(score, 1)
+	return best.ThemeID(), min(score, 1)
 }
 
 // fit returns how like the theme a statement is, and the theme's claim to it against others, which is 0 under the floor.

@@ -111,17 +111,17 @@ func (e Edit) check() error {
 // key is what may be in a file only once.
 func (e Edit) key() string { return cmp.Or(e.ID, string(e.Kind)+" "+strings.ToLower(e.Name)) }
 
-// themeID is a found theme's id, or for an own theme one that depends on its kind and name alone.
+// ThemeID is a found theme's id, or for an own theme one that depends on its kind and name alone.
 // That is seven digits long, so it is never a found theme's.
-func (e Edit) themeID() string {
+func (e Edit) ThemeID() string {
 	return cmp.Or(e.ID, fmt.Sprintf("f%06x", ReviewHash(e.key())&0xffffff))
 }
 
-// target returns the id that an edit merges into, or "".
-func (edits Edits) target(e Edit) string {
+// Target returns the id that an edit merges into, or "".
+func (edits Edits) Target(e Edit) string {
 	for _, other := range edits {
 		if other.ID == "" && e.MergeInto != "" && strings.EqualFold(other.Name, e.MergeInto) {
-			return other.themeID()
+			return other.ThemeID()
 		}
 	}
 	return e.MergeInto
@@ -130,10 +130,10 @@ func (edits Edits) target(e Edit) string {
 func (edits Edits) checkMerges() error {
 	targets := map[string]string{}
 	for _, e := range edits {
-		targets[e.themeID()] = edits.target(e)
+		targets[e.ThemeID()] = edits.Target(e)
 	}
 	for _, e := range edits {
-		id := e.themeID()
+		id := e.ThemeID()
 		for range len(edits) + 1 {
 			id = targets[id]
 		}

@@ -42,6 +42,12 @@ func Open(ctx context.Context, location string) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Of(ctx, run)
+}
+
+// Of returns the predictor of a run.
+func Of(ctx context.Context, run *results.Run) (*Predictor, error) {
+	location := run.Store.URL()
 	if run.Ratings == nil {
 		reason := cmp.Or(run.Skipped["ratings"], "--steps left it out")
 		return nil, schemas.InputError{Err: fmt.Errorf("the last run in %s did not do the ratings step: %s", location, reason)}

@@ -88,7 +88,7 @@ async function itemDetail(scope, view) {
   const item = await source.item(view.item);
   if (!item) return detail(view.item, source.absence);
   const facts = sentence(item.item_id !== item.name && item.item_id, plural(item.reviews, "review"),
-    item.rating && `${starsOf(item.rating)} (all items: ${starsOf(scope.rating)})`);
+    item.rating && starsOf(item.rating) + (scope.item_id ? "" : ` (all items: ${starsOf(scope.rating)})`));
   const changes = scope.changes?.filter((change) => change.item_id === item.item_id) ?? [];
   const standouts = (kind) => findingsOf(item, "aspect", kind).filter((f) => f.standout);
   return detail(item.name, facts,

@@ -14,7 +14,8 @@ function fixCard(scope) {
   const priced = problems.some(costOf);
   const cells = (f) => [countCell(f), priced && h("span.cost", costWords(f)), f.trend && h("span.trend", trendBadge(f))];
   return headline("complaint.lead", "What to fix first", problems.length
-    ? [ranking(problems, cells), note(priced ? "Ranked by reviews times the stars that the problem costs each, other things equal." : "Ranked by reviews.")]
+    ? [ranking(problems, cells), note(priced ? "Ranked by reviews times the stars that the problem costs each, other things equal." : "Ranked by reviews.",
+      filters().size && " Costs and trends are those in all reviews.")]
     : note("No problem is shared by enough reviews."));
 }
 

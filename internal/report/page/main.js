@@ -56,8 +56,9 @@ async function followView() {
   if (!content.children.length || !Object.keys(currentView()).length) return dialog.close();
   dialog.replaceChildren(content.querySelector("h2") ? content : detail("That did not work", "", content));
   if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
   dialog.querySelector("h2").focus(); // not Close, which the Enter that opened it could press
+  dialog.scrollTop = 0;
+  if (place().has("page")) dialog.querySelector(".reviews")?.scrollIntoView();
 }
 
 function followAddress() {
@@ -99,11 +100,16 @@ function watchDialog() {
   dialog.addEventListener("close", () => !dialog.open && Object.keys(currentView()).length && !waits && closeView());
 }
 
+function begin() {
+  return waitFor(async () => {
+    await source.start();
+    shown.filters = shown.view = undefined;
+    addEventListener("popstate", followAddress);
+    await followAddress();
+  }, main);
+}
+
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 document.getElementById("controls").append(themeButton());
 watchDialog();
-waitFor(async () => {
-  await source.start();
-  addEventListener("popstate", followAddress);
-  await followAddress();
-}, main);
+begin();

@@ -57,7 +57,7 @@ func Open(browser context.Context, t *testing.T, url string, width int64) Tab {
 		case *runtime.EventExceptionThrown:
 			faults.Store(event.ExceptionDetails.Exception.Description, true)
 		case *log.EventEntryAdded:
-			if event.Entry.Source != log.EntrySourceNetwork { // a refusal by the API is for the page to show
+			if event.Entry.Source != log.EntrySourceNetwork && event.Entry.Level != log.EntryLevelVerbose { // a refusal by the API is for the page to show
 				faults.Store(event.Entry.Text, true)
 			}
 		case *network.EventRequestWillBeSent:
