@@ -26,6 +26,7 @@ type taggerTraining struct {
 	device                   onnx.Device
 	out, from, teacher       string
 	unlabelled, heldOut, dev []string
+	corrections              []string
 	words                    int
 }
 
@@ -52,7 +53,8 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.StringSliceVar(&t.dev, "dev", nil, "labelled files to score the result on")
 	flags.StringVar(&t.from, "from", "", "start from this tagger's file instead of the shipped tagger")
 	flags.StringVar(&t.recipe.Encoder, "from-encoder", "", "start from this pretrained BERT, a name on the hub or a folder")
-	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well")
+	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well, or --from's, to keep what it knows")
+	flags.StringSliceVar(&t.corrections, "corrections", nil, "labelled files that overrule the teacher")
 	flags.StringSliceVar(&t.unlabelled, "unlabelled", nil, "review files for the teacher to label")
 	flags.IntVar(&t.words, "unlabelled-words", 500_000, "words to take from each unlabelled file")
 	flags.StringSliceVar(&t.heldOut, "held-out", nil, "labelled files whose reviews, like --dev's, must stay out of the unlabelled ones")
@@ -105,7 +107,8 @@ func (t *taggerTraining) readInputs(labelled []string) (dev [][]gold.Review, err
 	}
 	var heldOut [][]gold.Review
 	err = errors.Join(
-		readSets(labelled, &t.recipe.Labelled), readSets(t.dev, &dev), readSets(t.heldOut, &heldOut),
+		readSets(labelled, &t.recipe.Labelled), readSets(t.corrections, &t.recipe.Corrections),
+		readSets(t.dev, &dev), readSets(t.heldOut, &heldOut),
 		readIfNamed(t.from, readWeights, &t.recipe.From), readIfNamed(t.teacher, readWeights, &t.recipe.Teacher),
 	)
 	if err != nil {

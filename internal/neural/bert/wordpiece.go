@@ -24,6 +24,10 @@ type Piece struct {
 // Tokenizer is BERT's WordPiece. It gives Hugging Face's ids, except that it skips HTML tags, reads entities
 // and typographic marks as [text.Character] does, and takes a literal "[SEP]" for text. It is safe for concurrent use.
 type Tokenizer struct {
+	// Respell, if set before use, may name another word to read for one that is not in the vocabulary.
+	// A run of emoji is then a word of its own.
+	Respell func(word string) string
+
 	starts, continuations map[string]int32 // the latter without their "##"
 	size                  int
 	cased                 bool
@@ -98,9 +102,14 @@ type word struct {
 	pieces  []Piece
 	letters []byte
 	origins []text.Span // for each byte of letters, its character in the source
+	emoji   bool        // the letters are a run of emoji
 }
 
 func (w *word) add(r rune, origin text.Span) {
+	if emoji := r >= utf8.RuneSelf && text.IsEmoji(r); emoji != w.emoji && w.Respell != nil && !unicode.In(r, unicode.Mn, unicode.Cf) {
+		w.end()
+		w.emoji = emoji
+	}
 	switch {
 	case 'a' <= r && r <= 'z':
 		w.extend(r, origin)
@@ -135,6 +144,7 @@ func (w *word) extend(r rune, origin text.Span) {
 // end takes the longest piece that fits, again and again. A word that cannot be cut up is [UNK] as a whole.
 func (w *word) end() {
 	const longestWord = 100
+	w.respell()
 	first, vocabulary := len(w.pieces), w.starts
 	tooLong := utf8.RuneCount(w.letters) > longestWord
 	for start, end := 0, len(w.letters); start < len(w.letters); {
@@ -150,6 +160,23 @@ func (w *word) end() {
 		}
 	}
 	w.letters, w.origins = w.letters[:0], w.origins[:0]
+}
+
+// respell swaps the letters for those of the word that they stand for. Each of its pieces spans the whole.
+func (w *word) respell() {
+	if w.Respell == nil || len(w.letters) < 3 {
+		return
+	}
+	if _, known := w.starts[string(w.letters)]; known && !w.emoji {
+		return
+	}
+	if other := w.Respell(string(w.letters)); other != "" {
+		whole := w.span(0, len(w.letters))
+		w.letters, w.origins = w.letters[:0], w.origins[:0]
+		for _, r := range other {
+			w.extend(r, whole)
+		}
+	}
 }
 
 func (w *word) span(start, end int) text.Span {

@@ -23,7 +23,7 @@ var ErrOtherRecipe = errors.New("the checkpoint comes from other data or setting
 // identify digests the starting weights and the recipe.
 func (t *Training) identify() string {
 	r := t.recipe
-	description := fmt.Sprint(format, t.base.Digest, r.Labelled, r.Unlabelled, r.Epochs, r.Rate, r.Freeze, r.Keep, r.Seed)
+	description := fmt.Sprint(format, t.base.Digest, r.Labelled, r.Corrections, r.Unlabelled, r.Epochs, r.Rate, r.Freeze, r.Keep, r.Seed)
 	if t.teacher != nil {
 		description += t.teacher.Digest
 	}

@@ -27,11 +27,12 @@ type example struct {
 func (r Recipe) batches(tokenizer *bert.Tokenizer) [][]example {
 	var labelled, unlabelled []example
 	// If no set marks opinions on the item, nothing would keep the model from finding them everywhere.
-	someMark := slices.ContainsFunc(r.Labelled, gold.MarksItem)
-	for _, set := range r.Labelled {
+	sets := slices.Concat(r.Labelled, r.Corrections)
+	someMark := slices.ContainsFunc(sets, gold.MarksItem)
+	for i, set := range sets {
 		skipsItem := someMark && !gold.MarksItem(set)
 		for _, review := range set {
-			labelled = appendExamples(labelled, tokenizer, review.Text, &labels{review.Pairs, skipsItem})
+			labelled = appendExamples(labelled, tokenizer, review.Text, &labels{review.Pairs, skipsItem, i >= len(r.Labelled)})
 		}
 	}
 	for _, review := range r.Unlabelled {

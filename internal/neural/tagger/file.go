@@ -12,6 +12,7 @@ import (
 
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/nlp/lexicon"
 )
 
 //go:embed weights.safetensors
@@ -69,9 +70,18 @@ func digest(weights graph.Weights, others string) string {
 
 // openBase opens the model called name, which must be the one that the weights were tuned from.
 func (i Info) openBase(ctx context.Context, name string) (*bert.Model, error) {
-	base, err := bert.Open(ctx, name)
+	base, err := openEncoder(ctx, name)
 	if err == nil && base.Digest != i.BaseDigest {
 		return nil, errors.Join(fmt.Errorf("the tagger was tuned from %s, and the files in %s are another model's", i.Base, base.Dir), base.Close())
+	}
+	return base, err
+}
+
+// openEncoder opens a BERT that reads emoji and misspelt opinion words as the words that they stand for.
+func openEncoder(ctx context.Context, name string) (*bert.Model, error) {
+	base, err := bert.Open(ctx, name)
+	if err == nil {
+		base.Respell = lexicon.Respell
 	}
 	return base, err
 }

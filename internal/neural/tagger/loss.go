@@ -99,6 +99,7 @@ func labelledTargets(e example) onnx.Tensors {
 type labels struct {
 	pairs     []gold.Pair
 	skipsItem bool // it may have opinions on the item itself, which its labellers did not mark
+	corrects  bool // they overrule a teacher
 }
 
 // covered returns the indices of the pieces in a span.

@@ -1,9 +1,11 @@
 package tagger
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"aspectmill/internal/neural/bert"
@@ -13,9 +15,10 @@ import (
 
 // Recipe says what Train learns from, and how.
 type Recipe struct {
-	Labelled   [][]gold.Review // one slice for each data set, since sets differ in what they mark
-	Unlabelled []string        // reviews for the teacher to label; each is read once
-	Teacher    []byte          // a larger tagger's file; nil for none
+	Labelled    [][]gold.Review // one slice for each data set, since sets differ in what they mark
+	Corrections [][]gold.Review // labelled sets on which the teacher has no say
+	Unlabelled  []string        // reviews for the teacher to label; each is read once
+	Teacher     []byte          // a larger tagger's file, or From itself to keep what it knows; nil for none
 
 	Encoder string // start from this pretrained BERT, with untrained heads
 	From    []byte // without Encoder, start from this tagger's file; nil for the shipped one
@@ -33,7 +36,7 @@ type MismatchError struct{ error }
 // Validate returns an error that names the first setting that cannot work.
 func (r Recipe) Validate() error {
 	pairs := 0
-	for _, set := range r.Labelled {
+	for _, set := range slices.Concat(r.Labelled, r.Corrections) {
 		for _, review := range set {
 			pairs += len(review.Pairs)
 		}
@@ -54,6 +57,9 @@ func (r Recipe) Validate() error {
 	}
 	return nil
 }
+
+// hinted reports whether the student learns the teacher's vectors. One that starts as its teacher has them already.
+func (r Recipe) hinted() bool { return r.Teacher != nil && !bytes.Equal(r.Teacher, r.From) }
 
 // dropout is off under a teacher: the student is then short of capacity, not of data.
 func (r Recipe) dropout() float32 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -62,6 +63,8 @@ func (t *Training) prepare(ctx context.Context) (err error) {
 		if !t.base.SameVocabulary(t.teacher.base.Tokenizer) {
 			return MismatchError{fmt.Errorf("the teacher's %s and the student's %s have different vocabularies", t.teacher.Base, t.base.Name)}
 		}
+	}
+	if t.recipe.hinted() {
 		t.weights.AddLinear(random, hintLayer, t.base.Hidden, t.teacher.Hidden())
 	}
 	t.batches = t.recipe.batches(t.base.Tokenizer)
@@ -80,7 +83,7 @@ func (t *Training) loadStudent(ctx context.Context, random *rand.Rand) (err erro
 		t.base, err = info.openBase(ctx, info.Base)
 		return err
 	}
-	if t.base, err = bert.Open(ctx, t.recipe.Encoder); err != nil {
+	if t.base, err = openEncoder(ctx, t.recipe.Encoder); err != nil {
 		return err
 	}
 	if t.weights, err = t.base.Weights(0); err != nil {
@@ -99,7 +102,7 @@ func (t *Training) restartTrainer() (err error) {
 	}
 	out := forward(graph.NewTraining(t.weights), t.base, t.recipe.dropout())
 	loss := out.loss()
-	if t.teacher != nil {
+	if t.recipe.hinted() {
 		loss = loss.Add(out.hintLoss())
 	}
 	// Dividing by a constant gives every piece the same weight, in a small batch as in a full one.
@@ -172,7 +175,11 @@ func (t *Training) batch(ctx context.Context, step int) (onnx.Tensors, error) {
 		}
 		for i, labelled := range targets {
 			targets[i] = taughtTargets(outputs[i])
-			blend(targets[i], labelled)
+			if l := examples[i].labels; l != nil && l.corrects {
+				maps.Copy(targets[i], labelled)
+			} else {
+				blend(targets[i], labelled)
+			}
 		}
 	}
 	tensors := inputs(t.base, windows)

@@ -49,7 +49,9 @@ func Look(word, noun string) (Grade, bool) {
 }
 
 // Digest identifies the embedded lists.
-func Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(opinionLexicon+gradesFile))) }
+func Digest() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(opinionLexicon+gradesFile+spellingsFile)))
+}
 
 // usage is a word said of a noun, or of anything when the noun is empty.
 type usage struct{ word, noun string }

@@ -100,7 +100,7 @@ func fold(r rune) rune {
 	if plain, ok := lookalikes[r]; ok {
 		return plain
 	}
-	invisible := !unicode.IsPrint(r) && r != softHyphen && r != zeroWidthJoiner && !isEmoji(r)
+	invisible := !unicode.IsPrint(r) && r != softHyphen && r != zeroWidthJoiner && !IsEmoji(r)
 	if invisible || r == utf8.RuneError {
 		return ' '
 	}

@@ -41,7 +41,7 @@ var synonyms = map[string]string{"w/": "with", "w/o": "without", "w/out": "witho
 func newLexeme(norm string) *lexeme {
 	l := &lexeme{norm: norm}
 	seen := norm
-	if l.emoji = isEmoji([]rune(norm)[0]); l.emoji {
+	if l.emoji = IsEmoji([]rune(norm)[0]); l.emoji {
 		seen = ":)"
 	} else if synonym, ok := synonyms[norm]; ok {
 		seen = synonym

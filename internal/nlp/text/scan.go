@@ -25,8 +25,8 @@ func scan(text []byte, before gap) (int, class) {
 		return 1 + prefixLength(text[1:], unicode.IsLetter), word // already tokenized: "it 's"
 	case first == '.' && before != glued && len(text) > 1 && isDigit(text[1]):
 		return 1 + scanWord(text[1:]), word // ".73mm"
-	case isEmoji(first):
-		return prefixLength(text, func(r rune) bool { return isEmoji(r) || isModifier(r) }), emoji
+	case IsEmoji(first):
+		return prefixLength(text, func(r rune) bool { return IsEmoji(r) || isModifier(r) }), emoji
 	case first == '!' || first == '?':
 		return prefixLength(text, func(r rune) bool { return r == '!' || r == '?' }), mark
 	case strings.ContainsRune(`"()[]{}`, first):
@@ -175,8 +175,8 @@ func isWordRune(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == softHyphen
 }
 
-// isEmoji takes in the blocks of pictographs whole, so that new emoji count too.
-func isEmoji(r rune) bool {
+// IsEmoji takes in the blocks of pictographs whole, so that new emoji count too.
+func IsEmoji(r rune) bool {
 	return 0x1f000 <= r && r <= 0x1faff || 0x2600 <= r && r <= 0x27bf || 0x2b00 <= r && r <= 0x2bff
 }
 

@@ -1,0 +1,39 @@
+// Command lessons prints this folder's labels and patterns as a labelled file for `aspectmill train tagger`.
+// Its arguments are the corpora that the labels point into. README.md describes the files.
+package main
+
+import (
+	"embed"
+	"encoding/json"
+	"log"
+	"os"
+	"slices"
+)
+
+//go:embed *.tsv *.txt
+var files embed.FS
+
+// lesson is a row of a labelled file. Spans count code points.
+type lesson struct {
+	Text  string `json:"text"`
+	Pairs []pair `json:"pairs"`
+}
+
+type pair struct {
+	Aspect   []int  `json:"aspect"` // nil for the item itself
+	Opinion  []int  `json:"opinion"`
+	Polarity string `json:"polarity"`
+}
+
+func main() {
+	labelled, err := labelledSentences(os.Args[1:])
+	if err != nil {
+		log.Fatal(err)
+	}
+	out := json.NewEncoder(os.Stdout)
+	for _, l := range slices.Concat(labelled, writtenSentences()) {
+		if err := out.Encode(l); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
