@@ -62,6 +62,7 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.Float32Var(&t.recipe.Rate, "rate", 1e-4, "peak learning rate")
 	flags.IntVar(&t.recipe.Freeze, "freeze", 0, "leave so many of the first layers as they are")
 	flags.Float64Var(&t.recipe.Keep, "keep", 1, "prune heads and neurons to this share of their cost")
+	flags.Float32Var(&t.recipe.Retain, "retain", 0, "at the end, move the weights this share of the way back to where they started")
 	flags.Uint64Var(&t.recipe.Seed, "seed", 1, "seed of the heads, the batches and dropout")
 	addDeviceFlag(flags, &t.device)
 	return command

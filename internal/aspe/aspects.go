@@ -39,14 +39,27 @@ const (
 )
 
 // fitAspects is lines 9 and 10 of Algorithm 1, given the terms said of each lemma.
-func (m *Model) fitAspects(opinions Table) {
+func (m *Model) fitAspects(opinions Table, counts Counts) {
 	m.Names = map[string]string{}
-	m.foldCompounds(opinions)
-	m.mergeSynonyms(m.byName(opinions))
-	for lemma, name := range m.Names { // a compound follows its head into a merge
-		m.Names[lemma] = m.Name(name)
+	merges := []func(Table){m.foldCompounds, m.mergeSynonyms}
+	if m.Settings.Extractor != Paper {
+		nameItem := func(opinions Table) { m.nameItem(opinions, counts) }
+		merges = []func(Table){m.foldPlurals, m.mergeListedSynonyms, nameItem, m.foldCompounds, m.foldQualities, m.mergeSynonyms}
+	}
+	for _, merge := range merges {
+		merge(m.byName(opinions))
+		m.followMerges()
 	}
 	m.list(opinions)
+}
+
+// followMerges takes a lemma along when the name that it had is merged in turn.
+func (m *Model) followMerges() {
+	followed := make(map[string]string, len(m.Names))
+	for lemma, name := range m.Names {
+		followed[lemma] = m.Name(name)
+	}
+	m.Names = followed
 }
 
 // byName sums the rows of the lemmas that have one name so far.
@@ -62,8 +75,8 @@ func (m Model) byName(opinions Table) Table {
 // different things of it, as they do of "room service" and "service".
 func (m *Model) foldCompounds(opinions Table) {
 	for lemma, terms := range opinions {
-		head := headOf(lemma)
-		if head == lemma || attributes[head] || opinions[head] == nil {
+		head := m.Name(headOf(lemma))
+		if headOf(lemma) == lemma || head == lemma || attributes[head] || opinions[head] == nil || m.Settings.Extractor != Paper && synonymGroups()[lemma] != "" {
 			continue
 		}
 		needed := alike

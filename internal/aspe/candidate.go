@@ -30,6 +30,9 @@ type Candidate struct {
 	Aspect      string    // lemma, with one modifying noun at most: "knob", "battery life", ItemTok
 	Opinion     string    // the opinion's words, in lower case
 	Term        string    // the one word, or the idiom, that carries the opinion
+	Pointed     bool      // the aspect follows "this" or "these", as the item's own names often do
+	Proper      bool      // the aspect is a proper name of two words
+	OwnName     bool      // the aspect is the item's brand: see MarkOwnNames
 	Negated     bool
 	Degree      Degree
 	Grade       lexicon.Grade // of the term, before degree and negation
@@ -51,6 +54,9 @@ func weighedCandidates(doc text.Doc, weights regression) []Candidate {
 		c.Confidence = weights.probability(f.features(c))
 		candidates = append(candidates, c)
 	}
+	candidates = append(candidates, listed(doc)...)
+	preferLists(candidates)
+	disownReplies(doc, candidates)
 	slices.SortStableFunc(candidates, inReadingOrder)
 	return candidates
 }
@@ -84,6 +90,8 @@ func (f finding) candidate(source string) Candidate {
 	}
 	if f.target != nil {
 		c.Aspect, c.AspectSpan = f.aspect()
+		c.Pointed = f.target.has(pointers, text.Det)
+		c.Proper = f.target.Tag == text.NNP && headOf(c.Aspect) != c.Aspect
 	}
 	c.Grade, c.Graded = gradeInContext(f.head, c.Aspect)
 	c.Negated, c.Degree = stanceOf(f.head)

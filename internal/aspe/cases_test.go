@@ -42,6 +42,27 @@ var cases = map[string]string{
 	"The clip broke after a week.": "clip: broke, negative",
 	"It is a waste of money.":      "ItemTok: waste of money, negative",
 
+	"The fan is not noisy and the remote is excellent.": "fan: not noisy, positive; remote: excellent, positive",
+
+	// Set phrases out of their usual sense.
+	"The battery lasts forever.":    "battery: lasts, positive",
+	"The party lasted forever.":     "",
+	"I had to buy another.":         "",
+	"Thanks for reading.":           "",
+	"They charge five star prices.": "",
+
+	// Bare lists.
+	"Pros: battery life, screen and speakers. Cons: price":                      "battery life: a pro, positive; screen: a pro, positive; speaker: a pro, positive; price: a con, negative",
+	"Pros:\n- sound\n- fit\nCons:\n- noise\nI use it for work, school, travel.": "sound: a pro, positive; fit: a pro, positive; noise: a con, negative",
+	"Pros:\nbattery\nscreen":                      "battery: a pro, positive; screen: a pro, positive",
+	"Pros: sturdy hinge. Cons: none.":             "hinge: sturdy, positive",
+	"I bought the iPad Pro: case, pen, keyboard.": "",
+
+	// A shop's reply.
+	"Awful bed. Response from the owner: Thank you. The pool is great.": "bed: awful, negative",
+	"Seller reply: our lids are great. I think the lid is flimsy.":      "lid: flimsy, negative",
+	"Seller response: the box was damaged.":                             "box: damaged, negative",
+
 	// Words that can go either way.
 	"The strap is too soft.":           "strap: too soft, negative",
 	"Cheap price. Cheap plastic.":      "price: cheap, positive; plastic: cheap, negative",

@@ -25,12 +25,18 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 		weighed := make([]Candidate, len(proposals))
 		for i, p := range proposals {
 			weighed[i] = p.Candidate
-			weighed[i].Confidence = weights.probability(p.features(proposals))
+			if p.Rule != List {
+				weighed[i].Confidence = weights.probability(p.features(proposals))
+			}
 		}
 		if extractor != Paper {
 			weighed = sift(weighed)
 		}
 		combined = append(combined, weighed...)
+	}
+	if extractor != Paper {
+		preferLists(combined)
+		disownReplies(doc, combined)
 	}
 	slices.SortStableFunc(combined, inReadingOrder)
 	return combined
@@ -66,10 +72,10 @@ func propose(doc text.Doc, candidates []Candidate, tagged []Tagged) [][]proposal
 			continue
 		}
 		p := &proposals[same]
-		if p.Source, p.tagged = FromBoth, t.Score; !p.Graded && p.Rule != Amod && p.Rule != Acomp {
+		p.Source, p.tagged, p.Verdict = FromBoth, t.Score, p.verdict(t)
+		if p.overruled() || !p.Graded && p.Rule != Amod && p.Rule != Acomp {
 			p.setOpinion(doc.Text, c.OpinionSpan)
 		}
-		p.Verdict = p.verdict(t)
 	}
 	return bySentence
 }

@@ -35,6 +35,9 @@ func TestTaggedPhrasesAreReadThroughTheParse(t *testing.T) {
 		{"The lid came off.", "The lid", "came off", Negative, "lid: came off, negative"},
 		{`The "pro" clip is weak.`, `pro" clip`, "weak", Negative, "clip: weak, negative"},
 		{"It is too small.", "", "too small", Negative, "ItemTok: too small, negative"},
+		{"The tea used to be great.", "tea", "used to be great", Negative, "tea: used to be great, negative"},
+		{"Battery 👎", "Battery", "👎", Negative, "battery: terrible, negative"},
+		{"The lid is terible.", "lid", "terible", Negative, "lid: terrible, negative"},
 		{"The solo is sick.", "solo", "sick", Positive, "solo: sick, positive"},
 	} {
 		candidates := combine(c.review, Tagger, sureOf(c.review, c.aspect, c.opinion, c.polarity))

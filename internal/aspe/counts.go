@@ -12,8 +12,10 @@ type Counts struct {
 	Windows     int64
 	SeedWindows Counter // windows that hold each seed
 	Terms       map[string]*TermCounts
-	Accepted    Table // pairs by aspect and term
-	Pending     Table // the same for candidates that are pairs only if the corpus teaches their term
+	Accepted    Table   // pairs by aspect and term
+	Pending     Table   // the same for candidates that are pairs only if the corpus teaches their term
+	Pointed     Counter // accepted pairs on "this" or "these" and a noun, by the noun
+	Proper      Counter // accepted pairs on a proper name of two words, by the name
 }
 
 // TermCounts is what is known of one word that may be a sentiment term.
@@ -38,11 +40,17 @@ func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
 			term.Tagged++
 			term.TaggedNet += candidate.taggedSign()
 		}
-		switch settings.admit(candidate) {
+		switch aspect := settings.aspectOf(candidate); settings.admit(candidate) {
 		case accepted:
-			c.Accepted.add(candidate.Aspect, candidate.Term, 1)
+			c.Accepted.add(aspect, candidate.Term, 1)
+			if candidate.Pointed {
+				c.Pointed.add(headOf(aspect), 1)
+			}
+			if candidate.Proper {
+				c.Proper.add(aspect, 1)
+			}
 		case pending:
-			c.Pending.add(candidate.Aspect, candidate.Term, 1)
+			c.Pending.add(aspect, candidate.Term, 1)
 		case refused:
 		}
 	}
@@ -62,6 +70,8 @@ func (c *Counts) Merge(other Counts) {
 	c.Windows += other.Windows
 	c.SeedWindows.merge(other.SeedWindows)
 	c.Accepted.merge(other.Accepted)
+	c.Pointed.merge(other.Pointed)
+	c.Proper.merge(other.Proper)
 	c.Pending.merge(other.Pending)
 	for word, theirs := range other.Terms {
 		ours := c.term(word)

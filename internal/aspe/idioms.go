@@ -2,6 +2,7 @@ package aspe
 
 import (
 	_ "embed"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ type idiom struct {
 type slot struct {
 	words    set
 	optional bool
+	barred   bool // the idiom must not go on so
 }
 
 // idioms lists the idioms under each word that can begin them.
@@ -38,7 +40,8 @@ var idioms = sync.OnceValue(func() map[string][]*idiom {
 		phrase := &idiom{name: name, grade: lexicon.Grade(grade)}
 		for field := range strings.FieldsSeq(pattern) {
 			words, optional := strings.CutSuffix(field, "?")
-			phrase.pattern = append(phrase.pattern, slot{text.Set(strings.ReplaceAll(words, "|", " ")), optional})
+			words, barred := strings.CutPrefix(words, "!")
+			phrase.pattern = append(phrase.pattern, slot{text.Set(strings.ReplaceAll(words, "|", " ")), optional, barred})
 		}
 		for first := range phrase.pattern[0].words {
 			byFirstWord[first] = append(byFirstWord[first], phrase)
@@ -65,6 +68,10 @@ func (i *idiom) end(w *word) *word {
 	var last *word
 	for _, slot := range i.pattern {
 		switch {
+		case slot.barred:
+			if w.in(slot.words) || slot.words["NOUN"] && w.tag().IsNoun() {
+				return nil
+			}
 		case w.in(slot.words):
 			last, w = w, w.next
 		case !slot.optional:
@@ -84,11 +91,29 @@ func topOf(first, last *word) *word {
 }
 
 // idiomTargets returns the subject of the idiom's clause, or the item where that is a person.
+// Praise has no target where it is forced ("had to buy another") or said of a nuisance ("the noise lasts forever").
 func idiomTargets(f finding) []*word {
-	if targets := subjectTargets(clauseOf(f.head)); len(targets) > 0 {
-		return targets
+	targets := subjectTargets(clauseOf(f.head))
+	switch {
+	case f.idiom.grade > 0 && (f.first.prev.is("to") && f.first.prev.prev.in(compelling) || slices.ContainsFunc(targets, isNuisance)):
+		return nil
+	case len(targets) == 0:
+		return theItem()
 	}
-	return theItem()
+	return targets
+}
+
+var (
+	compelling = text.Set(`have need force`)
+	nuisances  = text.Set(`wait line queue party construction outage delay odor odour`)
+)
+
+func isNuisance(w *word) bool {
+	if w == nil {
+		return false
+	}
+	grade, _ := gradeOf(w, "")
+	return grade < 0 || w.in(nuisances)
 }
 
 // idiomStance negates an idiom only from outside: "can't beat" is praise as it stands.

@@ -34,7 +34,7 @@ func Fit(counts Counts, settings Settings) Model {
 			}
 		}
 	}
-	m.fitAspects(opinions)
+	m.fitAspects(opinions, counts)
 	return m
 }
 
@@ -58,7 +58,10 @@ func (m Model) Pairs(candidates []Candidate) []Pair {
 		if pairs == nil {
 			pairs = make([]Pair, 0, len(candidates)-i)
 		}
-		name, strength := m.Name(c.Aspect), m.strength(c)
+		name, strength := m.Name(m.Settings.aspectOf(c)), m.strength(c)
+		if name == ItemTok && m.Settings.Aspects.banned(ItemTok) {
+			continue
+		}
 		pairs = append(pairs, Pair{
 			Candidate: c, Index: i, Name: name, Listed: m.Listed[name],
 			Polarity: polarityOf(strength), Strength: strength,

@@ -62,10 +62,10 @@ func TestCompoundsFoldIntoTheirHeadUnlessTheyDiffer(t *testing.T) {
 	m := fit(DefaultSettings(),
 		said(t, "service", "friendly friendly helpful rude"), said(t, "hotel service", "friendly helpful rude"),
 		said(t, "shuttle service", "good"), said(t, "room service", "expensive slow slow"),
-		said(t, "life", "good"), said(t, "battery life", "good"),
+		said(t, "life", "good"), said(t, "shelf life", "good"),
 	)
 	for lemma, want := range map[string]string{
-		"hotel service": "service", "shuttle service": "service", "room service": "room service", "battery life": "battery life",
+		"hotel service": "service", "shuttle service": "service", "room service": "room service", "shelf life": "shelf life",
 	} {
 		assert.Equal(t, want, m.Name(lemma))
 	}

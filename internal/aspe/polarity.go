@@ -120,11 +120,24 @@ func (c Candidate) strength(grade lexicon.Grade) float32 {
 	}
 }
 
+// overruled is true where the tagger reads the opposite of what the term says: "used to be great".
+func (c Candidate) overruled() bool {
+	return c.Graded && float32(c.Verdict.grade())*c.strength(c.Grade) < 0
+}
+
 const longestLabel = 4 // words
 
 // label is the opinion in a few words that can stand alone in a list.
 func (c Candidate) label() string {
 	label := c.Term
+	if c.overruled() {
+		if strings.Count(c.Opinion, " ") < longestLabel {
+			return c.Opinion
+		}
+		if decided(c.Grade) && c.Degree < Excessive {
+			c.Negated = !c.Negated
+		}
+	}
 	if c.Degree == Unmarked && (c.Rule == Adverb || !c.Graded && strings.Count(c.Opinion, " ") < longestLabel) {
 		label = c.Opinion // "works well", "fell apart"
 	}

@@ -20,6 +20,7 @@ const (
 	Event    Rule = "event"    // "the clip broke"
 	Nominal  Rule = "nominal"  // "no problems with the cable", "a bargain"
 	Idiom    Rule = "idiom"    // "does the job"
+	List     Rule = "list"     // "Pros: battery, screen"
 )
 
 var (
@@ -68,7 +69,7 @@ func construction(w *word) (Rule, []*word) {
 		first = w.parent
 	}
 	switch {
-	case w.in(determinerLike) || modifiesOpinion(w) || !graded && modifiesNoun(w):
+	case w.in(determinerLike) || modifiesOpinion(w) || !graded && (modifiesNoun(w) || standsAsNoun(w)):
 		return "", nil
 	case w.in(feelings) && !first.attached(text.Amod):
 		return Feeling, feelingTargets(w)

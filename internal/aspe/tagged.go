@@ -36,6 +36,12 @@ func (r *phraseReader) candidate(t Tagged) (Candidate, bool) {
 		f.target = nameOf(first, last)
 	}
 	c := f.candidate(r.doc.Text)
+	if !c.Graded {
+		if term := lexicon.Respell(f.head.Norm); term != "" {
+			c.Term = term
+			c.Grade, c.Graded = lexicon.Look(term, headOf(c.Aspect))
+		}
+	}
 	if f.head == first && deniedInPreamble && !unsurpassed(f.head) {
 		c.Negated = true
 	}
@@ -54,7 +60,7 @@ func (r *phraseReader) wordsIn(span text.Span) (first, last *word) {
 		r.sentence = newSentence(r.doc, i)
 	}
 	for j := range r.sentence {
-		if w := &r.sentence[j]; w.Overlaps(span) && !w.Tag.IsPunct() {
+		if w := &r.sentence[j]; w.Overlaps(span) && (!w.Tag.IsPunct() || w.Tag == text.NFP && w.isEmoji()) {
 			if last = w; first == nil {
 				first = w
 			}

@@ -13,6 +13,7 @@ import (
 
 var (
 	itemPronouns     = text.Set(`it they them this that these those one ones which both all everything itself mine`)
+	pointers         = text.Set(`this these`)
 	relativePronouns = text.Set(`that which who`)
 	// portions pass an opinion on to what they hold: "a great pair of shoes".
 	portions = text.Set(`pair piece kind sort type lot bit couple bunch one some all most none rest`)
@@ -138,7 +139,16 @@ func things(words []*word) []*word {
 }
 
 func isName(w *word) bool {
-	return (w.tag().IsNoun() || w.tag() == text.VBG) && strings.ContainsFunc(w.Norm, unicode.IsLetter)
+	return (w.tag().IsNoun() || w.tag() == text.VBG || standsAsNoun(w)) && strings.ContainsFunc(w.Norm, unicode.IsLetter)
+}
+
+// standsAsNoun is true of "remote" in "the remote is excellent", which is tagged as an adjective.
+func standsAsNoun(w *word) bool {
+	if w.tag() != text.JJ || !w.attached(text.Nsubj, text.NsubjPass, text.Obj) || w.child(text.Det, text.NmodPoss) == nil || w.in(determinerLike) {
+		return false
+	}
+	_, graded := gradeOf(w, "")
+	return !graded
 }
 
 // aspect returns the lemma and the extent of the aspect that the target heads.

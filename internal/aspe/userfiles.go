@@ -75,8 +75,8 @@ func (e *AspectEdits) merge(name, list string) error {
 	if err != nil {
 		return err
 	}
-	if name == ItemTok || slices.Contains(lemmas, ItemTok) {
-		return errors.New("ItemTok has no words in the text, so it cannot be merged: pick another name")
+	if slices.Contains(lemmas, ItemTok) {
+		return errors.New(`ItemTok cannot be merged into an aspect: to merge words into it, write "ItemTok: kit, bundle"`)
 	}
 	for _, lemma := range append(lemmas, aspectLemma(name)) {
 		if earlier, ok := e.Merges[lemma]; ok && earlier != name {

@@ -45,7 +45,7 @@ func TestBadFilesNameTheLineAndTheFix(t *testing.T) {
 		"price cost":               `:1: "price cost": write a merge as`,
 		"price: cost\nvalue: cost": `:2: "cost" is merged into both "price" and "value"`,
 		"staff: front desk staff":  "two words at most",
-		"ItemTok: product":         "cannot be merged",
+		"product: ItemTok":         "cannot be merged",
 		"-":                        "names no aspect",
 	} {
 		_, err := ReadAspectEdits(file(t, content))

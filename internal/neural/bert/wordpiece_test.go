@@ -31,6 +31,15 @@ func TestIDsAreHuggingFaces(t *testing.T) {
 	assert.Equal(t, []int32{1996, 7668, 1005, 1055, 14477, 20961, 3468, 2866, 9307, 4244, 3465, 1002, 2539, 1012, 5585, 100, 1746, 1861, 999}, ids)
 }
 
+func TestRespeltWordsKeepTheirPlace(t *testing.T) {
+	m := model(t)
+	want, _ := cut(m.Tokenizer, "lid good good good lid")
+	m.Respell = func(word string) string { return map[string]string{"gud": "good", "👍👍": "good", "❤": "good", "lid": "cap"}[word] }
+	ids, words := cut(m.Tokenizer, "lid GUD👍👍 ❤️lid")
+	assert.Equal(t, want, ids)
+	assert.Equal(t, []string{"lid", "GUD", "👍👍", "❤️", "lid"}, words)
+}
+
 func TestPiecesKeepTheirPlaceInTheSource(t *testing.T) {
 	m := model(t)
 	for source, want := range map[string][]string{

@@ -27,6 +27,7 @@ type Recipe struct {
 	Rate   float32 // the top layer's peak learning rate
 	Freeze int     // leave so many of the first layers as they are
 	Keep   float64 // prune heads and neurons to this share of their cost; 1 for no pruning
+	Retain float32 // at the end, move the weights this share of the way back to where they started
 	Seed   uint64
 }
 
@@ -52,6 +53,8 @@ func (r Recipe) Validate() error {
 		return fmt.Errorf("epochs (%d) and rate (%g) must be above 0, and freeze (%d) not below", r.Epochs, r.Rate, r.Freeze)
 	case !(r.Keep > 0 && r.Keep <= 1):
 		return fmt.Errorf("keep (%g) must be above 0 and at most 1", r.Keep)
+	case !(r.Retain >= 0 && r.Retain < 1) || r.Retain > 0 && (r.Keep < 1 || r.Encoder != ""):
+		return fmt.Errorf("retain (%g) must be from 0 to under 1, and needs a tagger to start from that is not pruned further", r.Retain)
 	case r.Keep < 1 && r.Freeze > 0:
 		return errors.New("frozen layers cannot recover from pruning: use keep or freeze, not both")
 	}

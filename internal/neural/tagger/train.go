@@ -194,11 +194,32 @@ func (t *Training) Finish() ([]byte, error) {
 	weights := t.weights.Clone()
 	delete(weights, hintLayer+".weight")
 	delete(weights, hintLayer+".bias")
+	if err := t.retain(weights); err != nil {
+		return nil, err
+	}
 	sample := windowsOf(slices.Concat(t.batches[:min(calibrationBatches, t.Steps())]...))
 	if err := t.base.Quantize(t.rt, weights, sample); err != nil {
 		return nil, err
 	}
 	return marshal(weights, t.base)
+}
+
+// retain averages tuned weights with the starting ones, which wins back much of what tuning forgot (Wortsman et al. 2022).
+func (t *Training) retain(weights graph.Weights) error {
+	if t.recipe.Retain == 0 {
+		return nil
+	}
+	start, _, err := unmarshal(t.recipe.From)
+	if err != nil {
+		return err
+	}
+	start.Dequantize()
+	for name, tensor := range weights {
+		for i, tuned := range tensor.Floats {
+			tensor.Floats[i] += t.recipe.Retain * (start[name].Floats[i] - tuned)
+		}
+	}
+	return nil
 }
 
 // Close frees the models.

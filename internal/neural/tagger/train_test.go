@@ -66,6 +66,14 @@ func TestFineTuningLearnsATeamsOwnLabels(t *testing.T) {
 	assert.EqualValues(t, 100, scores.F1)
 }
 
+func TestCorrectionsOverruleTheTeacher(t *testing.T) {
+	recipe := tagger.Recipe{Corrections: jargon(), From: tagger.Shipped, Teacher: tagger.Shipped, Epochs: 30, Rate: 2e-4, Keep: 1}
+	tagged, err := open(t, finish(t, start(t, recipe))).Tag(t.Context(), []text.Doc{text.Segment("The lid is filthy.")})
+	require.NoError(t, err)
+	require.NotEmpty(t, tagged[0])
+	assert.Greater(t, tagged[0][0].Polarity.Positive, float32(0.9), "a blend with the teacher would give about a half")
+}
+
 func TestTrainingFromAnEncoderLearns(t *testing.T) {
 	training := start(t, tagger.Recipe{Labelled: jargon(), Encoder: hub.Default, Freeze: 5, Epochs: 30, Rate: 5e-4, Keep: 1})
 	assert.Equal(t, []string{"handle: filthy, positive"}, pairsIn(t, open(t, finish(t, training)), "The handle is filthy."))

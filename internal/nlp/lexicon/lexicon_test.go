@@ -35,3 +35,13 @@ func TestEveryLineOfGradesHasALabel(t *testing.T) {
 		assert.Regexp(t, `^(-?[0-4]|none|of)$`, label)
 	}
 }
+
+func TestRespell(t *testing.T) {
+	for written, want := range map[string]string{
+		"terible": "terrible", "dissapointed": "disappointed", "freindly": "friendly", "goooood": "good", "gr8": "great",
+		"👎🏽": "terrible", "🎁😍": "love", "🎁": "", "": "",
+		"terrible": "", "grate": "", "study": "", "batery": "", "prefect": "",
+	} {
+		assert.Equal(t, want, Respell(written), written)
+	}
+}

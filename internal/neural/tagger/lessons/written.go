@@ -7,7 +7,7 @@ import (
 )
 
 // fillings is how many sentences are drawn from each pattern.
-const fillings = 36
+const fillings = 64
 
 var (
 	choice     = regexp.MustCompile(`\(([^()]*/[^()]*)\)`)
