@@ -30,7 +30,7 @@ func addPairFlags(flags *pflag.FlagSet, settings *aspe.Settings) (readFiles func
 	flags.IntVar(&settings.C, "min-mentions", settings.C, "fewest mentions of a listed aspect (the paper's c; default: suits the corpus's size)")
 	seeds := flags.String("seeds", "", "`file` of PMI seeds: a word and its polarity on each line")
 	lexicon := flags.String("lexicon", "", "`file` of opinion words that add to the built-in ones and overrule them")
-	aspects := flags.String("aspects", "", "`file` of aspect merges (price: cost, price tag) and bans (-amazon)")
+	aspects := flags.String("aspects", "", "`file` of aspect merges (price: cost, price tag; ItemTok: kit) and bans (-amazon)")
 	return func() error {
 		return badInput(errors.Join(
 			readIfNamed(*seeds, aspe.ReadSeeds, &settings.Seeds),

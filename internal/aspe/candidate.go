@@ -54,7 +54,7 @@ func weighedCandidates(doc text.Doc, weights regression) []Candidate {
 		c.Confidence = weights.probability(f.features(c))
 		candidates = append(candidates, c)
 	}
-	candidates = append(candidates, listed(doc)...)
+	candidates = append(candidates, listEntries(doc)...)
 	preferLists(candidates)
 	disownReplies(doc, candidates)
 	slices.SortStableFunc(candidates, inReadingOrder)

@@ -52,9 +52,9 @@ var cases = map[string]string{
 	"They charge five star prices.": "",
 
 	// Bare lists.
-	"Pros: battery life, screen and speakers. Cons: price":                      "battery life: a pro, positive; screen: a pro, positive; speaker: a pro, positive; price: a con, negative",
-	"Pros:\n- sound\n- fit\nCons:\n- noise\nI use it for work, school, travel.": "sound: a pro, positive; fit: a pro, positive; noise: a con, negative",
-	"Pros:\nbattery\nscreen":                      "battery: a pro, positive; screen: a pro, positive",
+	"Pros: battery life, screen and speakers. Cons: price":                      "battery life: a plus, positive; screen: a plus, positive; speaker: a plus, positive; price: a minus, negative",
+	"Pros:\n- sound\n- fit\nCons:\n- noise\nI use it for work, school, travel.": "sound: a plus, positive; fit: a plus, positive; noise: a minus, negative",
+	"Pros:\nbattery\nscreen":                      "battery: a plus, positive; screen: a plus, positive",
 	"Pros: sturdy hinge. Cons: none.":             "hinge: sturdy, positive",
 	"I bought the iPad Pro: case, pen, keyboard.": "",
 

@@ -25,7 +25,7 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 		weighed := make([]Candidate, len(proposals))
 		for i, p := range proposals {
 			weighed[i] = p.Candidate
-			if p.Rule != List {
+			if p.Rule != Headed {
 				weighed[i].Confidence = weights.probability(p.features(proposals))
 			}
 		}

@@ -41,11 +41,19 @@ func MarkOwnNames(source string, candidates []Candidate, itemName string) {
 // aspectOf is the lemma under which a candidate counts.
 func (s Settings) aspectOf(c Candidate) string {
 	if c.OwnName && s.Extractor != Paper {
-		if _, pinned := s.Aspects.pinned(c.Aspect); !pinned {
+		if _, pinned := s.Aspects.Pinned(c.Aspect); !pinned {
 			return ItemTok
 		}
 	}
 	return c.Aspect
+}
+
+// Lemma returns what the pair was filed under before the corpus's merges. A brand is the item only on its own items.
+func (p Pair) Lemma() string {
+	if p.OwnName && p.Name == ItemTok {
+		return ItemTok
+	}
+	return p.Aspect
 }
 
 var (

@@ -20,7 +20,7 @@ const (
 	Event    Rule = "event"    // "the clip broke"
 	Nominal  Rule = "nominal"  // "no problems with the cable", "a bargain"
 	Idiom    Rule = "idiom"    // "does the job"
-	List     Rule = "list"     // "Pros: battery, screen"
+	Headed   Rule = "headed"   // "Pros: battery, screen"
 )
 
 var (

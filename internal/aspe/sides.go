@@ -15,6 +15,9 @@ const Listed Rule = "listed"
 // listedConfidence is set, not fitted: no labelled corpus has sides.
 const listedConfidence = 0.75
 
+// listedTerms stand for the opinion on a thing that is only listed.
+var listedTerms = map[Polarity]string{Positive: "a plus", Negative: "a minus"}
+
 // Section is a stretch of a text that the reviewer put on one side, as under "Pros".
 type Section struct {
 	text.Span
@@ -103,7 +106,7 @@ func namesAThing(w *word) bool {
 func listed(doc text.Doc, thing *word, side Polarity) Candidate {
 	c := Candidate{
 		Sentence: thing.sentence, Rule: Listed, Source: FromRules, Confidence: listedConfidence,
-		Aspect: ItemTok, Term: map[Polarity]string{Positive: "a plus", Negative: "a minus"}[side], Graded: true, Side: side,
+		Aspect: ItemTok, Term: listedTerms[side], Graded: true, Side: side,
 	}
 	phrase := thing.Span
 	for modifier := range thing.children(text.Amod, text.Compound, text.Det, text.Nummod, text.Advmod) {

@@ -97,6 +97,7 @@ func (r *Reading) combine(row *shard.Row, extractor aspe.Extractor) {
 		row.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], Tagged(pairs), extractor)
 	}
 	takeSides(row, extractor)
+	markOwnNames(row)
 }
 
 // Tagged returns the tagger's pairs as ASPE takes them.

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -74,6 +75,14 @@ func ParseReview(row *shard.Row) {
 		return
 	}
 	takeSides(row, aspe.Rules)
+	markOwnNames(row)
+}
+
+// markOwnNames finds the item's brand among a row's aspects. An id such as "Google_Drive" can serve as its name.
+func markOwnNames(row *shard.Row) {
+	for field, candidates := range row.Candidates {
+		aspe.MarkOwnNames(row.Field(field), candidates, cmp.Or(row.ItemName, row.ItemID))
+	}
 }
 
 // A huge review is mined only within these bounds, which keep a run under a gigabyte. Four megabytes of prose are within them.

@@ -72,7 +72,7 @@ func Final(row *shard.Row) []shard.Pair {
 			candidate += len(earlier)
 		}
 		return shard.Pair{
-			Mention: pair.Mention(), Lemma: pair.Aspect, Term: pair.Term, Category: pair.category,
+			Mention: pair.Mention(), Lemma: pair.Lemma(), Term: pair.Term, Category: pair.category,
 			Quotability: pair.Quotability(sentence.In(row.Field(pair.field))),
 			Candidate:   int32(candidate), Field: int32(pair.field), Sentence: pair.Sentence,
 			PersonalAspect: row.Personal[pair.field].Touch(pair.AspectSpan), PersonalOpinion: row.Personal[pair.field].Touch(pair.OpinionSpan),

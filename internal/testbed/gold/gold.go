@@ -63,12 +63,12 @@ func Read(path string) ([]Review, error) {
 // pairs of each review in turn. It skips pairs of other reviews, and pairs found in titles.
 func ReadPredictions(path string, reviews []Review) ([][]Pair, error) {
 	type row struct {
-		ID                      id `json:"review_id"`
-		Aspect, Field, Polarity string
-		AspectStart             *int `json:"aspect_start"`
-		AspectEnd               int  `json:"aspect_end"`
-		OpinionStart            int  `json:"opinion_start"`
-		OpinionEnd              int  `json:"opinion_end"`
+		ID              id `json:"review_id"`
+		Field, Polarity string
+		AspectStart     *int `json:"aspect_start"`
+		AspectEnd       int  `json:"aspect_end"`
+		OpinionStart    int  `json:"opinion_start"`
+		OpinionEnd      int  `json:"opinion_end"`
 	}
 	position := make(map[id]int, len(reviews))
 	for i, review := range reviews {
@@ -81,7 +81,7 @@ func ReadPredictions(path string, reviews []Review) ([][]Pair, error) {
 			return nil
 		}
 		p := filePair{Opinion: []int{r.OpinionStart, r.OpinionEnd}, Polarity: r.Polarity}
-		if r.AspectStart != nil && r.Aspect != "ItemTok" {
+		if r.AspectStart != nil {
 			p.Aspect = []int{*r.AspectStart, r.AspectEnd}
 		}
 		pair, err := p.in(reviews[i].Text)

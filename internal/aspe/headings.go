@@ -13,20 +13,18 @@ var (
 	proHeadings = text.Set(`pros pro positives pluses plusses likes liked advantages upsides strengths good`)
 	conHeadings = text.Set(`cons con negatives minuses dislikes disliked disadvantages downsides drawbacks weaknesses bad`)
 	dashes      = text.Set(`: - -- – — =`)
-	// noEntries stand in a list for there being nothing to list.
-	noEntries = text.Set(`none nothing n/a na nil zero everything lots many thanks cheers no not overall summary conclusion verdict update edit`)
+	// noEntries, like notThings, stand in a list without being on it.
+	noEntries = text.Set(`zero everything lots many thanks cheers no not overall summary conclusion verdict update edit`)
 )
 
 const (
 	longestEntry = 4   // words; anything longer is prose
 	mostEntries  = 200 // in one text; preferLists costs their square
-	// listConfidence is set, not fitted: the labelled sets have almost no lists.
-	listConfidence = 0.75
 )
 
-// listed finds the bare entries of "Pros: battery, screen. Cons: price". The heading is their opinion.
+// listEntries finds the bare entries of "Pros: battery, screen. Cons: price". The heading is their opinion.
 // A list may run over more lines than the tagger reads at once, so this is a rule.
-func listed(doc text.Doc) (candidates []Candidate) {
+func listEntries(doc text.Doc) (candidates []Candidate) {
 	var heading Candidate // its Rule is empty outside a list
 	for s, sentence := range doc.Sentences {
 		tokens := sentence.Tokens
@@ -68,11 +66,11 @@ func listed(doc text.Doc) (candidates []Candidate) {
 // preferLists takes all confidence from other readings of a list's entries: under "Cons:", "noise" is an aspect and no opinion.
 func preferLists(candidates []Candidate) {
 	for _, entry := range candidates {
-		if entry.Rule != List {
+		if entry.Rule != Headed {
 			continue
 		}
 		for i, c := range candidates {
-			if c.Rule != List && (c.OpinionSpan.Overlaps(entry.AspectSpan) || c.AspectSpan.Overlaps(entry.OpinionSpan)) {
+			if c.Rule != Headed && (c.OpinionSpan.Overlaps(entry.AspectSpan) || c.AspectSpan.Overlaps(entry.OpinionSpan)) {
 				candidates[i].Confidence = 0
 			}
 		}
@@ -115,10 +113,8 @@ func headingAt(tokens []text.Token, i int) lexicon.Grade {
 }
 
 func headingCandidate(source string, sentence int32, heading text.Token, grade lexicon.Grade) Candidate {
-	c := Candidate{Sentence: sentence, Term: "a pro", Grade: grade, Graded: true, Rule: List, Source: FromRules, Confidence: listConfidence}
-	if grade < 0 {
-		c.Term = "a con"
-	}
+	c := Candidate{Sentence: sentence, Rule: Headed, Source: FromRules, Confidence: listedConfidence}
+	c.Term, c.Grade, c.Graded = listedTerms[polarityOf(int64(grade))], grade, true
 	c.setOpinion(source, heading.Span)
 	return c
 }
@@ -146,7 +142,7 @@ func isBareNoun(t text.Token) bool {
 	asNoun, isNoun := wordnet.Count(wordnet.Lemma(t.Norm, wordnet.Noun), wordnet.Noun)
 	asAdjective, isAdjective := wordnet.Count(t.Norm, wordnet.Adjective)
 	switch {
-	case noEntries[t.Norm] || graded && (isAdjective || !isNoun) || len(t.Norm) < 2:
+	case noEntries[t.Norm] || notThings[t.Lemma] || graded && (isAdjective || !isNoun) || len(t.Norm) < 2:
 		return false
 	case t.Tag.IsNoun():
 		return true
