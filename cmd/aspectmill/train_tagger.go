@@ -53,7 +53,7 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.StringSliceVar(&t.dev, "dev", nil, "labelled files to score the result on")
 	flags.StringVar(&t.from, "from", "", "start from this tagger's file instead of the shipped tagger")
 	flags.StringVar(&t.recipe.Encoder, "from-encoder", "", "start from this pretrained BERT, a name on the hub or a folder")
-	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well, or --from's, to keep what it knows")
+	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well, or the starting one's, to keep what it knows")
 	flags.StringSliceVar(&t.corrections, "corrections", nil, "labelled files that overrule the teacher")
 	flags.StringSliceVar(&t.unlabelled, "unlabelled", nil, "review files for the teacher to label")
 	flags.IntVar(&t.words, "unlabelled-words", 500_000, "words to take from each unlabelled file")
@@ -62,7 +62,6 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.Float32Var(&t.recipe.Rate, "rate", 1e-4, "peak learning rate")
 	flags.IntVar(&t.recipe.Freeze, "freeze", 0, "leave so many of the first layers as they are")
 	flags.Float64Var(&t.recipe.Keep, "keep", 1, "prune heads and neurons to this share of their cost")
-	flags.Float32Var(&t.recipe.Retain, "retain", 0, "at the end, move the weights this share of the way back to where they started")
 	flags.Uint64Var(&t.recipe.Seed, "seed", 1, "seed of the heads, the batches and dropout")
 	addDeviceFlag(flags, &t.device)
 	return command

@@ -43,7 +43,9 @@ func (l Labelled) proposals(candidates []Candidate) []example {
 	for _, proposals := range propose(l.Doc, candidates, l.Tagged) {
 		slices.SortStableFunc(proposals, surerFirst) // a labelled pair is matched once
 		for _, p := range proposals {
-			cases = append(cases, example{Candidate: p.Candidate, features: p.features(proposals)})
+			if p.Source != FromRules && p.Rule != Headed {
+				cases = append(cases, example{Candidate: p.Candidate, features: p.features(proposals)})
+			}
 		}
 	}
 	return l.mark(cases)

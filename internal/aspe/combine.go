@@ -25,7 +25,11 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 		weighed := make([]Candidate, len(proposals))
 		for i, p := range proposals {
 			weighed[i] = p.Candidate
-			if p.Rule != Headed {
+			switch {
+			case p.Rule == Headed:
+			case p.Source == FromRules: // the tagger's silence says that this is hearsay, a rival's or the like
+				weighed[i].Confidence = 0
+			default:
 				weighed[i].Confidence = weights.probability(p.features(proposals))
 			}
 		}
@@ -37,6 +41,7 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 	if extractor != Paper {
 		preferLists(combined)
 		disownReplies(doc, combined)
+		settleCheap(combined)
 	}
 	slices.SortStableFunc(combined, inReadingOrder)
 	return combined
@@ -72,7 +77,7 @@ func propose(doc text.Doc, candidates []Candidate, tagged []Tagged) [][]proposal
 			continue
 		}
 		p := &proposals[same]
-		p.Source, p.tagged, p.Verdict = FromBoth, t.Score, p.verdict(t)
+		p.Source, p.tagged, p.Verdict = FromBoth, t.Score, t.Polarity
 		if p.overruled() || !p.Graded && p.Rule != Amod && p.Rule != Acomp {
 			p.setOpinion(doc.Text, c.OpinionSpan)
 		}
@@ -92,7 +97,7 @@ func (p proposal) outranks(other proposal) bool {
 	return p.ruled > other.ruled
 }
 
-// features weighs a proposal against the others of its sentence. None of them names a word, so they
+// features weighs one of the tagger's proposals against the others of its sentence. None of them names a word, so they
 // carry over to other kinds of product.
 func (p proposal) features(all []proposal) []feature {
 	var rival proposal // the best scores of other readings of the same opinion
@@ -111,15 +116,13 @@ func (p proposal) features(all []proposal) []feature {
 	}
 	crossed := max(0, min(rival.tagged, taken)-p.tagged) // both its ends have a better partner
 	kind := string(p.Source) + " "
-	features := flags("bias", kind+"bias",
+	features := flags("bias", kind+"bias", "proposals="+magnitude(int32(len(all))),
 		kind+"item="+strconv.FormatBool(p.AspectSpan.Empty()),
 		kind+"graded="+strconv.FormatBool(p.Graded),
 		kind+"rule="+string(p.Rule),
 	)
-	features = append(features, feature{kind + "tagged rival", float64(rival.tagged)}, feature{kind + "ruled rival", float64(rival.ruled)})
-	if p.Source != FromRules {
-		features = append(features, feature{"tagged", float64(p.tagged)}, feature{"tagged odds", logit(p.tagged)}, feature{"crossed", math.Sqrt(float64(crossed))})
-	}
+	features = append(features, feature{kind + "tagged rival", float64(rival.tagged)}, feature{kind + "ruled rival", float64(rival.ruled)},
+		feature{"tagged", float64(p.tagged)}, feature{"tagged odds", logit(p.tagged)}, feature{"crossed", math.Sqrt(float64(crossed))})
 	if p.Source != FromTagger {
 		features = append(features, feature{kind + "ruled odds", logit(p.ruled)})
 	}

@@ -16,7 +16,7 @@ func sureOf(review, aspect, opinion string, polarity Polarity) Tagged {
 		start := strings.Index(review, phrase)
 		return text.Span{Start: int32(start), End: int32(start + len(phrase))}
 	}
-	return Tagged{Aspect: span(aspect), Opinion: span(opinion), Polarity: polarity, Certainty: 0.99, Score: 0.95}
+	return Tagged{Aspect: span(aspect), Opinion: span(opinion), Polarity: polarity, Score: 0.95}
 }
 
 func combine(review string, extractor Extractor, tagged ...Tagged) []Candidate {
@@ -59,6 +59,24 @@ func TestOneOpinionIsNotOnBothTheItemAndAnAspect(t *testing.T) {
 	const review = "It is easy to install."
 	require.Equal(t, ItemTok, Candidates(text.Analyze(review))[0].Aspect)
 	assert.Len(t, describe(combine(review, Both, sureOf(review, "install", "easy", Positive)), DefaultSettings()), 1)
+}
+
+func TestARulesPairNeedsTheTaggersWord(t *testing.T) {
+	assert.Empty(t, describe(combine("They say that the strap is comfortable.", Both), DefaultSettings()))
+}
+
+func TestCheapTakesTheSideOfTheRestOfTheText(t *testing.T) {
+	for _, c := range []struct {
+		review, aspect, other string
+		rest, want            Polarity
+	}{
+		{"Cheap toys. Awful.", "toys", "Awful", Negative, Negative},
+		{"Cheap toys. Superb.", "toys", "Superb", Positive, Positive},
+		{"Cheap price. Awful.", "price", "Awful", Negative, Positive},
+	} {
+		candidates := combine(c.review, Both, sureOf(c.review, c.aspect, "Cheap", Positive), sureOf(c.review, "", c.other, c.rest))
+		assert.Equal(t, c.want, Fit(Counts{}, DefaultSettings()).Pairs(candidates)[0].Polarity, c.review)
+	}
 }
 
 func TestAUsersTermCountsThoughTheTaggerMissesIt(t *testing.T) {

@@ -11,8 +11,7 @@ import (
 type Tagged struct {
 	Aspect, Opinion text.Span // an empty aspect is the item itself
 	Polarity        Polarity  // after negation
-	Certainty       float32   // the tagger's probability for that polarity
-	Score           float32   // its probability for the pair
+	Score           float32   // the tagger's probability for the pair
 }
 
 // phraseReader reads the tagger's phrases through the parse, which gives their heads and negation.
@@ -45,7 +44,7 @@ func (r *phraseReader) candidate(t Tagged) (Candidate, bool) {
 	if f.head == first && deniedInPreamble && !unsurpassed(f.head) {
 		c.Negated = true
 	}
-	c.Source, c.Verdict = FromTagger, c.verdict(t)
+	c.Source, c.Verdict = FromTagger, t.Polarity
 	return c, true
 }
 
@@ -96,13 +95,4 @@ func nameOf(first, last *word) *word {
 		}
 	}
 	return name
-}
-
-// verdict is the tagger's polarity, unless it is unsure of a short phrase whose term the lexicon is sure of.
-func (c Candidate) verdict(t Tagged) Polarity {
-	const sure, shortBytes = 0.9, 20 // tuned on the .dev sets
-	if t.Certainty < sure && t.Opinion.End-t.Opinion.Start <= shortBytes && decided(c.Grade) {
-		return polarityOf(c.strength(c.Grade))
-	}
-	return t.Polarity
 }

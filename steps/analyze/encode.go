@@ -104,11 +104,7 @@ func (r *Reading) combine(row *shard.Row, extractor aspe.Extractor) {
 func Tagged(pairs []tagger.Pair) []aspe.Tagged {
 	tagged := make([]aspe.Tagged, len(pairs))
 	for i, pair := range pairs {
-		p := pair.Polarity
-		tagged[i] = aspe.Tagged{
-			Aspect: pair.Aspect, Opinion: pair.Opinion, Score: pair.Probability,
-			Polarity: aspe.Polarity(p.String()), Certainty: max(p.Positive, p.Negative, p.Neutral),
-		}
+		tagged[i] = aspe.Tagged{Aspect: pair.Aspect, Opinion: pair.Opinion, Polarity: aspe.Polarity(pair.Polarity.String()), Score: pair.Probability}
 	}
 	return tagged
 }

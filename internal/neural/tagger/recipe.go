@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -18,7 +17,7 @@ type Recipe struct {
 	Labelled    [][]gold.Review // one slice for each data set, since sets differ in what they mark
 	Corrections [][]gold.Review // labelled sets on which the teacher has no say
 	Unlabelled  []string        // reviews for the teacher to label; each is read once
-	Teacher     []byte          // a larger tagger's file, or From itself to keep what it knows; nil for none
+	Teacher     []byte          // a larger tagger's file, or an earlier self's to keep what it knows; nil for none
 
 	Encoder string // start from this pretrained BERT, with untrained heads
 	From    []byte // without Encoder, start from this tagger's file; nil for the shipped one
@@ -27,7 +26,6 @@ type Recipe struct {
 	Rate   float32 // the top layer's peak learning rate
 	Freeze int     // leave so many of the first layers as they are
 	Keep   float64 // prune heads and neurons to this share of their cost; 1 for no pruning
-	Retain float32 // at the end, move the weights this share of the way back to where they started
 	Seed   uint64
 }
 
@@ -53,16 +51,11 @@ func (r Recipe) Validate() error {
 		return fmt.Errorf("epochs (%d) and rate (%g) must be above 0, and freeze (%d) not below", r.Epochs, r.Rate, r.Freeze)
 	case !(r.Keep > 0 && r.Keep <= 1):
 		return fmt.Errorf("keep (%g) must be above 0 and at most 1", r.Keep)
-	case !(r.Retain >= 0 && r.Retain < 1) || r.Retain > 0 && (r.Keep < 1 || r.Encoder != ""):
-		return fmt.Errorf("retain (%g) must be from 0 to under 1, and needs a tagger to start from that is not pruned further", r.Retain)
 	case r.Keep < 1 && r.Freeze > 0:
 		return errors.New("frozen layers cannot recover from pruning: use keep or freeze, not both")
 	}
 	return nil
 }
-
-// hinted reports whether the student learns the teacher's vectors. One that starts as its teacher has them already.
-func (r Recipe) hinted() bool { return r.Teacher != nil && !bytes.Equal(r.Teacher, r.From) }
 
 // dropout is off under a teacher: the student is then short of capacity, not of data.
 func (r Recipe) dropout() float32 {

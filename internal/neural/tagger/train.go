@@ -23,6 +23,7 @@ type Training struct {
 	rt       *onnx.Runtime
 	base     *bert.Model
 	teacher  *Tagger // or nil
+	hinted   bool    // the student learns the teacher's vectors too
 	batches  [][]example
 	prunings map[int]float64
 	fullCost int          // of the layers before any pruning
@@ -63,8 +64,10 @@ func (t *Training) prepare(ctx context.Context) (err error) {
 		if !t.base.SameVocabulary(t.teacher.base.Tokenizer) {
 			return MismatchError{fmt.Errorf("the teacher's %s and the student's %s have different vocabularies", t.teacher.Base, t.base.Name)}
 		}
+		// A teacher of the student's own shape is an earlier self, whose vectors it has already.
+		t.hinted = t.teacher.Base != t.base.Name || !slices.Equal(t.teacher.shapes, t.Shapes()) || t.recipe.Keep < 1
 	}
-	if t.recipe.hinted() {
+	if t.hinted {
 		t.weights.AddLinear(random, hintLayer, t.base.Hidden, t.teacher.Hidden())
 	}
 	t.batches = t.recipe.batches(t.base.Tokenizer)
@@ -102,7 +105,7 @@ func (t *Training) restartTrainer() (err error) {
 	}
 	out := forward(graph.NewTraining(t.weights), t.base, t.recipe.dropout())
 	loss := out.loss()
-	if t.recipe.hinted() {
+	if t.hinted {
 		loss = loss.Add(out.hintLoss())
 	}
 	// Dividing by a constant gives every piece the same weight, in a small batch as in a full one.
@@ -194,32 +197,11 @@ func (t *Training) Finish() ([]byte, error) {
 	weights := t.weights.Clone()
 	delete(weights, hintLayer+".weight")
 	delete(weights, hintLayer+".bias")
-	if err := t.retain(weights); err != nil {
-		return nil, err
-	}
 	sample := windowsOf(slices.Concat(t.batches[:min(calibrationBatches, t.Steps())]...))
 	if err := t.base.Quantize(t.rt, weights, sample); err != nil {
 		return nil, err
 	}
 	return marshal(weights, t.base)
-}
-
-// retain averages tuned weights with the starting ones, which wins back much of what tuning forgot (Wortsman et al. 2022).
-func (t *Training) retain(weights graph.Weights) error {
-	if t.recipe.Retain == 0 {
-		return nil
-	}
-	start, _, err := unmarshal(t.recipe.From)
-	if err != nil {
-		return err
-	}
-	start.Dequantize()
-	for name, tensor := range weights {
-		for i, tuned := range tensor.Floats {
-			tensor.Floats[i] += t.recipe.Retain * (start[name].Floats[i] - tuned)
-		}
-	}
-	return nil
 }
 
 // Close frees the models.
