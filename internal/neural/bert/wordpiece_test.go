@@ -34,7 +34,9 @@ func TestIDsAreHuggingFaces(t *testing.T) {
 func TestRespeltWordsKeepTheirPlace(t *testing.T) {
 	m := model(t)
 	want, _ := cut(m.Tokenizer, "lid good good good lid")
-	m.Respell = func(word string) string { return map[string]string{"gud": "good", "👍👍": "good", "❤": "good", "lid": "cap"}[word] }
+	m.Respell = func(word string) string {
+		return map[string]string{"gud": "good", "👍👍": "good", "❤": "good", "lid": "cap"}[word]
+	}
 	ids, words := cut(m.Tokenizer, "lid GUD👍👍 ❤️lid")
 	assert.Equal(t, want, ids)
 	assert.Equal(t, []string{"lid", "GUD", "👍👍", "❤️", "lid"}, words)
