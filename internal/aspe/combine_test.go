@@ -36,6 +36,7 @@ func TestTaggedPhrasesAreReadThroughTheParse(t *testing.T) {
 		{`The "pro" clip is weak.`, `pro" clip`, "weak", Negative, "clip: weak, negative"},
 		{"It is too small.", "", "too small", Negative, "ItemTok: too small, negative"},
 		{"The tea used to be great.", "tea", "used to be great", Negative, "tea: used to be great, negative"},
+		{"The hum lasted all night.", "hum", "lasted all night", Positive, "hum: lasted all night, negative"},
 		{"Battery 👎", "Battery", "👎", Negative, "battery: terrible, negative"},
 		{"The lid is terible.", "lid", "terible", Negative, "lid: terrible, negative"},
 		{"The solo is sick.", "solo", "sick", Positive, "solo: sick, positive"},

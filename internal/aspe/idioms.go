@@ -105,7 +105,7 @@ func idiomTargets(f finding) []*word {
 
 var (
 	compelling = text.Set(`have need force`)
-	nuisances  = text.Set(`wait line queue party construction outage delay odor odour`)
+	nuisances  = text.Set(`wait line queue party construction outage delay odor odour hum buzz hiss cough`)
 )
 
 func isNuisance(w *word) bool {

@@ -45,6 +45,9 @@ func (r *phraseReader) candidate(t Tagged) (Candidate, bool) {
 		c.Negated = true
 	}
 	c.Source, c.Verdict = FromTagger, t.Polarity
+	if isNuisance(f.target) && first.is("last") && !c.Negated { // the tagger knows too few nuisances by name
+		c.Verdict = Negative
+	}
 	return c, true
 }
 
