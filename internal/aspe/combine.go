@@ -26,7 +26,7 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 		for i, p := range proposals {
 			weighed[i] = p.Candidate
 			switch {
-			case p.Rule == Headed:
+			case p.Rule == Headed, p.Source == FromRules && p.Degree == Wished && p.Rule == Amod:
 			case p.Source == FromRules: // the tagger's silence says that this is hearsay, a rival's or the like
 				weighed[i].Confidence = 0
 			default:
@@ -77,7 +77,7 @@ func propose(doc text.Doc, candidates []Candidate, tagged []Tagged) [][]proposal
 			continue
 		}
 		p := &proposals[same]
-		p.Source, p.tagged, p.Verdict = FromBoth, t.Score, t.Polarity
+		p.Source, p.tagged, p.Verdict = FromBoth, t.Score, c.Verdict
 		if p.overruled() || !p.Graded && p.Rule != Amod && p.Rule != Acomp {
 			p.setOpinion(doc.Text, c.OpinionSpan)
 		}

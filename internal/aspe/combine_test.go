@@ -37,6 +37,8 @@ func TestTaggedPhrasesAreReadThroughTheParse(t *testing.T) {
 		{"It is too small.", "", "too small", Negative, "ItemTok: too small, negative"},
 		{"The tea used to be great.", "tea", "used to be great", Negative, "tea: used to be great, negative"},
 		{"The hum lasted all night.", "hum", "lasted all night", Positive, "hum: lasted all night, negative"},
+		{"The fee is high.", "fee", "high", Positive, "fee: high, negative"},
+		{"The plot is not too thrilling.", "plot", "thrilling", Positive, "plot: not thrilling, negative"},
 		{"Battery 👎", "Battery", "👎", Negative, "battery: terrible, negative"},
 		{"The lid is terible.", "lid", "terible", Negative, "lid: terrible, negative"},
 		{"The solo is sick.", "solo", "sick", Positive, "solo: sick, positive"},
@@ -64,6 +66,12 @@ func TestOneOpinionIsNotOnBothTheItemAndAnAspect(t *testing.T) {
 
 func TestARulesPairNeedsTheTaggersWord(t *testing.T) {
 	assert.Empty(t, describe(combine("They say that the strap is comfortable.", Both), DefaultSettings()))
+}
+
+func TestWhatIsOnlyWantedIsNoPraise(t *testing.T) {
+	const review = "It needs a sturdy stand."
+	assert.Empty(t, describe(combine(review, Both, sureOf(review, "stand", "sturdy", Positive)), DefaultSettings()))
+	assert.Equal(t, []string{"pillow: could be soft, negative"}, describe(combine("A soft pillow would have been welcome.", Both), DefaultSettings()))
 }
 
 func TestCheapTakesTheSideOfTheRestOfTheText(t *testing.T) {

@@ -19,7 +19,7 @@ func (e Extractor) likely() float32 {
 	if e == Rules {
 		return 0.25
 	}
-	return 0.37
+	return 0.34
 }
 
 //go:embed confidence.json

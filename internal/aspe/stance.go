@@ -1,6 +1,9 @@
 package aspe
 
-import "aspectmill/internal/nlp/text"
+import (
+	"aspectmill/internal/nlp/lexicon"
+	"aspectmill/internal/nlp/text"
+)
 
 // Degree is how the words around a term change its force.
 type Degree int8
@@ -47,7 +50,7 @@ func stanceOf(w *word) (bool, Degree) {
 		return false, Stressed
 	case !isNegated && wished(w):
 		return false, Wished
-	case prev.is("too", "overly", "excessively") && !w.in(praises):
+	case prev.is("too", "overly", "excessively") && !w.in(praises) && !(isNegated && isPraise(w)):
 		return isNegated, Excessive
 	case prev.is("bit", "little", "tad", "slightly", "run") && w.in(measures):
 		return isNegated, Excessive
@@ -61,6 +64,12 @@ func stanceOf(w *word) (bool, Degree) {
 		return isNegated, Softened
 	}
 	return isNegated, Unmarked
+}
+
+// isPraise is true of a word that is good in any amount.
+func isPraise(w *word) bool {
+	grade, _ := gradeOf(w, "")
+	return grade >= lexicon.Plain && !w.in(measures)
 }
 
 // negated looks for a negator just before the word, which survives a wrong parse, and then in the tree.
@@ -127,7 +136,7 @@ var never, enough = text.Set(`never`), text.Set(`enough more highly`)
 // wished is true of "could be louder", "I wish it were sturdy" and "needs a better strap".
 func wished(w *word) bool {
 	clause := clauseOf(w)
-	if clause.attached(text.Ccomp) && clause.parent.is("wish") {
+	if clause.attached(text.Ccomp) && clause.parent.is("wish") || missed(w) {
 		return true
 	}
 	if !isComparative(w) {
@@ -135,6 +144,15 @@ func wished(w *word) bool {
 	}
 	return follows(w, "wish") || clause.is("need", "expect", "hope", "wish") ||
 		clause.has(unmet, text.Aux) && (clause.child(text.Cop) != nil || clause.is("use", "like", "prefer", "do", "make"))
+}
+
+// missed is true of "soft" in "a soft pillow would have been welcome".
+func missed(w *word) bool {
+	if !w.attached(text.Amod) || !w.parent.attached(text.Nsubj) {
+		return false
+	}
+	clause := w.parent.parent
+	return clause.has(would, text.Aux) && clause.has(perfect, text.Aux) && isPraise(w) && isPraise(clause) && !negated(clause)
 }
 
 // follows reports whether the lemma comes before the word with no punctuation or conjunction between.
@@ -158,8 +176,13 @@ func hypothetical(w *word) bool {
 	case clause.has(would, text.Aux) && clause.child(text.Cop) != nil:
 		return clause.child(text.Advcl).has(conditions, text.Mark)
 	}
-	sought := clause.in(seeking) || clause.is("looking") && clause.next.is("for")
-	return sought && w.attached(text.Amod) && w.index > clause.index
+	return sought(w)
+}
+
+// sought is true of "good" in "it needs a good strap" and "I was looking for a good tuner".
+func sought(w *word) bool {
+	clause := clauseOf(w)
+	return (clause.in(seeking) || clause.is("looking") && clause.next.is("for")) && w.attached(text.Amod) && w.index > clause.index
 }
 
 // isQuestion is true of "Is the sound good?", where the verb comes before its subject.

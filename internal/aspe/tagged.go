@@ -44,11 +44,24 @@ func (r *phraseReader) candidate(t Tagged) (Candidate, bool) {
 	if f.head == first && deniedInPreamble && !unsurpassed(f.head) {
 		c.Negated = true
 	}
-	c.Source, c.Verdict = FromTagger, t.Polarity
-	if isNuisance(f.target) && first.is("last") && !c.Negated { // the tagger knows too few nuisances by name
-		c.Verdict = Negative
+	c.Source, c.Verdict = FromTagger, f.verdict(c, t.Polarity)
+	return c, c.Verdict != Positive || !sought(f.head)
+}
+
+// verdict is the tagger's polarity, unless it sees praise where the lexicon and the parse are sure of a fault.
+func (f finding) verdict(c Candidate, tagged Polarity) Polarity {
+	switch {
+	case tagged != Positive:
+	case c.Negated:
+		if f.head.prev.is("too") && isPraise(f.head) { // "not too exciting"
+			return Negative
+		}
+	case c.Degree == Wished && c.Grade > 0,
+		c.Grade <= -lexicon.Plain && lexicon.HangsOn(c.Term, headOf(c.Aspect)), // "high price"
+		isNuisance(f.target) && f.first.is("last"):
+		return Negative
 	}
-	return c, true
+	return tagged
 }
 
 // wordsIn returns the first and last words of a span, as far as the end of its first sentence.

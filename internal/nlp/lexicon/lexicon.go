@@ -48,6 +48,12 @@ func Look(word, noun string) (Grade, bool) {
 	return grade, ok
 }
 
+// HangsOn reports whether the word has a grade of its own for that noun, as "high" has for "price".
+func HangsOn(word, noun string) bool {
+	_, ok := graded()[usage{word, noun}]
+	return ok && noun != ""
+}
+
 // Digest identifies the embedded lists.
 func Digest() string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(opinionLexicon+gradesFile+spellingsFile)))

@@ -38,7 +38,7 @@ func TestEveryLineOfGradesHasALabel(t *testing.T) {
 
 func TestRespell(t *testing.T) {
 	for written, want := range map[string]string{
-		"terible": "terrible", "dissapointed": "disappointed", "freindly": "friendly", "goooood": "good", "gr8": "great",
+		"terible": "terrible", "dissapointed": "disappointed", "freindly": "friendly", "goooood": "good", "gr8": "great", "dissapoynnting": "disappointing",
 		"👎🏽": "terrible", "🎁😍": "love", "🎁": "", "": "",
 		"terrible": "", "grate": "", "study": "", "batery": "", "prefect": "",
 	} {

@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,10 +12,10 @@ import (
 //go:embed spellings.txt
 var spellingsFile string
 
-// shortestSlip is the fewest letters of a word in which one wrong letter still leaves no doubt.
-const shortestSlip = 6
+// The fewest letters of a word that one wrong letter leaves in no doubt, and of one that its consonants tell even with a slip.
+const shortestSlip, shortestByEar = 6, 11
 
-type spelling struct{ word, squeezed string }
+type spelling struct{ word, squeezed, consonants string }
 
 type spellingTable struct {
 	forms     map[string]string // an emoji or a short form, and its word
@@ -29,7 +30,7 @@ var spellings = sync.OnceValue(func() *spellingTable {
 			table.forms[form] = words
 		}
 		for word := range strings.FieldsSeq(words) {
-			table.byInitial[word[0]] = append(table.byInitial[word[0]], spelling{word, squeeze(word)})
+			table.byInitial[word[0]] = append(table.byInitial[word[0]], spelling{word, squeeze(word), consonants(word)})
 		}
 	}
 	return table
@@ -56,7 +57,8 @@ func Respell(written string) string {
 			found = s.word
 			break
 		}
-		if found == "" && len(s.word) >= shortestSlip && oneSlipApart(s.squeezed, squeezed) {
+		if len(s.word) >= shortestSlip && oneSlipApart(s.squeezed, squeezed) ||
+			found == "" && min(len(s.word), len(written)+1) >= shortestByEar && oneSlipApart(s.consonants, consonants(written)) {
 			found = s.word
 		}
 	}
@@ -75,6 +77,10 @@ func squeeze(word string) string {
 		}
 	}
 	return string(squeezed)
+}
+
+func consonants(word string) string {
+	return string(slices.DeleteFunc([]byte(squeeze(word)), func(c byte) bool { return strings.IndexByte("aeiouy", c) >= 0 }))
 }
 
 // oneSlipApart reports whether one letter is wrong, missing or extra, or two have changed places.
