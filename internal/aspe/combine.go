@@ -132,7 +132,7 @@ func (p proposal) features(all []proposal) []feature {
 // sift drops what can never be a pair, and the weaker of two readings of one opinion. A rule's finding
 // with no grade stays, since a user's lexicon may have its term.
 func sift(candidates []Candidate) (kept []Candidate) {
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.claim(), a.claim()) })
 	for _, c := range candidates {
 		possible := c.Confidence >= Both.likely() || !c.Graded && c.Rule != ""
 		if possible && !slices.ContainsFunc(kept, c.repeats) {
@@ -140,6 +140,15 @@ func sift(candidates []Candidate) (kept []Candidate) {
 		}
 	}
 	return kept
+}
+
+// claim ranks the readings of one opinion. One that names an aspect tells more than one on the item, so it has a head start.
+func (c Candidate) claim() float32 {
+	const headStart = 0.4
+	if c.AspectSpan.Empty() {
+		return c.Confidence
+	}
+	return c.Confidence + headStart
 }
 
 // repeats is true of "works well" said of the item, beside "well" said of "works".
