@@ -52,6 +52,9 @@ func weighedCandidates(doc text.Doc, weights regression) []Candidate {
 	for _, f := range findAll(doc) {
 		c := f.candidate(doc.Text)
 		c.Confidence = weights.probability(f.features(c))
+		if missed(f.head) { // too rare in the labelled sets to have a weight, and "would" counts against it
+			c.Confidence = max(c.Confidence, 0.5)
+		}
 		candidates = append(candidates, c)
 	}
 	candidates = append(candidates, listEntries(doc)...)

@@ -29,6 +29,8 @@ func Combine(doc text.Doc, candidates []Candidate, tagged []Tagged, extractor Ex
 			case p.Rule == Headed, p.Source == FromRules && p.Degree == Wished && p.Rule == Amod:
 			case p.Source == FromRules: // the tagger's silence says that this is hearsay, a rival's or the like
 				weighed[i].Confidence = 0
+			case p.strays(proposals):
+				weighed[i].Confidence = 0
 			default:
 				weighed[i].Confidence = weights.probability(p.features(proposals))
 			}
@@ -95,6 +97,23 @@ func (p proposal) outranks(other proposal) bool {
 		return p.Graded
 	}
 	return p.ruled > other.ruled
+}
+
+// strays is true of an emoji beside words that say it already, and of a weak link between the ends of two sure pairs,
+// as from "quality" to "excellent" in "quality is superior and comfort is excellent".
+func (p proposal) strays(all []proposal) bool {
+	const lead = 0.1
+	surer := func(shares func(other proposal) bool) bool {
+		return slices.ContainsFunc(all, func(other proposal) bool { return other.tagged > p.tagged+lead && shares(other) })
+	}
+	if isEmoji(p.Opinion) {
+		return slices.ContainsFunc(all, func(other proposal) bool {
+			return other.tagged >= Both.likely() && other.Verdict == p.Verdict && other.Aspect == p.Aspect && !isEmoji(other.Opinion)
+		})
+	}
+	return p.Source == FromTagger &&
+		surer(func(other proposal) bool { return other.OpinionSpan.Overlaps(p.OpinionSpan) && !other.AspectSpan.Empty() }) &&
+		surer(func(other proposal) bool { return other.AspectSpan.Overlaps(p.AspectSpan) })
 }
 
 // features weighs one of the tagger's proposals against the others of its sentence. None of them names a word, so they

@@ -152,7 +152,7 @@ func missed(w *word) bool {
 		return false
 	}
 	clause := w.parent.parent
-	return clause.has(would, text.Aux) && clause.has(perfect, text.Aux) && isPraise(w) && isPraise(clause) && !negated(clause)
+	return clause.has(would, text.Aux) && clause.has(perfect, text.Aux) && (isPraise(w) || w.in(measures)) && isPraise(clause) && !negated(clause)
 }
 
 // follows reports whether the lemma comes before the word with no punctuation or conjunction between.

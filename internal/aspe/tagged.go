@@ -2,6 +2,7 @@ package aspe
 
 import (
 	"sort"
+	"strings"
 
 	"aspectmill/internal/nlp/lexicon"
 	"aspectmill/internal/nlp/text"
@@ -75,13 +76,18 @@ func (r *phraseReader) wordsIn(span text.Span) (first, last *word) {
 		r.sentence = newSentence(r.doc, i)
 	}
 	for j := range r.sentence {
-		if w := &r.sentence[j]; w.Overlaps(span) && (!w.Tag.IsPunct() || w.Tag == text.NFP && w.isEmoji()) {
+		if w := &r.sentence[j]; w.Overlaps(span) && (!w.Tag.IsPunct() || w.Tag == text.NFP && isEmoji(w.Norm)) {
 			if last = w; first == nil {
 				first = w
 			}
 		}
 	}
 	return first, last
+}
+
+// isEmoji is true of "👍" and of ":)", but not of "***".
+func isEmoji(s string) bool {
+	return strings.ContainsFunc(s, text.IsEmoji) || len(s) > 1 && strings.ContainsAny(s[:1], ":;<")
 }
 
 var preambles = text.Set(`i we it they be do have will would can could a an the that as at all quite just even also still ca wo`)

@@ -3,7 +3,6 @@ package aspe
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"aspectmill/internal/nlp/text"
 )
@@ -89,11 +88,6 @@ func (w *word) is(forms ...string) bool {
 func (w *word) in(words set) bool { return w != nil && (words[w.Norm] || words[w.Lemma]) }
 
 func (w *word) attached(deps ...text.Dep) bool { return w != nil && slices.Contains(deps, w.Dep) }
-
-// isEmoji is true of "👍" and of ":)", but not of "***".
-func (w *word) isEmoji() bool {
-	return strings.ContainsFunc(w.Norm, text.IsEmoji) || len(w.Norm) > 1 && strings.ContainsAny(w.Norm[:1], ":;<")
-}
 
 func (w *word) tag() text.Tag {
 	if w == nil {
