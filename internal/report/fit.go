@@ -28,13 +28,13 @@ func encode(d Data) ([]byte, error) {
 		}
 	}
 	cuts := []func(){
-		inFacets(func(s *Scope) { s.thinItems(100, 0); s.thinFindings(40, 3) }),
-		func() { d.Corpus.thinItems(30, 2); d.Corpus.thinFindings(100, 6) },
+		inFacets(func(s *Scope) { s.thinItems(100, 0); s.thinFindings(20, 3) }),
+		func() { d.Corpus.thinItems(30, 2); d.Corpus.thinFindings(maxThemes, 6) },
 		inFacets(func(s *Scope) { s.thinItems(0, 1); s.thinItems(30, 0); s.thinFindings(0, 2) }),
-		func() { d.Corpus.thinItems(30, 1); d.Corpus.thinFindings(50, 4) },
+		func() { d.Corpus.thinItems(30, 1); d.Corpus.thinFindings(maxThemes, 4) },
 		func() { d.Corpus.thinItems(400, 0) },
 		inFacets(func(s *Scope) { s.thinItems(10, 0); s.thinFindings(0, 1) }),
-		func() { d.Corpus.thinItems(200, 0) },
+		func() { d.Corpus.thinItems(200, 0); d.Corpus.thinFindings(100, 4) },
 		inFacets(func(s *Scope) { s.Items = firstOf(s.Items, 250) }),
 		func() { d.Corpus.thinItems(50, 0) },
 		inFacets(func(s *Scope) { s.Items = firstOf(s.Items, 50); s.thinFindings(0, 0) }),
@@ -59,11 +59,13 @@ func (s *Scope) thinItems(n, quotes int) {
 	}
 }
 
-// thinFindings leaves so many quotes to all but the leads and the n largest findings. With none left, their trends go too.
+// thinFindings leaves so many quotes to all but the leads and the n largest themes. With none left, their trends go too.
 func (s *Scope) thinFindings(n, quotes int) {
 	leads := s.Leads.All()
-	for i := min(n, len(s.Findings)); i < len(s.Findings); i++ {
-		if f := &s.Findings[i]; !slices.Contains(leads, f.Key) {
+	for i := range s.Findings {
+		if f := &s.Findings[i]; f.Key.isTheme() && n > 0 {
+			n--
+		} else if !slices.Contains(leads, f.Key) {
 			if f.Quotes = firstOf(f.Quotes, quotes); quotes == 0 {
 				f.Monthly, f.Items, f.Opinions = nil, nil, nil
 			}

@@ -3,6 +3,7 @@ package report_test
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -455,6 +456,17 @@ func TestThePageStaysUnderFiveMegabytes(t *testing.T) {
 	d.Facets[0].Values = slices.Repeat(d.Facets[0].Values, 10)
 	assert.Less(t, len(render(t, d)), 5_000_000)
 	assert.Len(t, d.Facets[0].Values, 40, "the caller's data is left alone")
+}
+
+func TestAPageThatIsCutKeepsItsThemesQuotes(t *testing.T) {
+	d := themed()
+	d.Corpus.Leads = report.Leads{}
+	d.Corpus.Items = slices.Repeat(d.Corpus.Items, 4000)
+	_, embedded, _ := strings.Cut(render(t, d), `type="application/json">`)
+	var cut report.Data
+	require.NoError(t, json.NewDecoder(strings.NewReader(embedded)).Decode(&cut))
+	assert.Empty(t, cut.Corpus.Items[len(cut.Corpus.Items)-1].Findings[0].Quotes)
+	assert.Len(t, cut.Corpus.Finding(problem("Strap snapped")).Quotes, 24)
 }
 
 func TestReasonsLoseTheirParticulars(t *testing.T) {

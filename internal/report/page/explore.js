@@ -10,7 +10,7 @@ function viewForm(toView, ...content) {
 }
 
 function searchForm(value) {
-  const label = "Search reviews by meaning";
+  const label = "Search reviews";
   return source.about.themes && viewForm(({ search }) => ({ search: search.trim() }),
     h("input", { type: "search", name: "search", value, placeholder: label, "aria-label": label, required: true }));
 }
