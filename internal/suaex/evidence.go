@@ -10,12 +10,12 @@ import (
 // The weights of each kind of evidence that a sentence is on a subject, tuned on the development sets.
 const (
 	directionWeight = 0.7  // its cosine with the subject's direction
-	usualWeight     = 0.2  // less the sample's mean of that: every review of a headset is a little about sound
+	usualWeight     = 0.4  // less the sample's mean of that: every review of a headset is a little about sound
 	exampleWeight   = 0.07 // its cosine with the nearest example
 	wordWeight      = 0.15 // the cosine of its nearest word
 	namingWeight    = 0.05 // it uses the name or a word that the user gave
 	unknownBonus    = 0.02 // the subject is no known concern, and so has few seeds
-	smallTalkWeight = 0.6  // against every subject: its cosine with the direction of small talk
+	smallTalkWeight = 1.0  // against every subject: its cosine with the direction of small talk
 
 	spreadRounds   = 3
 	spreadFrom     = 0.3  // the evidence from which a sentence teaches the next round
@@ -24,8 +24,8 @@ const (
 	shareWeight    = 0.3  // of the subject's share of the sample
 	coverageWeight = 0.22 // of all the categories' share: in some corpora nearly every sentence is on one
 
-	enoughEvidence = 0.5
-	examplesToll   = 0.05 // more is asked with the user's examples, which raise the evidence of all the corpus's sentences
+	enoughEvidence = 0.53
+	examplesToll   = 0.07 // more is asked with the user's examples, which raise the evidence of all the corpus's sentences
 	rivalLead      = 0.19 // a rival takes a sentence if it leads by this much. Many a sentence is on two subjects
 )
 
@@ -68,7 +68,9 @@ func (l lesson) evidence() (evidence matrix, smallTalk []float32, err error) {
 	columns := make(matrix, len(l.categories))
 	for j, s := range l.atlas.subjects {
 		column, usual := l.wordEvidence(s), vek32.Mean(along[j])
-		for i, cosines := range products(sentences, l.atlas.rows(s.sentences())) {
+		named, _ := s.sentences()
+		sure, _ := s.seeds()
+		for i, cosines := range products(sentences, l.atlas.rows(named, sure)) {
 			column[i] += directionWeight*along[j][i] - usualWeight*usual + exampleWeight*slices.Max(cosines)
 		}
 		if s.concern.Name == "" {

@@ -26,6 +26,16 @@ func (s subject) sentences() (named, like []string) {
 	return []string{name, "The " + name + " is good.", "The " + name + " is bad."}, slices.Concat(s.Like, s.concern.Like)
 }
 
+// seeds returns what the subject is learnt from: its surest examples, and the rest. Beside a concern's examples the
+// user's are among the rest, since sentences copied from reviews also say much else.
+func (s subject) seeds() (sure, rest []string) {
+	named, _ := s.sentences()
+	if rest = slices.Concat(named, s.words()[1:]); s.concern.Name == "" {
+		return s.Like, rest
+	}
+	return s.concern.Like, append(rest, s.Like...)
+}
+
 // words lists the subject's reference words, with its concern's.
 func (s subject) words() []string { return slices.Concat(s.References(), s.concern.Words) }
 
@@ -120,7 +130,7 @@ func (a atlas) centre(s subject) []float32 {
 
 // The weights of the seeds in the regression that tells the subjects apart.
 const (
-	wordSeed       = 0.6 // of a name or a word, beside 1 for an example
+	lesserSeed     = 0.6 // beside 1 for a sure one
 	ownSeeds       = 10  // of all those of a category's subject
 	rivalSeeds     = 6
 	smallTalkSeeds = 36
@@ -130,23 +140,23 @@ const (
 // directions returns what sets each subject apart from the others, and last what sets small talk apart: [subjects + 1, dim].
 func (a atlas) directions() (matrix, error) {
 	var seeds, targets matrix
-	add := func(class int, total float32, examples, words []string) {
-		each := total / (float32(len(examples)) + wordSeed*float32(len(words)))
-		for i, v := range a.rows(examples, words) {
+	add := func(class int, total float32, sure, rest []string) {
+		each := total / (float32(len(sure)) + lesserSeed*float32(len(rest)))
+		for i, v := range a.rows(sure, rest) {
 			target := make([]float32, len(a.subjects)+1)
-			if target[class] = sqrt(each); i >= len(examples) {
-				target[class] = sqrt(each * wordSeed)
+			if target[class] = sqrt(each); i >= len(sure) {
+				target[class] = sqrt(each * lesserSeed)
 			}
 			seeds, targets = append(seeds, vek32.MulNumber(v, target[class])), append(targets, target)
 		}
 	}
 	for i, s := range a.subjects {
-		named, like := s.sentences()
+		sure, rest := s.seeds()
 		total := float32(ownSeeds)
 		if s.owner == rival {
 			total = rivalSeeds
 		}
-		add(i, total, like, slices.Concat(named, s.words()[1:]))
+		add(i, total, sure, rest)
 	}
 	add(len(a.subjects), smallTalkSeeds, smallTalk(), nil)
 	directions, err := regress(seeds, seedsPenalty, targets)
