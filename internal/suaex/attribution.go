@@ -170,7 +170,7 @@ func (s *Sorter) choose(tokens text.Tokens, rows []int, scores []float32) (int, 
 		k := argmax(scores)
 		return k, min(1, closest[k])
 	}
-	gate := s.Gate.scores(rows, sentenceVector(spelt(tokens)))
+	gate := s.Gate.scores(tokens, rows)
 	best, standing := argmax(gate), slices.Clone(scores)
 	addScaled(standing, closestWeight, closest)
 	for k, score := range gate {

@@ -6,7 +6,8 @@
   also: [cost, value, pricing, value for money, affordability]
   words: [price, value, cost, money, deal, bargain, rate, price point, price tag, discount, expensive, overpriced, worth, dollar, $]
   like: [It is too expensive for what you get., A great deal for the price., Not worth the money., I paid only $20 for it.,
-    You can buy the same for much less elsewhere., It was cheap and affordable., They charge too much for so little.]
+    You can buy the same for much less elsewhere., It was cheap and affordable., They charge too much for so little.,
+    It is not worth the monthly fee., I cannot believe they charge $40 for this., It is worth less than what they are charging.]
 - name: billing
   also: [payment, charges, invoice, invoicing]
   words: [billing, bill, payment, fee, invoice, credit card, charged, billed, overcharge, renewal]

@@ -31,26 +31,37 @@ const (
 	scoreSharpen                     = 10
 )
 
-// nearness is the fixed part of a margin.
-func nearness(word, cosine float32) float32 {
-	return nearWordWeight*max(0, word-nearWordFrom) + nearVectorWeight*max(0, cosine-nearVectorFrom)
-}
+// The words alone cannot tell when their best margin lies between these. Only then is the vector worth its cost.
+const surelyOff, surelyOn = -0.2, 0.1
+
+func nearWord(nearness float32) float32 { return nearWordWeight * max(0, nearness-nearWordFrom) }
+
+func nearVector(cosine float32) float32 { return nearVectorWeight * max(0, cosine-nearVectorFrom) }
 
 // scores returns a number from 0 to 1 for each category, which is the default threshold at a margin of 0.
-func (g Gate) scores(rows []int, vector []float32) []float32 {
-	scores, nearest, words := slices.Clone(g.Bias), make([]float32, len(g.Bias)), bagOf(rows)
+// rows are those of the tokens' words.
+func (g Gate) scores(tokens text.Tokens, rows []int) []float32 {
+	margins, nearest, words := slices.Clone(g.Bias), make([]float32, len(g.Bias)), bagOf(rows)
 	for _, w := range words {
 		if w != unknown {
-			addScaled(scores, words.weight(), g.Weights[w*len(scores):][:len(scores)])
-			vek32.Maximum_Inplace(nearest, g.Nearness[w*len(scores):][:len(scores)])
+			addScaled(margins, words.weight(), g.Weights[w*len(margins):][:len(margins)])
+			vek32.Maximum_Inplace(nearest, g.Nearness[w*len(margins):][:len(margins)])
 		}
 	}
-	for k, margin := range scores {
-		along := func(rows []float32) float32 { return vek32.Dot(vector, rows[k*len(vector):][:len(vector)]) }
-		margin += along(g.Slopes) + nearness(nearest[k], along(g.Centres))
-		scores[k] = float32(1 / (1 + (1/Best.Threshold()-1)*math.Exp(float64(-scoreSharpen*margin))))
+	for k, nearness := range nearest {
+		margins[k] += nearWord(nearness)
 	}
-	return scores
+	if best := slices.Max(margins); best > surelyOff && best < surelyOn {
+		vector := sentenceVector(spelt(tokens))
+		for k := range margins {
+			along := func(rows []float32) float32 { return vek32.Dot(vector, rows[k*len(vector):][:len(vector)]) }
+			margins[k] += along(g.Slopes) + nearVector(along(g.Centres))
+		}
+	}
+	for k, margin := range margins {
+		margins[k] = float32(1 / (1 + (1/Best.Threshold()-1)*math.Exp(float64(-scoreSharpen*margin))))
+	}
+	return margins
 }
 
 func sentenceVector(sentence string) []float32 {
@@ -84,7 +95,7 @@ func (l lesson) fitGate(margins matrix, keep []int) (g Gate, err error) {
 			if rest[k][i] > 0 {
 				rest[k][i] += memberLift
 			}
-			rest[k][i] = max(-widestMargin, min(widestMargin, rest[k][i])) - nearness(b.most(near[k]), vek32.Dot(vectors[i], centre))
+			rest[k][i] = max(-widestMargin, min(widestMargin, rest[k][i])) - nearWord(b.most(near[k])) - nearVector(vek32.Dot(vectors[i], centre))
 		}
 		g.Centres = append(g.Centres, centre...)
 	}
