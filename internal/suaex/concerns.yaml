@@ -160,8 +160,9 @@
   like: [It smells wonderful., It has a strong chemical odor., The scent fades quickly.]
 - name: food and drink
   also: [food, meal, dining, cuisine]
-  words: [food, breakfast, restaurant, meal, dinner, lunch, buffet, drink, bar, dish, dessert]
-  like: [The food was delicious., The chicken was dry and cold., Breakfast had plenty of choice., The portions are generous.]
+  words: [food, breakfast, restaurant, meal, dinner, lunch, buffet, drink, bar, dish, dessert, pizza, steak, salad, sandwich, soup]
+  like: [The food was delicious., The chicken was dry and cold., Breakfast had plenty of choice., The portions are generous.,
+    My burger was overcooked and greasy.]
 - name: room
   also: [accommodation]
   words: [room, bed, bathroom, shower, suite, towel, pillow, accommodation]

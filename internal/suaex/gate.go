@@ -19,6 +19,7 @@ type Gate struct {
 	Centres  []float32 // [categories, statements.Dimensions]: the direction of each one's sentences
 	Slopes   []float32 // [categories, statements.Dimensions]
 	Bias     []float32 // [categories]
+	Versed   bool      // the sample was large enough for the words alone to settle clear cases
 }
 
 // A regression alone misses rare categories, so a near word and a near sentence vector count by fixed weights.
@@ -28,6 +29,7 @@ const (
 	vectorScale                      = 2   // of the sentence vector among the regression's features
 	widestMargin                     = 0.3 // how far a sentence is beyond this matters to nobody
 	memberLift                       = 0.1 // to a positive margin, which the regression would otherwise shrink towards the many negative ones
+	versedExamples                   = 2000
 	scoreSharpen                     = 10
 )
 
@@ -51,7 +53,7 @@ func (g Gate) scores(tokens text.Tokens, rows []int) []float32 {
 	for k, nearness := range nearest {
 		margins[k] += nearWord(nearness)
 	}
-	if best := slices.Max(margins); best > surelyOff && best < surelyOn {
+	if best := slices.Max(margins); !g.Versed || best > surelyOff && best < surelyOn {
 		vector := sentenceVector(spelt(tokens))
 		for k := range margins {
 			along := func(rows []float32) float32 { return vek32.Dot(vector, rows[k*len(vector):][:len(vector)]) }
@@ -105,7 +107,7 @@ func (l lesson) fitGate(margins matrix, keep []int) (g Gate, err error) {
 		features[i] = slices.Concat(features[i], vek32.MulNumber(v, vectorScale))
 	}
 	mean := features.centre()
-	g.Bias = targets.mean()
+	g.Bias, g.Versed = targets.mean(), len(l.examples) >= versedExamples
 	fitted, err := regress(features, vectorPenalty, targets)
 	if err != nil {
 		return g, err
