@@ -27,7 +27,7 @@ var classes = [classCount]struct {
 }
 
 // The labels have more complaints than reviews do, so the network's odds of one are scaled down.
-const negativeOdds = 0.6
+const negativeOdds = 0.8
 
 // decide picks the side first, so that a sure complaint is not lost by being split among three classes.
 func decide(p []float32) class {

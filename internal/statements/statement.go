@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes when this code would find other statements with the same weights.
-const Version = 2
+const Version = 3
 
 // Kind is what a statement does.
 type Kind string

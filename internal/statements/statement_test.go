@@ -86,6 +86,17 @@ func TestVectorDependsOnTheWordsAlone(t *testing.T) {
 	assert.Zero(t, Shipped().Embed(" "))
 }
 
+func TestParaphrasesAreNearerThanOtherReasonsWithTheSameNoun(t *testing.T) {
+	for _, c := range [][3]string{
+		{"The box is too expensive", "Poor value for the money", "The box came a month late"},
+		{"The staff were impolite", "A very unfriendly receptionist", "The staff lost our booking"},
+	} {
+		anchor, same, other := Shipped().Embed(c[0]), Shipped().Embed(c[1]), Shipped().Embed(c[2])
+		assert.Greater(t, anchor.Similarity(&same), anchor.Similarity(&other), c[0])
+		assert.InDelta(t, 1, anchor.Similarity(&anchor), 0.01)
+	}
+}
+
 func TestDecideAddsUpASide(t *testing.T) {
 	assert.Equal(t, request, decide([]float32{problem: 0.2, request: 0.25, badVerdict: 0.2, none: 0.35}))
 }
