@@ -16,10 +16,12 @@ import (
 	"aspectmill/workers"
 )
 
-// Stages lists every stage. Each worker knows them all, and takes the tasks of its role.
-var Stages = slices.Concat(
-	analyze.Stages, themes.Stages, pairs.Stages, categories.Stages, resolve.Stages, trends.Stages, ratings.Stages, report.Stages,
-	[]workers.AnyStage{plan.MergeCounts},
+var (
+	featureStages = slices.Concat(analyze.Stages, themes.Stages, pairs.Stages, categories.Stages, resolve.Stages, trends.Stages, ratings.Stages, report.Stages)
+	mergeStage    = plan.NewMergeStage(featureStages)
+
+	// Stages lists every stage. Each worker knows them all, and takes the tasks of its role.
+	Stages = slices.Concat(featureStages, []workers.AnyStage{mergeStage})
 )
 
 // run is the whole order of the work. Each line starts a step once the results that it is given are there, so

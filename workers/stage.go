@@ -72,6 +72,7 @@ type Info struct {
 // AnyStage is a Stage of any types.
 type AnyStage interface {
 	Info() Info
+	version() int
 	run(ctx context.Context, job *Job, args json.RawMessage) (json.RawMessage, error)
 }
 
@@ -82,6 +83,16 @@ func (s Stage[Args, Result]) Info() Info {
 		info.Models = s.Models()
 	}
 	return info
+}
+
+func (s Stage[Args, Result]) version() int { return s.Version }
+
+// SumVersions returns a number that rises with any stage's Version. Unlike Info, it hashes no model.
+func SumVersions(stages []AnyStage) (sum int) {
+	for _, stage := range stages {
+		sum += stage.version()
+	}
+	return sum
 }
 
 func (s Stage[Args, Result]) run(ctx context.Context, job *Job, encoded json.RawMessage) (json.RawMessage, error) {

@@ -10,11 +10,16 @@ import (
 	"aspectmill/workers"
 )
 
-// MergeCounts adds up counts of any kind that a step has declared with NewCounts.
-var MergeCounts = workers.Stage[mergeArgs, schemas.Blob]{Name: "all.merge-counts", Role: workers.CPU, Version: 1,
-	Run: func(ctx context.Context, job *workers.Job, args mergeArgs) (schemas.Blob, error) {
-		return mergers[args.Kind](ctx, job, args.Counts)
-	},
+// MergeStage adds up counts of any kind that a step has declared with NewCounts.
+type MergeStage = workers.Stage[mergeArgs, schemas.Blob]
+
+// NewMergeStage returns it. It runs the other stages' merge functions, so its version rises with any of theirs.
+func NewMergeStage(others []workers.AnyStage) MergeStage {
+	return MergeStage{Name: "all.merge-counts", Role: workers.CPU, Version: 1 + workers.SumVersions(others),
+		Run: func(ctx context.Context, job *workers.Job, args mergeArgs) (schemas.Blob, error) {
+			return mergers[args.Kind](ctx, job, args.Counts)
+		},
+	}
 }
 
 type mergeArgs struct {
@@ -50,7 +55,7 @@ func (kind Counts[T]) Merge(ctx context.Context, r *Run, counts []schemas.Value[
 	blobs := Collect(counts, func(c schemas.Value[T]) schemas.Blob { return schemas.Blob(c) })
 	for len(blobs) > 1 && err == nil {
 		groups := slices.Collect(slices.Chunk(blobs, fanIn))
-		blobs, err = Each(ctx, r, MergeCounts, groups, func(group []schemas.Blob) mergeArgs { return mergeArgs{string(kind), group} })
+		blobs, err = Each(ctx, r, r.Merger, groups, func(group []schemas.Blob) mergeArgs { return mergeArgs{string(kind), group} })
 	}
 	return schemas.Value[T](cmp.Or(blobs...)), err
 }

@@ -43,6 +43,7 @@ type Run struct {
 	Previous schemas.State // as the last published run left it
 	Chosen   []string      // the steps that the user named; none means all that the input allows
 	Retrain  bool
+	Merger   MergeStage
 
 	mu     sync.Mutex
 	output Output

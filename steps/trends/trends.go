@@ -21,7 +21,9 @@ import (
 var Stages = []workers.AnyStage{testStage}
 
 // testStage tests one partition of the items for shifts, and sums their opinions by month.
-var testStage = workers.Stage[testArgs, schemas.Value[tested]]{Name: "trends.test-shifts", Role: workers.CPU, Version: 1 + shifts.Version, Run: testShifts}
+var testStage = workers.Stage[testArgs, schemas.Value[tested]]{
+	Name: "trends.test-shifts", Role: workers.CPU, Version: 1 + shifts.Version + aspe.Version, Run: testShifts,
+}
 
 var testCounts = plan.NewCounts("shifts", (*tested).merge)
 
@@ -99,8 +101,8 @@ func testShifts(ctx context.Context, job *workers.Job, args testArgs) (schemas.V
 		return "", err
 	}
 	for _, month := range result.Months {
-		for _, tally := range month.Aspects {
-			tally.Opinions = nil // a trend has only counts
+		for _, counts := range month.Aspects {
+			counts.Opinions = nil // a trend has only counts
 		}
 	}
 	result.Tests = history.Test()
@@ -129,10 +131,10 @@ func Columns(shift shifts.Shift, lastDay time.Time) schemas.Shift {
 
 func trendRows(months map[string]*pairs.Totals) (rows []schemas.Trend) {
 	for name, month := range months {
-		for aspect, tally := range month.Aspects {
+		for aspect, counts := range month.Aspects {
 			rows = append(rows, schemas.Trend{
 				Aspect: aspect, Month: name, Reviews: month.Reviews,
-				Mentions: tally.Mentions, Positive: tally.Positive, Negative: tally.Negative, Neutral: tally.Neutral,
+				Mentions: counts.Mentions, Positive: counts.Positive, Negative: counts.Negative, Neutral: counts.Neutral,
 			})
 		}
 	}
