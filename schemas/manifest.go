@@ -113,7 +113,7 @@ type Progress struct {
 type State struct {
 	Catalog Catalog              `json:"catalog"`
 	Kept    map[string]KeptModel `json:"kept,omitempty"`
-	Aspects Blob                 `json:"aspects,omitempty"` // the model behind the pairs that were last published
+	Aspects Blob                 `json:"aspects,omitempty"` // the model behind the run's pairs, if it published any
 	Themes  json.RawMessage      `json:"themes,omitempty"`  // kept, and brought up to date each night
 	// Statements is the digest of the model behind SealedShard.Statements, or empty if the run found none.
 	Statements string `json:"statements,omitempty"`

@@ -8,9 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aspectmill/coordinator/gc"
 	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
+	"aspectmill/steps/plan"
 )
 
 // hardCases are faults that users have met in tools like this one. A pair is written as the
@@ -136,4 +139,21 @@ func TestAMergeFileRenamesAnAspectAndTheRunSaysSo(t *testing.T) {
 	require.Contains(t, jobtest.Rows(j, schemas.Renames), schemas.Rename{Variant: "battery", Before: "battery", After: "power"})
 	j.Run()
 	require.Empty(t, j.Lines("renames"))
+}
+
+func TestARunWithoutPairsKeepsNoErasedUsersAspect(t *testing.T) {
+	reviews := jobtest.Demo(100)
+	for i := range 12 {
+		reviews[i].UserID, reviews[i].Text = "zqxuser", fmt.Sprintf("The flumberwick is terrible after %d days.", i)
+	}
+	j := jobtest.Write(jobtest.New(t), reviews)
+	j.Run()
+	require.True(t, j.Holds("lumberwick"))
+
+	j.Steps, j.Categories.Method = []string{plan.Categories}, suaex.Paper
+	j.Categories.Given = []suaex.Category{{Name: "power", Words: []string{"battery"}}, {Name: "audio", Words: []string{"sound"}}}
+	j.Ingest.DeleteUsers, j.Ingest.AcceptLoss = []string{"zqxuser"}, true
+	j.Run()
+	j.GC(gc.Options{KeepRuns: 1})
+	require.False(t, j.Holds("lumberwick"))
 }

@@ -65,7 +65,7 @@ type Output struct {
 func (r *Run) Begin(corpus Corpus) {
 	r.Corpus = corpus
 	r.output = Output{Files: map[string]schemas.Blob{}, Skipped: map[string]string{}}
-	r.output.Next = schemas.State{Catalog: corpus.Catalog, Kept: r.stillKept(), Aspects: r.Previous.Aspects}
+	r.output.Next = schemas.State{Catalog: corpus.Catalog, Kept: r.stillKept()}
 }
 
 // Output returns what the steps have made. It is whole once they have all ended.
