@@ -197,3 +197,18 @@ func TestThePageAsksForTheTokenAndCopesWithBareText(t *testing.T) {
 	p.Click("#overview a", "strap")
 	assert.Len(t, p.Texts("dialog .quotes li"), 12)
 }
+
+func TestAViewNamesOnlyTheFiltersThatItsFiguresFollow(t *testing.T) {
+	var rows []row
+	for i := range 12 {
+		rows = append(rows, row{ID: fmt.Sprint("r", i), ItemID: []string{"lamp", "desk", "desk"}[i%3], Rating: 2, Text: "The strap is flimsy."})
+	}
+	j := jobtest.Write(jobtest.New(t), rows)
+	j.Run()
+	p := browsertest.Open(browsertest.Start(t), t, serve(t, j.Out, "").url+"#only=lamp&stars=2&compare=item&a=lamp&b=desk", 1280)
+	assert.Equal(t, "Two sets of reviews side by side · Only stars: 2", p.Text("#detail-facts"))
+	p.Go("only=lamp&item=desk")
+	assert.Equal(t, "8 reviews · 2 ★", p.Text("#detail-facts"))
+	p.Go("only=lamp&aspect=strap")
+	assert.Regexp(t, `^4 of 4 reviews .* Only item: lamp$`, p.Text("#detail-facts"))
+}

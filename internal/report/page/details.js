@@ -1,16 +1,19 @@
 // The views of one topic and of one item, which open over the page.
 
 function detail(title, facts, ...content) {
+  const { item, compare } = currentView();
+  // A view of an item, and a comparison, put their own value in the place of one filter.
+  const only = filterWords(item || compare === "item" ? ["only"] : compare === "period" ? ["from", "to"] : [compare]);
   return h("div",
     h("div.spread.head", h("h2", { id: "detail-title", tabindex: -1 }, title), h("button.close", { onclick: closeView }, "Close")),
-    h("div.detail.stack", h("p.muted", { id: "detail-facts" }, facts, filters().size && ` · Only ${filterWords()}`), content));
+    h("div.detail.stack", h("p.muted", { id: "detail-facts" }, facts, only && ` · Only ${only}`), content));
 }
 
 const closeView = () => go(viewAddress({}));
 
-function filterWords() {
+function filterWords(overridden = []) {
   const words = { only: "item", stars: "stars" };
-  return [...filters()].map(([key, value]) => (key === "from" || key === "to" ? `${key} ${value}` : `${words[key] ?? key.replace("kept.", "")}: ${value}`)).join(", ");
+  return [...filters()].filter(([key]) => !overridden.includes(key)).map(([key, value]) => (key === "from" || key === "to" ? `${key} ${value}` : `${words[key] ?? key.replace("kept.", "")}: ${value}`)).join(", ");
 }
 
 /** Shows what source.reviews() gave: a page of whole reviews, or the quotes that there was room for. */
