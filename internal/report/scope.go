@@ -57,11 +57,11 @@ func (topics Topics) Leads(key Key, item ItemCount) bool {
 	}
 	const far = 3
 	own, usual := Share{item.Reviews, item.Reviews + item.Opposite}, Share{topics[key].size, topics[key].size + topics[other].size}
-	return item.Reviews >= fewVoices && own.Value() >= usual.Value() && (item.Reviews > item.Opposite || standardErrors(own, usual) > far)
+	return item.Reviews >= fewestReviews && own.Value() >= usual.Value() && (item.Reviews > item.Opposite || standardErrors(own, usual) > far)
 }
 
-// fewVoices is the reviews that it takes to make a strength or a weakness.
-const fewVoices = 2
+// fewestReviews is the reviews that it takes to make a strength or a weakness.
+const fewestReviews = 2
 
 // Leads is the topics that head a scope's lists.
 type Leads struct {

@@ -41,7 +41,7 @@ var itemLists = []struct {
 	common, least, standouts int
 }{
 	{ThemeType, Problem, 5, 1, 3}, {ThemeType, Request, 2, 1, 1}, {ThemeType, Praise, 3, 1, 2},
-	{AspectType, Problem, 3, fewVoices, 3}, {AspectType, Praise, 3, fewVoices, 3},
+	{AspectType, Problem, 3, fewestReviews, 3}, {AspectType, Praise, 3, fewestReviews, 3},
 	{CategoryType, Problem, 3, 3, 0}, {CategoryType, Praise, 3, 3, 0},
 }
 
@@ -57,7 +57,7 @@ func (item Item) beside(all Baseline, spares int) Scope {
 		finding := Finding{Topic: topic, Reviews: own.Reviews}
 		if elsewhere := min(max(0, all.Reviews[key]-own.Originals), others); others > 0 {
 			finding.OthersShare = new(math.Round(1e5*float64(elsewhere)/float64(others)) / 1e5)
-			if own.Reviews >= fewVoices && own.Reviews > item.Topics[key.Opposite()].Reviews {
+			if own.Reviews >= fewestReviews && own.Reviews > item.Topics[key.Opposite()].Reviews {
 				excess[key] = standardErrors(Share{own.Reviews, scope.Mined}, Share{elsewhere, others}) - 1.5
 			}
 		}

@@ -24,7 +24,7 @@ func Sections(row *shard.Row) (sections []aspe.Section) {
 	return sections
 }
 
-// takeSides lets those parts bear on the candidates in them.
+// takeSides adjusts the candidates in each such part to its side.
 func takeSides(row *shard.Row, extractor aspe.Extractor) {
 	row.Candidates[schemas.TextField] = aspe.WithSides(row.Doc(schemas.TextField), row.Candidates[schemas.TextField], Sections(row), extractor)
 }

@@ -45,7 +45,7 @@ type Totals struct {
 func (t *Totals) Add(review Opinions) {
 	t.Reviews++
 	for _, mention := range review.Mentions {
-		t.tally(mention.Name).Add(mention.Mention)
+		t.of(mention.Name).Add(mention.Mention)
 		t.Tone.Add(mention.Mention)
 	}
 }
@@ -54,12 +54,12 @@ func (t *Totals) Add(review Opinions) {
 func (t *Totals) Merge(other Totals) {
 	t.Reviews += other.Reviews
 	t.Tone.Merge(other.Tone)
-	for aspect, tally := range other.Aspects {
-		t.tally(aspect).Merge(*tally)
+	for aspect, counts := range other.Aspects {
+		t.of(aspect).Merge(*counts)
 	}
 }
 
-func (t *Totals) tally(aspect string) *aspe.Tally {
+func (t *Totals) of(aspect string) *aspe.Tally {
 	if t.Aspects == nil {
 		t.Aspects = map[string]*aspe.Tally{}
 	}
@@ -72,12 +72,12 @@ func (t *Totals) tally(aspect string) *aspe.Tally {
 // Sentiment returns the table columns of an aspect that t holds, scored against the corpus.
 func (t Totals) Sentiment(aspect string, corpus Totals) schemas.Sentiment {
 	const topOpinions = 5
-	tally, usual := t.Aspects[aspect], aspe.Tally{}
+	counts, usual := t.Aspects[aspect], aspe.Tally{}
 	if known := corpus.Aspects[aspect]; known != nil {
 		usual = *known
 	}
 	return schemas.Sentiment{
-		Mentions: tally.Mentions, Positive: tally.Positive, Negative: tally.Negative, Neutral: tally.Neutral,
-		Score: tally.Score(t.Tone, usual, corpus.Tone), TopOpinions: tally.TopOpinions(topOpinions),
+		Mentions: counts.Mentions, Positive: counts.Positive, Negative: counts.Negative, Neutral: counts.Neutral,
+		Score: counts.Score(t.Tone, usual, corpus.Tone), TopOpinions: counts.TopOpinions(topOpinions),
 	}
 }

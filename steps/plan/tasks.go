@@ -31,8 +31,8 @@ func OnAll[Args, Result any, P readsShards[Args]](ctx context.Context, r *Run, s
 	return first(onBatches[Args, Result, P](ctx, r, stage, [][]schemas.Shard{shards}, args))
 }
 
-// OnGroups runs a cheap stage on a few shards at a time. A group's counts are hardly larger than one shard's, and its
-// share of each partition is about a shard's worth, not a sliver.
+// OnGroups runs a cheap stage on a few shards at a time. That leaves fewer counts to merge, and keeps
+// the blob that a task writes for each partition about as large as a shard.
 func OnGroups[Args, Result any, P readsShards[Args]](ctx context.Context, r *Run, stage workers.Stage[Args, Result], shards []schemas.Shard, args Args) ([]Result, error) {
 	return onBatches[Args, Result, P](ctx, r, stage, slices.Collect(slices.Chunk(shards, max(4, r.Partitions()))), args)
 }

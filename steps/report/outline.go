@@ -22,7 +22,7 @@ type outlineArgs struct {
 
 var outlineTables = []schemas.AnyTable{schemas.Themes, schemas.ThemeChanges, schemas.Aspects, schemas.Changes, schemas.CategoryTotals}
 
-// open is load, for a task.
+// open loads the outline in a task, whose worker reads the totals only once.
 func (args outlineArgs) open(ctx context.Context, job *workers.Job) (*report.Outline, error) {
 	totals, err := workers.Shared(ctx, job, "totals", args.Totals)
 	if err != nil {

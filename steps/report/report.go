@@ -1,4 +1,4 @@
-// Package report has workers boil the final rows and the tables down to what the report shows. Package
+// Package report has workers reduce the final rows and the tables to what the report shows. Package
 // internal/report does the choosing and the drawing.
 package report
 

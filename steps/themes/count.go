@@ -73,14 +73,14 @@ func count(ctx context.Context, job *workers.Job, args countArgs) (result groupC
 
 // counts are of mined reviews, over the whole corpus. The zero value takes a merge.
 type counts struct {
-	All     tally
-	Themes  tallies
+	All     reviewSum
+	Themes  sumsByTheme
 	Effects impact.Counts
 	History shifts.History // with the corpus as its one item
 }
 
-// tally sums some reviews.
-type tally struct {
+// reviewSum sums some reviews.
+type reviewSum struct {
 	Reviews            int64
 	Rated, Thousandths int64            // of stars, so that the order of the sum does not matter
 	Months             map[string]int64 // as 2024-06
@@ -88,19 +88,19 @@ type tally struct {
 	Example            shifts.Example
 }
 
-type tallies map[string]*tally
+type sumsByTheme map[string]*reviewSum
 
-func (t *tallies) of(theme string) *tally {
+func (t *sumsByTheme) of(theme string) *reviewSum {
 	if *t == nil {
-		*t = tallies{}
+		*t = sumsByTheme{}
 	}
 	if (*t)[theme] == nil {
-		(*t)[theme] = &tally{}
+		(*t)[theme] = &reviewSum{}
 	}
 	return (*t)[theme]
 }
 
-func (t *tally) merge(other tally) {
+func (t *reviewSum) merge(other reviewSum) {
 	t.Reviews, t.Rated, t.Thousandths = t.Reviews+other.Reviews, t.Rated+other.Rated, t.Thousandths+other.Thousandths
 	for month, reviews := range other.Months {
 		if t.Months == nil {
@@ -114,13 +114,14 @@ func (t *tally) merge(other tally) {
 	t.Example = shifts.Best(t.Example, other.Example)
 }
 
-// column gives each theme a column of the regression, which has two for each of its aspects.
+// column gives each theme a column of the regression. That was made for aspects, with a column for praise and one for
+// complaints, so two themes share each aspect's place.
 func column(theme int) impact.Stance {
 	return impact.Stance{Aspect: theme / 2, Complaint: theme%2 == 1}
 }
 
 func (c *counts) add(review themedReview, rating *float64, ids []string) {
-	one := tally{Reviews: 1, First: review.Time}
+	one := reviewSum{Reviews: 1, First: review.Time}
 	if !review.Time.IsZero() {
 		one.Months = map[string]int64{review.Time.Format("2006-01"): 1}
 		c.History.Add("", review.ReviewID, review.Time, review.Themes)

@@ -46,14 +46,14 @@ func (t *itemTotals) merge(other itemTotals) {
 	t.Tests.Merge(other.Tests)
 }
 
-// itemTally counts an item's reviews, or those of them with one theme.
-type itemTally struct {
+// itemSum counts an item's reviews, or those of them with one theme.
+type itemSum struct {
 	reviews  int64
 	inCorpus int64 // those that are not copies, and so are in the corpus's counts
 	example  shifts.Example
 }
 
-func (t itemTally) with(review themedReview, quotability float32) itemTally {
+func (t itemSum) with(review themedReview, quotability float32) itemSum {
 	if t.reviews++; !review.Copy {
 		t.inCorpus++
 	}
@@ -66,7 +66,7 @@ func sumItems(ctx context.Context, job *workers.Job, args itemsArgs) (result sum
 	if err != nil {
 		return result, err
 	}
-	items, themed, history := map[string]itemTally{}, map[[2]string]itemTally{}, shifts.NewHistory(args.LastDay)
+	items, themed, history := map[string]itemSum{}, map[[2]string]itemSum{}, shifts.NewHistory(args.LastDay)
 	err = args.Reviews.Each(ctx, job.Store, func(review themedReview) {
 		items[review.ItemID] = items[review.ItemID].with(review, 0)
 		for _, theme := range review.Themes {
@@ -86,7 +86,7 @@ func sumItems(ctx context.Context, job *workers.Job, args itemsArgs) (result sum
 	for _, key := range slices.SortedFunc(maps.Keys(themed), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		item, own := items[key[0]], themed[key]
 		row := schemas.ItemTheme{ItemID: key[0], ThemeID: key[1], Reviews: own.reviews, Share: share(own.reviews, item.reviews), ExampleReviewID: own.example.Review}
-		if others, all := corpus.All.Reviews-item.inCorpus, cmp.Or(corpus.Themes[key[1]], &tally{}); others > 0 {
+		if others, all := corpus.All.Reviews-item.inCorpus, cmp.Or(corpus.Themes[key[1]], &reviewSum{}); others > 0 {
 			row.OthersShare = new(share(all.Reviews-own.inCorpus, others))
 		}
 		rows = append(rows, row)

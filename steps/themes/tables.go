@@ -73,7 +73,7 @@ func (c *counts) themeRows(listed []themes.Listing, items itemTotals) (rows []sc
 		return nil, err
 	}
 	for i, theme := range listed {
-		t := cmp.Or(c.Themes[theme.ID], &tally{})
+		t := cmp.Or(c.Themes[theme.ID], &reviewSum{})
 		if t.Reviews+items.Items[theme.ID] == 0 && !theme.Own {
 			continue
 		}

@@ -37,11 +37,11 @@ type Fitted struct {
 	news []string // the ids of those that were discovered lately
 }
 
-// kept is what one night leaves the next. Unlike other kept models, it is tended each night, and a new fit starts from it.
+// kept is what one night leaves the next. Unlike other kept models, it is updated each night, and a new fit starts from it.
 type kept struct {
 	Model schemas.Value[themes.Model]
 	Edits schemas.Blob         // named here so that gc keeps it for a run that inherits its settings
-	Seen  string               // a digest of the shards that it was last tended on
+	Seen  string               // a digest of the shards that it was last updated on
 	News  map[string]time.Time // by id: the corpus's last day when the theme was discovered
 
 	// At the last fit.
@@ -61,7 +61,7 @@ func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (_ Fitted, err er
 	} else if !s.Wants(plan.Themes) {
 		return Fitted{}, nil
 	}
-	if err := s.tend(ctx, &k, shards); err != nil {
+	if err := s.update(ctx, &k, shards); err != nil {
 		return Fitted{}, err
 	}
 	if k.Edits, err = s.Settings.store(ctx, s.Store); err != nil {
@@ -88,8 +88,8 @@ func (s Step) recordStatements(shards []schemas.Shard) {
 	s.Record(func(o *plan.Output) { o.Next.Catalog.Shards, o.Next.Statements = sealed, digest })
 }
 
-// tend runs the fit stage, unless nothing has changed. With the step left out, it only forgets the reviews that have gone.
-func (s Step) tend(ctx context.Context, k *kept, shards []schemas.Shard) error {
+// update runs the fit stage, unless nothing has changed. With the step left out, it only forgets the reviews that have gone.
+func (s Step) update(ctx context.Context, k *kept, shards []schemas.Shard) error {
 	stage, args := fitStage, fitArgs{Previous: k.Model, LastDay: s.Corpus.LastDay, ForgetOnly: !s.Wants(plan.Themes)}
 	version := fmt.Sprint(fitStage.Version, fitStage.Models())
 	if !args.ForgetOnly {
