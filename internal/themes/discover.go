@@ -13,6 +13,8 @@ import (
 const (
 	// A statement that fits its theme less well than this may be the start of another.
 	settledFit = 0.85
+	// A new problem has few wordings yet, so it gets more slack than any corpus. The test keeps out what is only chance.
+	newSlack = 0.15
 	// falseAlarms is the chance of one in a night, shared among every group that could have been picked.
 	falseAlarms = 0.02
 	newReviews  = 5 // at least
@@ -30,8 +32,7 @@ func (m Model) Discover(recent, earlier []Statement) (_ Model, found []Theme) {
 	for _, kind := range []statements.Kind{statements.Problem, statements.Request} {
 		frame, themes := m.Frames[kind], m.ofKind(kind)
 		known := len(themes)
-		// A new problem has few wordings yet, so it gets all the slack. The test keeps out what is only chance.
-		w := watch{Frame{frame.Background, mostSlack}, frame.points(ordered(recent, kind)), frame.points(ordered(earlier, kind))}
+		w := watch{Frame{frame.Background, newSlack}, frame.points(ordered(recent, kind)), frame.points(ordered(earlier, kind))}
 		for _, candidate := range w.candidates(themeCentres(themes)) {
 			members, isNew := w.test(candidate, themeCentres(themes))
 			if !isNew {

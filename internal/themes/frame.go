@@ -14,7 +14,7 @@ const (
 	strictLink = 0.56
 	strictFit  = 0.7
 	strictSame = 0.8
-	mostSlack  = 0.15
+	mostSlack  = 0.08
 )
 
 // backgroundShare is under 1 because, where one reason fills the corpus, it is most of the mean.

@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes when the same statements would get other themes.
-const Version = 2
+const Version = 3
 
 // Statement is what themes are made of. Verdicts are ignored.
 type Statement struct {
