@@ -10,6 +10,9 @@ import (
 	"aspectmill/internal/personal"
 )
 
+// ScreenVersion must rise whenever a Screen would pass other sentences. It is apart from Version, since raising it has every review parsed again.
+const ScreenVersion = 1
+
 // Screen knows the personal details in one field of a review.
 type Screen struct {
 	personal.Details

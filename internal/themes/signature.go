@@ -9,6 +9,9 @@ import (
 // Signature is a Bloom filter of a statement's words. With it a search reads the text of only those statements that may win.
 type Signature [32]byte
 
+// SignatureVersion must rise whenever a text would get another Signature. It is apart from Version, since raising it has every review encoded again.
+const SignatureVersion = 1
+
 // NewSignature takes a statement's text.
 func NewSignature(statement string) (s Signature) {
 	for _, word := range splitWords(statement) {

@@ -10,6 +10,7 @@ import (
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/statements"
+	"aspectmill/internal/themes"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
@@ -18,7 +19,7 @@ import (
 
 // encodeStage makes one pass of BERT over a shard. It gives the statements, the tagger's pairs, merged with the rules', and APRE's vectors.
 var encodeStage = workers.Stage[encodeArgs, schemas.Columns]{
-	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 2 + EncoderVersion + aspe.Version + apre.Version + statements.Version,
+	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 2 + EncoderVersion + aspe.Version + apre.Version + statements.Version + themes.SignatureVersion,
 	Models: func() string { return ShippedTagger() + aspe.Digest() + statements.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text, shard.Tokens, shard.Candidates}, RowForRow: true, Run: encodeShard,
 }

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"unicode"
 
+	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/personal"
 	"aspectmill/internal/report"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
@@ -20,7 +22,7 @@ import (
 
 // parseStage parses a shard's reviews and applies the rules to them.
 var parseStage = workers.Stage[parseArgs, schemas.Columns]{
-	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version + report.Version,
+	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version + personal.Version + report.ScreenVersion + apre.Version,
 	Models: func() string { return text.Digest() + aspe.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text}, RowForRow: true, Run: parseShard,
 }

@@ -58,7 +58,7 @@ func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, reasons theme
 // decideStage applies tonight's models to some shards, and makes their Decisions.
 var decideStage = workers.Stage[decideArgs, []schemas.Columns]{
 	Name: "resolve.apply-models", Role: workers.CPU, Version: 1 + aspe.Version + themes.AssignVersion,
-	Reads: []workers.AnyColumn{shard.Statements, shard.Index, shard.Candidates}, Run: decide,
+	Reads: []workers.AnyColumn{shard.Facts, shard.Statements, shard.Index, shard.Candidates}, Run: decide,
 }
 
 type decideArgs struct {
