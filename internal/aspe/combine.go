@@ -112,7 +112,9 @@ func (p proposal) strays(all []proposal) bool {
 		})
 	}
 	return p.Source == FromTagger &&
-		surer(func(other proposal) bool { return other.OpinionSpan.Overlaps(p.OpinionSpan) && !other.AspectSpan.Empty() }) &&
+		surer(func(other proposal) bool {
+			return other.OpinionSpan.Overlaps(p.OpinionSpan) && !other.AspectSpan.Empty()
+		}) &&
 		surer(func(other proposal) bool { return other.AspectSpan.Overlaps(p.AspectSpan) })
 }
 

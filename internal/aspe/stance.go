@@ -50,7 +50,7 @@ func stanceOf(w *word) (bool, Degree) {
 		return false, Stressed
 	case !isNegated && wished(w):
 		return false, Wished
-	case prev.is("too", "overly", "excessively") && !w.in(praises) && !(isNegated && isPraise(w)):
+	case prev.is("too", "overly", "excessively") && !w.in(praises) && (!isNegated || !isPraise(w)):
 		return isNegated, Excessive
 	case prev.is("bit", "little", "tad", "slightly", "run") && w.in(measures):
 		return isNegated, Excessive
