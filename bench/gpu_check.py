@@ -66,7 +66,9 @@ class Job:
         """Reviews a second, from the start of the stage to that of count, which waits for it."""
         stages = self.manifest["stages"]
         starts = {s["stage"]: datetime.fromisoformat(s["started"]) for s in stages}
-        seconds = (starts["pairs.count-terms"] - starts["analyze.encode-reviews"]).total_seconds()
+        seconds = (
+            starts["pairs.count-terms"] - starts["analyze.encode-reviews"]
+        ).total_seconds()
         return float(self.manifest["rows"]["reviews"] / seconds)
 
 
