@@ -4,17 +4,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"aspectmill/internal/nlp/text"
 )
 
 var (
-	streets = set("street st road rd avenue ave boulevard blvd lane ln crescent parkway pkwy")
+	streets = text.Set("street st road rd avenue ave boulevard blvd lane ln crescent parkway pkwy")
 	// These end an address only with capitals: "a 32 gb flash drive" is none.
-	lesserStreets = set("drive dr way court ct place pl terrace close square sq circle highway hwy trail gardens grove row mews alley broadway loop park hill")
+	lesserStreets = text.Set("drive dr way court ct place pl terrace close square sq circle highway hwy trail gardens grove row mews alley broadway loop park hill")
 	// These come before the street's name.
-	leadingStreets = set("rue via viale piazza calle carrer avenida avenue boulevard rua paseo chemin ulica")
+	leadingStreets = text.Set("rue via viale piazza calle carrer avenida avenue boulevard rua paseo chemin ulica")
 	streetEndings  = []string{"strasse", "straße", "gasse", "platz", "weg", "straat", "gracht", "laan", "gatan", "vej"}
 
-	units = set(`min mins minute minutes hour hours hr day days night nights week weeks year years block blocks mile miles km meter meters metre metres
+	units = text.Set(`min mins minute minutes hour hours hr day days night nights week weeks year years block blocks mile miles km meter meters metre metres
 		yard yards feet foot ft inch step steps stop stops star stars floor floors lane lanes way main major busy gb mb tb g am pm people`)
 
 	postal = regexp.MustCompile(`(?i:\bp\.? ?o\.? box #?\d+|\b(?:apt|apartment)\.? #?\d+[a-z]\b|\b(?:zip|post) ?code:? (?:is )?\w*\d\w*)` +

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/nlp/wordnet"
 )
 
@@ -14,26 +15,26 @@ var (
 	givenList string
 	//go:embed lists/family.txt
 	familyList  string
-	givenNames  = sync.OnceValue(func() map[string]bool { return set(givenList) })
-	familyNames = sync.OnceValue(func() map[string]bool { return set(familyList) })
+	givenNames  = sync.OnceValue(func() map[string]bool { return text.Set(givenList) })
+	familyNames = sync.OnceValue(func() map[string]bool { return text.Set(familyList) })
 
-	honorifics = set("mr mrs ms miss mister dr prof mme mlle monsieur madame herr frau señor señora")
-	particles  = set("van von der den de del della di da du dos la le bin al el o")
+	honorifics = text.Set("mr mrs ms miss mister dr prof mme mlle monsieur madame herr frau señor señora")
+	particles  = text.Set("van von der den de del della di da du dos la le bin al el o")
 	// Two capitalised words are a person's name next to one of these, whether or not the lists have them.
-	cuesBefore = set(`name named says signed regards sincerely manager receptionist concierge waiter waitress server host hostess owner agent rep
+	cuesBefore = text.Set(`name named says signed regards sincerely manager receptionist concierge waiter waitress server host hostess owner agent rep
 		representative supervisor driver courier technician guide nurse doctor employee clerk bartender neighbour neighbor friend colleague
 		husband wife son daughter sister brother mother father spoke talked thanks thank ask asked served helped greeted`)
-	cuesAfter = set("rude helpful unhelpful polite impolite friendly unfriendly courteous attentive dismissive who told said helped refused promised")
-	betweens  = set("is was were to with for by you very so extremely really")
+	cuesAfter = text.Set("rude helpful unhelpful polite impolite friendly unfriendly courteous attentive dismissive who told said helped refused promised")
+	betweens  = text.Set("is was were to with for by you very so extremely really")
 	// A name after one of these is a place's or a thing's: "San Francisco", "the Kate Spade".
-	thingsBefore = set("the san santa santo sao são st saint los las fort lake mount port hotel rue via piazza plaza")
+	thingsBefore = text.Set("the san santa santo sao são st saint los las fort lake mount port hotel rue via piazza plaza")
 	// And so is a name that goes on with one of these.
-	thingsAfter = set(`hotel hotels inn resort suites palace plaza square street st road avenue ave station airport beach bay island bridge
+	thingsAfter = text.Set(`hotel hotels inn resort suites palace plaza square street st road avenue ave station airport beach bay island bridge
 		center centre museum tower market theatre theater`)
 	// Given names that are common words too. The lists have many more, such as "General" and "Little".
-	wordNames = set("art bill bob brook carol dawn dean drew earl faith frank gene grace grant guy hope jack jay joy lance mark mike pat ray rich rob rose sue tom victor wade")
+	wordNames = text.Set("art bill bob brook carol dawn dean drew earl faith frank gene grace grant guy hope jack jay joy lance mark mike pat ray rich rob rose sue tom victor wade")
 	// Names that are far more often something else in a review.
-	notNames = set(`will may april june august asus sony siri alexa android apple hilton marriott sheraton hyatt paris london berlin
+	notNames = text.Set(`will may april june august asus sony siri alexa android apple hilton marriott sheraton hyatt paris london berlin
 		york vegas orleans hong puerto america india china las los san santa del pro mini`)
 )
 

@@ -9,11 +9,11 @@ import (
 
 var (
 	// A code that follows one of these is an order number, or as good as one.
-	dealings = set(`order booking reservation confirmation tracking invoice receipt ref reference rma serial itinerary transaction
+	dealings = text.Set(`order booking reservation confirmation tracking invoice receipt ref reference rma serial itinerary transaction
 		account acct claim iban ssn passport imei commande pedido bestellung bestellnummer`)
 	// "Number" and its like, which may come between.
-	numberWords = set("number num no nr id code")
-	fillers     = set("is was ending in")
+	numberWords = text.Set("number num no nr id code")
+	fillers     = text.Set("is was ending in")
 
 	code = regexp.MustCompile(`^[\pL\pN]+(?:[-_/][\pL\pN]+)*`)
 	// measure matches codes that are a year, a size or an amount.

@@ -76,16 +76,8 @@ func matches(pattern *regexp.Regexp, s string, kind Kind) (found Details) {
 	return found
 }
 
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		members[w] = true
-	}
-	return members
-}
-
 // grammar has the words that WordNet leaves out, and others that are never part of a name.
-var grammar = set(`a about above across after again against all along also although always am among an and another any anyone anything are
+var grammar = text.Set(`a about above across after again against all along also although always am among an and another any anyone anything are
 	aren around as at be because been before behind being below beside besides between both but by can cannot could couldn d did didn didnt
 	does doesn doesnt don dont down during each either else even ever every everybody everyone everything few for from had hadn has hasn have
 	haven he her here hers herself him himself his how however i if im in inside into is isn it its itself ive just ll m many me might mine more

@@ -48,12 +48,8 @@ func UsefulWords() func(word string) bool {
 			return false
 		}
 		kept++
-		return kept <= maxLearnt || inDictionary(word)
+		return kept <= maxLearnt || wordnet.HasContentWord(word)
 	}
-}
-
-func inDictionary(word string) bool {
-	return wordnet.Has(word, wordnet.Noun) || wordnet.Has(word, wordnet.Adjective) || wordnet.Has(word, wordnet.Verb)
 }
 
 // Vocabulary counts how a corpus uses its words.
@@ -97,7 +93,9 @@ func (v Vocabulary) Merge(other Vocabulary) {
 
 // public reports whether a model may hold the word. Models outlive deleted reviews, and a word that is one review's
 // own may be a name or an address.
-func (v Vocabulary) public(word string) bool { return v[word].Reviews > 1 || inDictionary(word) }
+func (v Vocabulary) public(word string) bool {
+	return v[word].Reviews > 1 || wordnet.HasContentWord(word)
+}
 
 // isNoun reports whether the word is mostly a noun, and so may stand for a category.
 func (v Vocabulary) isNoun(word string) bool {

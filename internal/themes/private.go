@@ -62,15 +62,6 @@ func (n *namer) mayBeName(t text.Token, written string) bool {
 	case t.Tag == text.NNP && isCapitalised(written):
 		return u.lower < evidence
 	default:
-		return u.lower < evidence && !inDictionary(t)
+		return u.lower < evidence && !wordnet.HasContentWord(t.Lemma)
 	}
-}
-
-func inDictionary(t text.Token) bool {
-	for _, pos := range []wordnet.POS{wordnet.Noun, wordnet.Verb, wordnet.Adjective} {
-		if wordnet.Has(t.Lemma, pos) {
-			return true
-		}
-	}
-	return false
 }

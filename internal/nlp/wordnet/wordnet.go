@@ -30,6 +30,11 @@ func Has(lemma string, pos POS) bool {
 	return ok
 }
 
+// HasContentWord reports whether a lemma is a noun, an adjective or a verb.
+func HasContentWord(lemma string) bool {
+	return Has(lemma, Noun) || Has(lemma, Adjective) || Has(lemma, Verb)
+}
+
 // Count returns how often WordNet's sense-tagged corpus uses the lemma as that part of speech,
 // and whether it is listed as one at all. Most listed words have a count of 0.
 func Count(lemma string, pos POS) (int, bool) {
