@@ -173,12 +173,12 @@ func (t *Details) Merge(other Details) {
 
 func (s *scopeCounts) merge(other scopeCounts) {
 	s.Reviews, s.Mined = s.Reviews+other.Reviews, s.Mined+other.Mined
-	s.Stars.merge(other.Stars)
+	s.Stars.Merge(other.Stars)
 	mergeMonths(&s.Monthly, other.Monthly)
 	for key, theirs := range other.Topics {
 		topic := s.topic(key)
 		topic.Reviews, topic.Personal = topic.Reviews+theirs.Reviews, topic.Personal+theirs.Personal
-		topic.Stars.merge(theirs.Stars)
+		topic.Stars.Merge(theirs.Stars)
 		mergeMonths(&topic.Monthly, theirs.Monthly)
 		topic.Opinions.Merge(theirs.Opinions)
 		topic.Quotes.merge(s.Room.quotes(key), theirs.Quotes)

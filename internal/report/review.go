@@ -73,11 +73,12 @@ type Stars struct{ Ratings, Thousandths int64 }
 
 func (s *Stars) add(rating *float64) {
 	if rating != nil {
-		s.merge(Stars{1, int64(math.Round(*rating * 1000))})
+		s.Merge(Stars{1, int64(math.Round(*rating * 1000))})
 	}
 }
 
-func (s *Stars) merge(other Stars) {
+// Merge adds other ratings.
+func (s *Stars) Merge(other Stars) {
 	s.Ratings += other.Ratings
 	s.Thousandths += other.Thousandths
 }

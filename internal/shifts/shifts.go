@@ -109,15 +109,23 @@ func (h *History) Sharpest(item, aspect string) Shift {
 // most for each aspect of an item.
 func (t Tests) Discoveries() []Shift {
 	shifts := slices.SortedFunc(slices.Values(t.Suspects), compareShifts)
-	for n := len(shifts); n > 0 && shifts[n-1].P > falseDiscoveries*float64(n)/float64(t.Made); n-- {
-		shifts = shifts[:n-1]
-	}
+	shifts = shifts[:Standing(shifts, func(s Shift) float64 { return s.P }, int(t.Made), falseDiscoveries)]
 	told := map[[2]string]bool{}
 	return slices.DeleteFunc(shifts, func(s Shift) bool {
 		repeat := told[[2]string{s.Item, s.Aspect}]
 		told[[2]string{s.Item, s.Aspect}] = true
 		return repeat
 	})
+}
+
+// Standing returns how many results, in rising order of p, stand among the tests made if about falseShare of them
+// may be chance (Benjamini and Hochberg 1995).
+func Standing[T any](results []T, p func(T) float64, made int, falseShare float64) int {
+	n := len(results)
+	for n > 0 && p(results[n-1]) > falseShare*float64(n)/float64(made) {
+		n--
+	}
+	return n
 }
 
 // compareShifts prefers the shorter of two periods that hold the same reviews.

@@ -96,10 +96,7 @@ func (s *snapshot) differences(a, b report.Baseline) []difference {
 		}
 	}
 	slices.SortStableFunc(all, func(x, y difference) int { return cmp.Compare(x.P, y.P) })
-	sure := len(all)
-	for sure > 0 && all[sure-1].P > falseDiscoveries*float64(sure)/float64(len(all)) {
-		sure--
-	}
+	sure := shifts.Standing(all, func(d difference) float64 { return d.P }, len(all), falseDiscoveries)
 	for i := range sure {
 		all[i].BeyondChance = true
 	}

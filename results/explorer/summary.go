@@ -48,7 +48,7 @@ func (s *snapshot) countReviews(ctx context.Context, f filter) (scope report.Sco
 	days = report.Days{}
 	err = s.each(ctx, "SELECT day, count(*), count(*) FILTER (mined), "+stars+" FROM facts WHERE "+where+" GROUP BY day", values, func() {
 		scope.Reviews, scope.Mined = scope.Reviews+reviews, scope.Mined+mined
-		all.Ratings, all.Thousandths = all.Ratings+sum.Ratings, all.Thousandths+sum.Thousandths
+		all.Merge(sum)
 		s.months.Count(&scope.Monthly, day.Time, mined)
 		days.Add(dateOf(day), report.Share{Of: mined})
 	}, &day, &reviews, &mined, &sum.Ratings, &sum.Thousandths)
@@ -132,7 +132,8 @@ func (s *snapshot) topic(ctx context.Context, params url.Values) (any, error) {
 		if _, seen := sums[side]; !seen {
 			scope.Findings = append(scope.Findings, report.Finding{Topic: s.topics[side]})
 		}
-		sums[side] = report.Stars{Ratings: sums[side].Ratings + sum.Ratings, Thousandths: sums[side].Thousandths + sum.Thousandths}
+		sum.Merge(sums[side])
+		sums[side] = sum
 		finding := scope.Finding(side)
 		finding.Reviews, finding.Rating = finding.Reviews+reviews, sums[side].Mean()
 		s.months.Count(&finding.Monthly, day.Time, reviews)
