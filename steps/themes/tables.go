@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"aspectmill/internal/platform/store"
@@ -22,13 +21,8 @@ func (s Step) Count(ctx context.Context, shards []schemas.Shard, fitted Fitted) 
 	if !s.Wants(plan.Themes) {
 		return done, nil
 	}
-	assigner, err := fitted.load(ctx, s.Store)
-	if err != nil {
-		return done, err
-	}
-	listed := slices.SortedFunc(slices.Values(assigner.Themes), func(a, b themes.Listing) int { return strings.Compare(a.ID, b.ID) })
 	groups, err := plan.OnGroups(ctx, s.Run, countStage, shards, countArgs{
-		Themes: plan.Collect(listed, func(t themes.Listing) string { return t.ID }), LastDay: s.Corpus.LastDay, Partitions: s.Partitions(),
+		Themes: plan.Collect(fitted.listed, func(t themes.Listing) string { return t.ID }), LastDay: s.Corpus.LastDay, Partitions: s.Partitions(),
 	})
 	if err != nil {
 		return done, err
@@ -45,7 +39,7 @@ func (s Step) Count(ctx context.Context, shards []schemas.Shard, fitted Fitted) 
 	if err != nil {
 		return done, err
 	}
-	rows, err := corpus.themeRows(listed, items)
+	rows, err := corpus.themeRows(fitted.listed, items)
 	return done, cmp.Or(err,
 		plan.AddTable(ctx, s.Run, schemas.Themes, rows),
 		plan.AddTable(ctx, s.Run, schemas.ThemeTrends, corpus.trendRows()),

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"aspectmill/internal/platform/store"
@@ -34,7 +35,8 @@ type Fitted struct {
 	Model schemas.Value[themes.Model] `json:",omitempty"`
 	Edits schemas.Blob                `json:",omitempty"` // the --themes file
 
-	news []string // the ids of those that were discovered lately
+	listed []themes.Listing // in order of id
+	news   []string         // the ids of those that were discovered lately
 }
 
 // kept is what one night leaves the next. Unlike other kept models, it is updated each night, and a new fit starts from it.
@@ -73,7 +75,12 @@ func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (_ Fitted, err er
 		return Fitted{}, err
 	}
 	fitted := Fitted{Model: k.Model, Edits: k.Edits, news: slices.Sorted(maps.Keys(k.News))}
-	return fitted, s.publishFile(ctx, fitted)
+	assigner, err := fitted.load(ctx, s.Store)
+	if err != nil {
+		return Fitted{}, err
+	}
+	fitted.listed = slices.SortedFunc(slices.Values(assigner.Themes), func(a, b themes.Listing) int { return strings.Compare(a.ID, b.ID) })
+	return fitted, s.publishFile(ctx, assigner)
 }
 
 // recordStatements tells search where each shard's statements are.
@@ -141,11 +148,7 @@ func (s Step) arrived() (ids []schemas.Blob) {
 	return ids
 }
 
-func (s Step) publishFile(ctx context.Context, fitted Fitted) error {
-	assigner, err := fitted.load(ctx, s.Store)
-	if err != nil {
-		return err
-	}
+func (s Step) publishFile(ctx context.Context, assigner *themes.Assigner) error {
 	for _, reason := range assigner.Ignored {
 		s.Log.Warn("an entry of --themes was passed over", "reason", reason)
 		s.Record(func(o *plan.Output) { o.Notes = append(o.Notes, "In --themes, "+reason+".") })
