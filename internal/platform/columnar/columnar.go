@@ -9,6 +9,7 @@ package columnar
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -25,7 +26,12 @@ func Schema(row reflect.Type) *arrow.Schema {
 
 // Encode returns rows as an Arrow IPC stream, compressed unless it is small. Equal rows give equal bytes.
 func Encode[T any](rows []T) ([]byte, error) {
-	return writeIPC(toRecord(reflect.ValueOf(rows)))
+	return writeIPC(toRecord(reflect.ValueOf(rows)), worthCompressing)
+}
+
+// EncodePlain is Encode for prose and hashes, which LZ4 shortens little and slowly.
+func EncodePlain[T any](rows []T) ([]byte, error) {
+	return writeIPC(toRecord(reflect.ValueOf(rows)), math.MaxUint64)
 }
 
 // Decode reads the rows that Encode wrote.
@@ -67,7 +73,7 @@ func Splice(parts []Part) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("join Arrow rows: %w", err)
 	}
-	return writeIPC(array.RecordFromStructArray(joined.(*array.Struct), schema))
+	return writeIPC(array.RecordFromStructArray(joined.(*array.Struct), schema), worthCompressing)
 }
 
 // Arrow's reference counts matter only to allocators other than Go's, so nothing here releases.
@@ -76,14 +82,8 @@ func Splice(parts []Part) ([]byte, error) {
 func Record[T any](rows []T) arrow.Record { return toRecord(reflect.ValueOf(rows)) }
 
 func toRecord(rows reflect.Value) arrow.Record {
-	row := codecFor(rows.Type().Elem())
-	builder := array.NewBuilder(memory.DefaultAllocator, row.dataType)
-	builder.Reserve(rows.Len())
-	write := row.writer(builder)
-	for i := range rows.Len() {
-		write(rows.Index(i))
-	}
-	return array.RecordFromStructArray(builder.NewArray().(*array.Struct), Schema(rows.Type().Elem()))
+	columns := array.NewStructData(codecFor(rows.Type().Elem()).write(placesIn(rows)))
+	return array.RecordFromStructArray(columns, Schema(rows.Type().Elem()))
 }
 
 func fromRecord[T any](rows []T, record arrow.Record) (_ []T, err error) {
@@ -92,25 +92,24 @@ func fromRecord[T any](rows []T, record arrow.Record) (_ []T, err error) {
 			err = fmt.Errorf("stored columns do not fit %s: %v", reflect.TypeFor[T](), mismatch)
 		}
 	}()
-	read := codecFor(reflect.TypeFor[T]()).reader(array.RecordToStructArray(record))
 	first, n := len(rows), int(record.NumRows())
 	rows = slices.Grow(rows, n)[:first+n]
-	for i := range n {
-		read(i, reflect.ValueOf(&rows[first+i]).Elem())
-	}
+	codecFor(reflect.TypeFor[T]()).read(array.RecordToStructArray(record), placesIn(reflect.ValueOf(rows[first:])))
 	return rows, nil
 }
 
 // worthCompressing is the size under which starting an encoder costs more than it saves.
 const worthCompressing = 64 << 10
 
-func writeIPC(record arrow.Record) ([]byte, error) {
-	var out bytes.Buffer
+func writeIPC(record arrow.Record, compressedFrom uint64) ([]byte, error) {
+	const framing = 4 << 10 // about
+	size := array.RecordToStructArray(record).Data().SizeInBytes()
+	out := bytes.NewBuffer(make([]byte, 0, min(size, compressedFrom)+framing))
 	options := []ipc.Option{ipc.WithSchema(record.Schema())}
-	if array.RecordToStructArray(record).Data().SizeInBytes() > worthCompressing {
+	if size > compressedFrom {
 		options = append(options, ipc.WithLZ4(), ipc.WithMinSpaceSavings(0.1)) // not zstd, since every night reads many blobs
 	}
-	writer := ipc.NewWriter(&out, options...)
+	writer := ipc.NewWriter(out, options...)
 	if err := writer.Write(record); err != nil {
 		return nil, fmt.Errorf("write Arrow stream: %w", err)
 	}

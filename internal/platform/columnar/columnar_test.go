@@ -135,3 +135,21 @@ func TestTheParquetRootIsNotRepeated(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, parquet.Repetitions.Required, reader.MetaData().Schema.Root().RepetitionType())
 }
+
+func TestAppendingToAListThatWasReadSparesTheNext(t *testing.T) {
+	data, err := EncodePlain([]sample{{Vector: []uint16{1, 2}}, {Vector: []uint16{3}}})
+	require.NoError(t, err)
+	back, err := Decode[sample](data)
+	require.NoError(t, err)
+	require.Equal(t, []uint16{1, 2, 9}, append(back[0].Vector, 9))
+	require.Equal(t, []uint16{3}, back[1].Vector)
+}
+
+func TestAColumnOfAnotherShapeIsAnError(t *testing.T) {
+	data, err := Encode([]struct{ Numbers []int32 }{{[]int32{1, 2, 3}}})
+	require.NoError(t, err)
+	_, err = Decode[struct{ Numbers [2]int32 }](data)
+	require.ErrorContains(t, err, "do not fit")
+	_, err = Decode[struct{ Numbers []int64 }](data)
+	require.ErrorContains(t, err, "do not fit")
+}

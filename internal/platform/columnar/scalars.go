@@ -6,67 +6,158 @@ import (
 	"reflect"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/bitutil"
 )
 
 var scalarCodecs = map[reflect.Kind]codec{
-	reflect.Int:     signed[int64](arrow.PrimitiveTypes.Int64),
-	reflect.Int8:    signed[int8](arrow.PrimitiveTypes.Int8),
-	reflect.Int16:   signed[int16](arrow.PrimitiveTypes.Int16),
-	reflect.Int32:   signed[int32](arrow.PrimitiveTypes.Int32),
-	reflect.Int64:   signed[int64](arrow.PrimitiveTypes.Int64),
-	reflect.Uint8:   unsigned[uint8](arrow.PrimitiveTypes.Uint8),
-	reflect.Uint16:  unsigned[uint16](arrow.PrimitiveTypes.Uint16),
-	reflect.Uint32:  unsigned[uint32](arrow.PrimitiveTypes.Uint32),
-	reflect.Uint64:  unsigned[uint64](arrow.PrimitiveTypes.Uint64),
-	reflect.Float32: float[float32](arrow.PrimitiveTypes.Float32),
-	reflect.Float64: float[float64](arrow.PrimitiveTypes.Float64),
-	reflect.Bool:    scalar(arrow.FixedWidthTypes.Boolean, reflect.Value.Bool, reflect.Value.SetBool),
-	reflect.String:  stringCodec(),
+	reflect.Int:     number[int, int64](arrow.PrimitiveTypes.Int64),
+	reflect.Int8:    number[int8, int8](arrow.PrimitiveTypes.Int8),
+	reflect.Int16:   number[int16, int16](arrow.PrimitiveTypes.Int16),
+	reflect.Int32:   number[int32, int32](arrow.PrimitiveTypes.Int32),
+	reflect.Int64:   number[int64, int64](arrow.PrimitiveTypes.Int64),
+	reflect.Uint8:   number[uint8, uint8](arrow.PrimitiveTypes.Uint8),
+	reflect.Uint16:  number[uint16, uint16](arrow.PrimitiveTypes.Uint16),
+	reflect.Uint32:  number[uint32, uint32](arrow.PrimitiveTypes.Uint32),
+	reflect.Uint64:  number[uint64, uint64](arrow.PrimitiveTypes.Uint64),
+	reflect.Float32: number[float32, float32](arrow.PrimitiveTypes.Float32),
+	reflect.Float64: number[float64, float64](arrow.PrimitiveTypes.Float64),
+	reflect.Bool:    boolCodec,
+	reflect.String:  stringCodec,
+}
+
+func number[T ~int | arrow.NumericType, Stored arrow.NumericType](dataType arrow.DataType) codec {
+	return codec{dataType, func(from places) arrow.ArrayData {
+		stored := make([]Stored, from.count)
+		for row, value := range each[T](from) {
+			stored[row] = Stored(*value)
+		}
+		return newColumn(dataType, from.count, nil, arrow.GetBytes(stored))
+	}, func(column arrow.Array, into places) {
+		if !arrow.TypeEqual(column.DataType(), dataType) {
+			panic(column.DataType().String() + " is not " + dataType.String())
+		}
+		stored, whole := arrow.GetValues[Stored](column.Data(), 1), column.NullN() == 0
+		for row, value := range each[T](into) {
+			if whole || column.IsValid(row) {
+				*value = T(stored[row])
+			}
+		}
+	}}
+}
+
+type bits []byte
+
+func newBits(n int) bits { return make(bits, bitutil.BytesForBits(int64(n))) }
+func (b bits) set(i int) { bitutil.SetBit(b, i) }
+
+var boolCodec = codec{arrow.FixedWidthTypes.Boolean, func(from places) arrow.ArrayData {
+	stored := newBits(from.count)
+	for row, value := range each[bool](from) {
+		if *value {
+			stored.set(row)
+		}
+	}
+	return newColumn(arrow.FixedWidthTypes.Boolean, from.count, nil, stored)
+}, func(column arrow.Array, into places) {
+	stored := column.(*array.Boolean)
+	for row, value := range each[bool](into) {
+		*value = stored.Value(row) && stored.IsValid(row)
+	}
+}}
+
+// Times are UTC with no zone attached, so that a query's months do not shift with its session.
+var timeType = &arrow.TimestampType{Unit: arrow.Microsecond}
+
+var timeCodec = codec{timeType, func(from places) arrow.ArrayData {
+	stored := make([]int64, from.count)
+	for row, value := range each[time.Time](from) {
+		stored[row] = value.UnixMicro()
+	}
+	return newColumn(timeType, from.count, nil, arrow.GetBytes(stored))
+}, func(column arrow.Array, into places) {
+	stored := column.(*array.Timestamp)
+	for row, value := range each[time.Time](into) {
+		if stored.IsValid(row) {
+			*value = time.UnixMicro(int64(stored.Value(row))).UTC()
+		}
+	}
+}}
+
+// writeBytes returns the writer of a column of strings or of bytes.
+func writeBytes[T string | []byte](dataType arrow.DataType) func(places) arrow.ArrayData {
+	return func(from places) arrow.ArrayData {
+		ends := make([]int32, from.count+1)
+		for row, value := range each[T](from) {
+			ends[row+1] = ends[row] + int32(len(*value))
+		}
+		data := make([]byte, ends[from.count])
+		for row, value := range each[T](from) {
+			copy(data[ends[row]:], *value)
+		}
+		return newColumn(dataType, from.count, nil, arrow.GetBytes(ends), data)
+	}
 }
 
 // stringCodec copies long strings out, so that keeping one review's text does not keep a whole shard's.
 // Ids and words stay where they are, which spares most of the allocations of a read.
-func stringCodec() codec {
+var stringCodec = codec{arrow.BinaryTypes.String, writeBytes[string](arrow.BinaryTypes.String), func(column arrow.Array, into places) {
 	const short = 32 // bytes, on average
-	shared := scalar(arrow.BinaryTypes.String, reflect.Value.String, reflect.Value.SetString)
-	copied := scalar(arrow.BinaryTypes.String, reflect.Value.String, func(into reflect.Value, s string) { into.SetString(strings.Clone(s)) })
-	return codec{shared.dataType, shared.writer, func(a arrow.Array) readFunc {
-		if len(a.(*array.String).ValueBytes()) <= short*a.Len() {
-			return shared.reader(a)
+	stored := column.(*array.String)
+	long := len(stored.ValueBytes()) > short*stored.Len()
+	for row, value := range each[string](into) {
+		if *value = stored.Value(row); long {
+			*value = strings.Clone(*value)
 		}
-		return copied.reader(a)
-	}}
-}
+	}
+}}
 
-// Times are UTC with no zone attached, so that a query's months do not shift with its session.
-var timeCodec = scalar(&arrow.TimestampType{Unit: arrow.Microsecond},
-	func(v reflect.Value) arrow.Timestamp { return arrow.Timestamp(v.Interface().(time.Time).UnixMicro()) },
-	func(into reflect.Value, t arrow.Timestamp) { into.Set(reflect.ValueOf(time.UnixMicro(int64(t)).UTC())) })
-
-var bytesCodec = scalar(arrow.BinaryTypes.Binary,
-	func(v reflect.Value) []byte {
-		if v.Kind() == reflect.Array && !v.CanAddr() {
-			addressable := reflect.New(v.Type()).Elem()
-			addressable.Set(v)
-			v = addressable
+var bytesCodec = codec{arrow.BinaryTypes.Binary, writeBytes[[]byte](arrow.BinaryTypes.Binary), func(column arrow.Array, into places) {
+	stored := column.(*array.Binary)
+	for row, value := range each[[]byte](into) {
+		if data := stored.Value(row); len(data) > 0 {
+			*value = bytes.Clone(data)
 		}
-		return v.Bytes()
-	},
-	func(into reflect.Value, data []byte) {
-		if into.Kind() == reflect.Array {
-			copy(into.Bytes(), data)
-		} else if len(data) > 0 {
-			into.SetBytes(bytes.Clone(data))
-		}
-	})
+	}
+}}
 
 // View is bytes that are read without a copy, for a column that is scanned and let go. One row keeps the whole column in memory.
 type View []byte
 
-var viewCodec = scalar(arrow.BinaryTypes.Binary, reflect.Value.Bytes, reflect.Value.SetBytes)
+var viewCodec = codec{bytesCodec.dataType, bytesCodec.write, func(column arrow.Array, into places) {
+	stored := column.(*array.Binary)
+	for row, value := range each[View](into) {
+		*value = stored.Value(row)
+	}
+}}
+
+// appendedCodec stores the bytes that put appends for each value, and gives them to get.
+func appendedCodec(least int, put func(data []byte, value *anyValue) []byte, get func(data []byte, value *anyValue)) codec {
+	return codec{arrow.BinaryTypes.Binary, func(from places) arrow.ArrayData {
+		ends, data := make([]int32, from.count+1), make([]byte, 0, least*from.count)
+		for row, value := range each[anyValue](from) {
+			data = put(data, value)
+			ends[row+1] = int32(len(data))
+		}
+		return newColumn(arrow.BinaryTypes.Binary, from.count, nil, arrow.GetBytes(ends), data)
+	}, func(column arrow.Array, into places) {
+		stored := column.(*array.Binary)
+		for row, value := range each[anyValue](into) {
+			if stored.IsValid(row) {
+				get(stored.Value(row), value)
+			}
+		}
+	}}
+}
+
+func byteArrayCodec(length int) codec {
+	return appendedCodec(length,
+		func(data []byte, value *anyValue) []byte { return append(data, unsafe.Slice(value, length)...) },
+		func(data []byte, value *anyValue) { copy(unsafe.Slice(value, length), data) })
+}
 
 // packer is a type that chooses its own bytes.
 type packer interface {
@@ -75,54 +166,18 @@ type packer interface {
 }
 
 // packedCodec panics if a packer fails, which Decode reports as columns that do not fit.
-var packedCodec = codec{
-	dataType: arrow.BinaryTypes.Binary,
-	writer: func(b array.Builder) writeFunc {
-		column := b.(*array.BinaryBuilder)
-		var packed []byte
-		return func(v reflect.Value) {
-			var err error
-			if packed, err = v.Addr().Interface().(packer).AppendBinary(packed[:0]); err != nil {
-				panic(err)
-			}
-			column.Append(packed)
+func packedCodec(t reflect.Type) codec {
+	const likely = 256 // bytes
+	packerAt := func(value *anyValue) packer { return reflect.NewAt(t, unsafe.Pointer(value)).Interface().(packer) }
+	return appendedCodec(likely, func(data []byte, value *anyValue) []byte {
+		data, err := packerAt(value).AppendBinary(data)
+		if err != nil {
+			panic(err)
 		}
-	},
-	reader: func(a arrow.Array) readFunc {
-		column := a.(*array.Binary)
-		return func(row int, into reflect.Value) {
-			if err := into.Addr().Interface().(packer).UnmarshalBinary(column.Value(row)); err != nil {
-				panic(err)
-			}
+		return data
+	}, func(data []byte, value *anyValue) {
+		if err := packerAt(value).UnmarshalBinary(data); err != nil {
+			panic(err)
 		}
-	},
-}
-
-func signed[T int8 | int16 | int32 | int64](dataType arrow.DataType) codec {
-	return scalar(dataType, func(v reflect.Value) T { return T(v.Int()) },
-		func(into reflect.Value, n T) { into.SetInt(int64(n)) })
-}
-
-func unsigned[T uint8 | uint16 | uint32 | uint64](dataType arrow.DataType) codec {
-	return scalar(dataType, func(v reflect.Value) T { return T(v.Uint()) },
-		func(into reflect.Value, n T) { into.SetUint(uint64(n)) })
-}
-
-func float[T float32 | float64](dataType arrow.DataType) codec {
-	return scalar(dataType, func(v reflect.Value) T { return T(v.Float()) },
-		func(into reflect.Value, x T) { into.SetFloat(float64(x)) })
-}
-
-func scalar[T any](dataType arrow.DataType, get func(reflect.Value) T, set func(reflect.Value, T)) codec {
-	return codec{
-		dataType: dataType,
-		writer: func(b array.Builder) writeFunc {
-			column := b.(interface{ Append(T) })
-			return func(v reflect.Value) { column.Append(get(v)) }
-		},
-		reader: func(a arrow.Array) readFunc {
-			column := a.(interface{ Value(int) T })
-			return func(row int, into reflect.Value) { set(into, column.Value(row)) }
-		},
-	}
+	})
 }

@@ -11,7 +11,16 @@ import (
 
 // SaveRows stores rows as Arrow.
 func SaveRows[T any](ctx context.Context, s Store, rows []T) (schemas.Rows[T], error) {
-	data, err := columnar.Encode(rows)
+	return saveRows(ctx, s, rows, columnar.Encode)
+}
+
+// SavePlainRows is SaveRows for rows that are not worth compressing.
+func SavePlainRows[T any](ctx context.Context, s Store, rows []T) (schemas.Rows[T], error) {
+	return saveRows(ctx, s, rows, columnar.EncodePlain)
+}
+
+func saveRows[T any](ctx context.Context, s Store, rows []T, encode func([]T) ([]byte, error)) (schemas.Rows[T], error) {
+	data, err := encode(rows)
 	if err != nil {
 		return "", err
 	}
