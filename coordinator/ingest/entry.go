@@ -14,12 +14,15 @@ import (
 type entry struct {
 	schemas.Key
 	file int64 // among the inputs; none for a stored row
-	row  int64 // where it is stored, counting through all shards; none if that is not known
+	row  int64 // where it is stored under its id, counting through all shards; none if that is not known
 }
 
 const none = -1
 
 func (e *entry) sent() bool { return e.file != none }
+
+// rename gives a sent row another id than its file's.
+func (e *entry) rename(id string) { e.ID, e.ScopeBytes, e.row = id, 0, none }
 
 // compareOrigins puts stored rows first, and then the others as they were read.
 func compareOrigins(a, b entry) int {

@@ -48,8 +48,8 @@ func (x *identity) admitStored(row *entry) {
 	x.await(row)
 }
 
-// admit takes a row of a file. It reports whether the row may yet be a review.
-func (x *identity) admit(row *entry) bool {
+// admits looks at a row of a file, and reports whether it may yet be a review.
+func (x *identity) admits(row *entry) bool {
 	src := x.corpus.sources[row.file]
 	src.numbering.see(row.OwnID())
 	known := (x.appending || x.erased.any()) && x.shards.hadLive(row.Version)
@@ -60,15 +60,20 @@ func (x *identity) admit(row *entry) bool {
 	if row.ID == "" || row.WeakID {
 		src.familiarity.see(&row.Key, known)
 	}
-	switch {
-	case x.resent(row) && !known:
+	if x.resent(row) && !known {
 		x.corpus.reject(row, row.ID, overtaken)
-	case x.adopting && row.ScopeBytes > 0:
-		x.byOwnID.add([]byte(row.OwnID()), row)
-	default:
-		x.route(row)
+		return false
 	}
 	return true
+}
+
+// take takes a row that was admitted.
+func (x *identity) take(row *entry) {
+	if x.adopting && row.ScopeBytes > 0 {
+		x.byOwnID.add([]byte(row.OwnID()), row)
+	} else {
+		x.route(row)
+	}
 }
 
 func (x *identity) route(row *entry) {
@@ -204,7 +209,7 @@ func (x *identity) judge(rows []entry) {
 			case x.appending && known && !x.isAnother(&row):
 				x.corpus.reject(&row, row.ID, repeatsStored)
 			default:
-				row.ID, row.ScopeBytes = "", 0
+				row.rename("")
 				x.await(&row)
 			}
 			return true
@@ -277,15 +282,23 @@ func (x *identity) replace(stored, claims []entry) {
 		now = before
 	}
 	if now != nil && now.sent() {
-		if i := slices.IndexFunc(stored, func(row entry) bool { return row.Version == now.Version }); i >= 0 {
-			now.row = stored[i].row
-		}
+		now.row = max(rowHolding(now.Version, stored), rowHolding(now.Version, claims))
 	}
 	if x.appending && now != nil && (before == nil || before == now) && mayRepeat(&now.Key) {
 		x.twins.add(now.Repeat[:], now)
 	} else {
 		x.corpus.record(before, now)
 	}
+}
+
+// rowHolding returns where the first of some rows that is stored with a version lies, or none.
+func rowHolding(version schemas.Hash, rows []entry) int64 {
+	for i := range rows {
+		if rows[i].row != none && rows[i].Version == version {
+			return rows[i].row
+		}
+	}
+	return none
 }
 
 // mayRepeat reports whether a review is known by its user, item, time and text, for want of a sure id.

@@ -279,10 +279,10 @@ func TestAnUnchangedFileIsNotOpened(t *testing.T) {
 func TestAFileOfSeveralPartsIsRecalledWhole(t *testing.T) {
 	n := newNights(t)
 	n.options.ShardRows = 20_000
-	file := csvFile("a", slices.Concat([]string{"review_id,text", "empty,"}, numbered(partRows + 10)[1:], []string{"r0,text 0", "blank,"})...)
+	file := csvFile("a", slices.Concat([]string{"review_id,text", "empty,"}, numbered(sourcePartRows + 10)[1:], []string{"r0,text 0", "blank,"})...)
 	want := n.take(file)
-	require.Len(t, want, partRows+10)
-	require.Equal(t, partRows+10, n.last.Counts.Added)
+	require.Len(t, want, sourcePartRows+10)
+	require.Equal(t, sourcePartRows+10, n.last.Counts.Added)
 	require.Len(t, n.last.Catalog.Sources[0].Parts, 2)
 	file.Open = nil
 	require.Equal(t, want, n.take(file))

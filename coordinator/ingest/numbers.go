@@ -83,6 +83,9 @@ func (x *identity) number(rows []entry) {
 				spare--
 			}
 		}
+		if n > 1 { // it was stored as the first
+			row.row = none
+		}
 	}
 	rows = slices.DeleteFunc(rows, func(row entry) bool { return row.sent() && x.erased.hasID(row.ID) && x.suppress(&row) })
 

@@ -9,6 +9,9 @@ import (
 	"aspectmill/schemas"
 )
 
+// sourcePartRows is the most rows in a part of a source. Its keys then fit the processor's cache.
+const sourcePartRows = 1 << 13
+
 // evidence is what a file's rows say of its ids.
 type evidence struct {
 	scope       string // of its latest row, under --id-scope
@@ -26,21 +29,20 @@ func (in *ingestion) takeRow(src *source, row reviews.Row) {
 		key := keyOf(review)
 		key.ScopeBytes = int64(scopeBytes)
 		src.keys = append(src.keys, key)
-		if in.send(key) {
-			if stored, fresh := in.shards.offer(key, review); fresh {
-				in.identity.await(&stored)
-			}
+		if sent := in.sent(key); in.identity.admits(&sent) {
+			sent.row = in.shards.offer(key, &review)
+			in.identity.take(&sent)
 		}
 	}
-	if src.Rows%partRows == 0 {
+	if src.Rows%sourcePartRows == 0 {
 		src.savePart(in.writes)
-		src.keys = make([]schemas.Key, 0, partRows)
+		src.keys = make([]schemas.Key, 0, sourcePartRows)
 	}
 }
 
-// send admits a row of the file in hand, and reports whether it may be stored.
-func (in *ingestion) send(key schemas.Key) bool {
-	return in.identity.admit(&entry{key, int64(len(in.corpus.sources) - 1), none})
+// sent returns the entry of a row of the file in hand.
+func (in *ingestion) sent(key schemas.Key) entry {
+	return entry{key, int64(len(in.corpus.sources) - 1), none}
 }
 
 // recall takes the rows of an unchanged file from what the last run kept of them.
@@ -55,7 +57,9 @@ func (in *ingestion) recall(ctx context.Context, src *source) error {
 			return err
 		}
 		for _, key := range keys {
-			in.send(key)
+			if sent := in.sent(key); in.identity.admits(&sent) {
+				in.identity.take(&sent)
+			}
 		}
 		rejects, err := store.LoadRows(ctx, in.writes.store, part.Rejects)
 		if err != nil {
@@ -80,7 +84,7 @@ func (s *source) savePart(w *writes) {
 	keys, rejects, part := s.keys, s.rejects, &schemas.SourcePart{}
 	s.keys, s.rejects, s.parts = nil, nil, append(s.parts, part)
 	w.start(func(ctx context.Context) (err error) {
-		if part.Keys, err = store.SaveRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
+		if part.Keys, err = store.SavePlainRows(ctx, w.store, keys); err == nil && len(rejects) > 0 {
 			part.Rejects, err = store.SaveRows(ctx, w.store, rejects)
 		}
 		return err

@@ -87,7 +87,7 @@ func (x *identity) adopt(rows []entry) {
 	stored, sent := byOrigin(rows)
 	for _, row := range sent {
 		if len(stored) > 0 && x.collisions.conflict(&stored[0], &row) == "" && x.isVersionOf(&stored[0], &row) {
-			row.ID, row.ScopeBytes = stored[0].ID, 0
+			row.rename(stored[0].ID)
 		}
 		x.route(&row)
 	}

@@ -1,12 +1,15 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
+	"aspectmill/internal/platform/spill"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
 	"aspectmill/schemas"
@@ -35,13 +38,14 @@ type shardSet struct {
 	shards   []*shard
 	earlier  int // how many are from the last run
 	marks    []marks
-	versions map[schemas.Hash]int32 // a row with each; a live one, if there is one
+	versions versionIndex // a row with each; a live one, if there is one
 
 	keys []schemas.Key // of the last shard, while it is open
 	rows []schemas.ShardRow
 
-	misnamed  pile // reviews whose content is stored only under another id, by shard
-	byWording pile
+	misnamed  pile         // reviews whose content is stored only under another id, by shard
+	byWording spill.Groups // each live review's row, and then its id
+	record    []byte
 	missing   bool // some review is in no shard
 }
 
@@ -54,20 +58,21 @@ func newShardSet(w *writes, sealed []schemas.SealedShard, maxRows int) *shardSet
 			s.marks[first+int(row)] = 0
 		}
 	}
-	s.versions = make(map[schemas.Hash]int32, len(s.marks))
+	s.versions.reserve(len(s.marks))
 	return s
 }
 
 // readKeys calls admit with each row of the last run's shards. A review that erase takes counts as not live from the start.
 func (s *shardSet) readKeys(ctx context.Context, erase func(row *entry, live bool) bool, admit func(*entry)) error {
 	return store.ReadAhead(ctx, s.shards, s.loadKeys, func(old *shard, keys []schemas.Key) {
+		var e entry
 		for i, key := range keys {
-			e := entry{key, none, old.first + int64(i)}
+			e = entry{key, none, old.first + int64(i)}
 			if erase(&e, s.wasLive(&e)) {
 				s.marks[e.row] = 0
 			}
 			if s.wasLive(&e) || !s.hadLive(key.Version) {
-				s.versions[key.Version] = int32(e.row)
+				s.versions.set(key.Version, e.row)
 			}
 			admit(&e)
 		}
@@ -96,7 +101,7 @@ func (s *shardSet) wasLive(stored *entry) bool { return s.marks[stored.row]&wasL
 
 // hadLive reports whether the last run had a review of that version.
 func (s *shardSet) hadLive(version schemas.Hash) bool {
-	row, stored := s.versions[version]
+	row, stored := s.versions.get(version)
 	return stored && s.marks[row]&wasLive != 0
 }
 
@@ -110,10 +115,10 @@ func (s *shardSet) liveAmong(stored []entry) *entry {
 	return nil
 }
 
-// offer stores a review unless some shard has its like. The id is a guess, right for nearly all.
-func (s *shardSet) offer(key schemas.Key, r reviews.Review) (stored entry, fresh bool) {
-	if _, known := s.versions[key.Version]; known {
-		return stored, false
+// offer stores a review unless some shard has its like, and returns its new row or none. The id is a guess, right for nearly all.
+func (s *shardSet) offer(key schemas.Key, r *reviews.Review) int64 {
+	if _, known := s.versions.get(key.Version); known {
+		return none
 	}
 	if key.ID == "" {
 		key.ID = contentID(key.Content, 1)
@@ -127,12 +132,12 @@ func (s *shardSet) offer(key schemas.Key, r reviews.Review) (stored entry, fresh
 	if r.HasRating {
 		row.Rating = new(r.Rating)
 	}
-	stored = s.add(key, row)
-	s.versions[key.Version] = int32(stored.row)
-	return stored, true
+	stored := s.add(key, row)
+	s.versions.set(key.Version, stored)
+	return stored
 }
 
-func (s *shardSet) add(key schemas.Key, row schemas.ShardRow) entry {
+func (s *shardSet) add(key schemas.Key, row schemas.ShardRow) int64 {
 	if s.rows == nil {
 		s.shards = append(s.shards, &shard{first: int64(len(s.marks))})
 		s.keys, s.rows = make([]schemas.Key, 0, min(s.maxRows, partRows)), make([]schemas.ShardRow, 0, min(s.maxRows, partRows))
@@ -145,7 +150,7 @@ func (s *shardSet) add(key schemas.Key, row schemas.ShardRow) entry {
 	if open.Full(s.maxRows) {
 		s.seal()
 	}
-	return entry{key, none, int64(len(s.marks) - 1)}
+	return int64(len(s.marks) - 1)
 }
 
 func (s *shardSet) seal() {
@@ -155,8 +160,8 @@ func (s *shardSet) seal() {
 	}
 	open := s.shards[len(s.shards)-1]
 	s.writes.start(func(ctx context.Context) (err error) {
-		if open.Reviews, err = store.SaveRows(ctx, s.writes.store, rows); err == nil {
-			open.Keys, err = store.SaveRows(ctx, s.writes.store, keys)
+		if open.Reviews, err = store.SavePlainRows(ctx, s.writes.store, rows); err == nil {
+			open.Keys, err = store.SavePlainRows(ctx, s.writes.store, keys)
 		}
 		return err
 	})
@@ -177,10 +182,11 @@ func (s *shardSet) markLive(review *entry) {
 	if review.row != none {
 		s.marks[review.row] |= isLive
 		if review.Wording != (schemas.Hash{}) {
-			s.byWording.add(review.Wording[:], review)
+			s.record = append(binary.LittleEndian.AppendUint64(s.record[:0], uint64(review.row)), review.ID...)
+			s.byWording.Add(review.Wording[:], s.record)
 		}
-	} else if like, stored := s.versions[review.Version]; stored {
-		review.row = int64(like)
+	} else if like, stored := s.versions.get(review.Version); stored {
+		review.row = like
 		s.misnamed.add([]byte(strconv.Itoa(s.shardOf(review.row))), review)
 	} else {
 		s.missing = true
@@ -198,7 +204,7 @@ func (s *shardSet) catalog(ctx context.Context) (sealed []schemas.SealedShard, e
 	if err := s.misnamed.drain(ctx, func(reviews []entry) error { return s.rename(ctx, reviews) }); err != nil {
 		return nil, err
 	}
-	if err := s.byWording.drain(ctx, s.markCopies); err != nil {
+	if err := s.byWording.Drain(ctx, s.markCopies); err != nil {
 		return nil, err
 	}
 	if err := s.flush(); err != nil {
@@ -229,19 +235,18 @@ func (s *shardSet) rename(ctx context.Context, reviews []entry) error {
 	}
 	slices.SortFunc(reviews, compareIDs)
 	for _, review := range reviews {
-		s.markLive(new(s.add(review.Key, rows[review.row-from.first])))
+		review.row = s.add(review.Key, rows[review.row-from.first])
+		s.markLive(&review)
 	}
 	return s.writes.failure()
 }
 
 // markCopies takes the reviews with a text that one user posted more than once, as under each variant
 // of an item. The one with the least id stands for it in corpus totals.
-func (s *shardSet) markCopies(reviews []entry) error {
-	original := slices.MinFunc(reviews, compareIDs).row
-	for _, review := range reviews {
-		if review.row != original {
-			s.marks[review.row] |= isCopy
-		}
+func (s *shardSet) markCopies(reviews [][]byte) error {
+	slices.SortFunc(reviews, func(a, b []byte) int { return bytes.Compare(a[8:], b[8:]) })
+	for _, review := range reviews[1:] {
+		s.marks[binary.LittleEndian.Uint64(review)] |= isCopy
 	}
 	return nil
 }
@@ -249,6 +254,7 @@ func (s *shardSet) markCopies(reviews []entry) error {
 func compareIDs(a, b entry) int { return strings.Compare(a.ID, b.ID) }
 
 func (s *shardSet) close() {
+	s.versions.close()
 	s.misnamed.Close()
 	s.byWording.Close()
 }

@@ -8,7 +8,7 @@ import (
 	"aspectmill/schemas"
 )
 
-// partRows is the most rows in a part of a table, or of a source.
+// partRows is the most rows in a part of a table.
 const partRows = 1 << 16
 
 // table writes a published table a part at a time. Each part is in order.

@@ -40,6 +40,9 @@ type extent struct{ offset, length int64 }
 // Add copies a record into its group. If that fails, Err and Drain say so.
 func (g *Groups) Add(key, record []byte) {
 	b := &g.buckets[xxhash.Sum64(key)%buckets]
+	if b.held == nil {
+		b.held = make([]byte, 0, heldBytes)
+	}
 	if len(b.held)+len(key)+len(record)+2*binary.MaxVarintLen32 > heldBytes {
 		if g.err == nil {
 			g.err = g.write(b)
