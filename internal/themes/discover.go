@@ -3,6 +3,7 @@ package themes
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/viterin/vek/vek32"
 
@@ -32,7 +33,7 @@ func (m Model) Discover(recent, earlier []Statement) (_ Model, found []Theme) {
 	for _, kind := range []statements.Kind{statements.Problem, statements.Request} {
 		frame, themes := m.Frames[kind], m.ofKind(kind)
 		known := len(themes)
-		w := watch{Frame{frame.Background, newSlack}, frame.points(ordered(recent, kind)), frame.points(ordered(earlier, kind))}
+		w := watch{Frame{frame.Background, newSlack}, newPeriod(frame, recent, kind), sync.OnceValue(func() period { return newPeriod(frame, earlier, kind) })}
 		for _, candidate := range w.candidates(themeCentres(themes)) {
 			members, isNew := w.test(candidate, themeCentres(themes))
 			if !isNew {
@@ -54,12 +55,23 @@ func (m Model) Discover(recent, earlier []Statement) (_ Model, found []Theme) {
 // watch compares the statements of one kind in two periods.
 type watch struct {
 	Frame
-	recent, earlier group
+	recent  period
+	earlier func() period // most candidates fail before it is needed
+}
+
+type period struct {
+	points  group
+	reviews int64
+}
+
+func newPeriod(frame Frame, all []Statement, kind statements.Kind) period {
+	points := frame.points(ordered(all, kind))
+	return period{points, int64(points.reviews())}
 }
 
 // candidates clusters the recent statements that fit no theme well. The largest come first.
 func (w watch) candidates(centres [][]float32) []group {
-	_, loose := gather(w.recent, centres, settledFit)
+	_, loose := gather(w.recent.points, centres, settledFit)
 	var groups []group
 	for part := range slices.Chunk(loose, 2*linkedAtOnce) {
 		groups = append(groups, slices.DeleteFunc(link(part, w.linkFloor()), func(g group) bool { return g.reviews() < newReviews/2 })...)
@@ -71,8 +83,8 @@ func (w watch) candidates(centres [][]float32) []group {
 
 // test returns the recent statements that a theme would take from among the others, and whether they are news.
 func (w watch) test(candidate group, others [][]float32) (members group, isNew bool) {
-	members = w.won(w.recent, candidate.centre(), others)
-	members = w.won(w.recent, members.centre(), others)
+	members = w.won(w.recent.points, candidate.centre(), others)
+	members = w.won(w.recent.points, members.centre(), others)
 	if members.reviews() < newReviews {
 		return nil, false
 	}
@@ -87,8 +99,13 @@ func (w watch) test(candidate group, others [][]float32) (members group, isNew b
 			hits = append(hits, p)
 		}
 	}
-	p := shifts.Rise(int64(w.won(w.earlier, centre, others).reviews()), int64(w.earlier.reviews()), int64(hits.reviews()), int64(w.recent.reviews()))
-	return members, hits.reviews() >= newReviews && p*float64(len(w.recent)) <= falseAlarms
+	recentHits := int64(hits.reviews())
+	if recentHits < newReviews {
+		return nil, false
+	}
+	earlier := w.earlier()
+	p := shifts.Rise(int64(w.won(earlier.points, centre, others).reviews()), earlier.reviews, recentHits, w.recent.reviews)
+	return members, p*float64(len(w.recent.points)) <= falseAlarms
 }
 
 // won returns the points that a theme with this centre would get.
