@@ -37,6 +37,7 @@ func main() {
 	only := flag.String("only", "", "the rows to run, comma-separated: rules, pairs, job, themes, ingest, encoder, word2vec, extract")
 	flag.Parse()
 
+	pin()
 	b.prepare()
 	defer func() { _ = os.RemoveAll(b.dir) }()
 	fmt.Println("| work | peer | unit | aspectmill | the peer | ratio |\n|---|---|---|---|---|---|")
