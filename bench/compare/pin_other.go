@@ -4,4 +4,6 @@ package main
 
 import "log"
 
-func pin() { log.Print("only Linux can hold both sides to one processor; here aspectmill uses them all") }
+func pin() {
+	log.Print("only Linux can hold both sides to one processor; here aspectmill uses them all")
+}

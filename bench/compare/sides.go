@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"aspectmill/coordinator/ingest"
 	"aspectmill/internal/platform/store"
@@ -73,13 +72,17 @@ func (b *bench) peer(script string, args ...string) float64 {
 
 func job(flags ...string) func(*bench) float64 {
 	return func(b *bench) float64 {
-		out := must(os.MkdirTemp(b.dir, "out"))
-		command, start := exec.Command(b.binary, append([]string{"run", b.corpus, "--out", out, "--device", "cpu"}, flags...)...), time.Now()
-		_, seconds := run(command)
-		log.Printf("run %s: %.0f CPU-seconds, wall time %.2f of that, a peak of %d MB, and %d MB stored",
-			flags, seconds, time.Since(start).Seconds()/seconds, command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, blobBytes(out)>>20)
-		return float64(b.reviews) / seconds
+		return float64(b.reviews) / b.runJob(b.corpus, must(os.MkdirTemp(b.dir, "out")), flags...)
 	}
+}
+
+// runJob returns the CPU seconds of a run.
+func (b *bench) runJob(input, out string, flags ...string) float64 {
+	command := exec.Command(b.binary, append([]string{"run", input, "--out", out, "--device", "cpu"}, flags...)...)
+	_, seconds := run(command)
+	log.Printf("run %s %s: %.0f CPU-seconds, a peak of %d MB, and %d MB stored",
+		filepath.Base(input), flags, seconds, command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, blobBytes(out)>>20)
+	return seconds
 }
 
 // blobBytes is nearly all of a store, since a run's files are links to its blobs.
@@ -104,7 +107,7 @@ func (b *bench) bertopic() float64 {
 
 // ingest is timed in this process, since no command stops after it.
 func (b *bench) ingest() float64 {
-	ctx, quiet, out := context.Background(), slog.New(slog.DiscardHandler), must(store.Open(b.path("shards")))
+	ctx, quiet, out := context.Background(), slog.New(slog.DiscardHandler), must(store.Open(must(os.MkdirTemp(b.dir, "shards"))))
 	files, start := must(ingest.Find(ctx, []string{b.corpus}, nil, quiet)), cputime.Seconds()
 	must(ingest.Run(ctx, out, quiet, schemas.Catalog{}, files, ingest.DefaultOptions()))
 	return float64(b.reviews) / (cputime.Seconds() - start)

@@ -11,6 +11,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -124,7 +125,7 @@ func (t *Table) open(name string, r io.Reader, opts Options) error {
 	return t.openText(name, in, opts)
 }
 
-func (t *Table) openText(name string, in io.Reader, opts Options) error {
+func (t *Table) openText(name string, in *bufio.Reader, opts Options) error {
 	text, err := decode(in, opts.Encoding)
 	if err != nil {
 		return err
@@ -206,8 +207,8 @@ func damaged(kind string, cause error) error {
 	return fmt.Errorf("the %s is truncated or damaged (%w): copy or export it again", kind, cause)
 }
 
-func decode(r io.Reader, encoding string) (*bufio.Reader, error) {
-	decoder := transform.Transformer(transform.Nop) // UTF-8 is checked row by row, never repaired
+func decode(r *bufio.Reader, encoding string) (*bufio.Reader, error) {
+	var decoder transform.Transformer = transform.Nop // UTF-8 is checked row by row, never repaired
 	if encoding != "" {
 		named, err := htmlindex.Get(strings.Replace(strings.ToLower(encoding), "latin-1", "latin1", 1))
 		if err != nil {
@@ -216,6 +217,9 @@ func decode(r io.Reader, encoding string) (*bufio.Reader, error) {
 		if named != unicode.UTF8 {
 			decoder = named.NewDecoder()
 		}
+	}
+	if first, _ := r.Peek(1); decoder == transform.Nop && len(first) == 1 && first[0] < utf8.RuneSelf { // no byte-order mark, so nothing to do
+		return bufio.NewReaderSize(r, sniffSize), nil
 	}
 	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(decoder)), sniffSize), nil
 }
