@@ -59,7 +59,7 @@ func DefaultConfig() Config {
 
 // Validate names each setting that cannot work.
 func (c Config) Validate() error {
-	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.Validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate()}
+	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.Validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate(), c.Ratings.Rules.Validate()}
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
 			faults = append(faults, fmt.Errorf(format, args...))

@@ -46,13 +46,14 @@ func (s steps) run(ctx context.Context) (report.Data, error) {
 	resolved := after4(g, s.resolve.Resolve, labelled, reasons, aspects, topics)
 
 	// Sum those rows into tables.
-	after2(g, s.themes.Count, resolved, reasons)
+	themed := after2(g, s.themes.Count, resolved, reasons)
 	counted := after2(g, s.pairs.Count, resolved, aspects)
 	after(g, s.trends.Publish, counted)
 	after2(g, s.categories.Count, resolved, topics)
-	network := after3(g, s.ratings.Train, resolved, layers, aspects)
-	after4(g, s.ratings.Evaluate, resolved, network, encoders, layers)
-	after3(g, s.ratings.Serve, resolved, network, counted)
+	trained := after3(g, s.ratings.Train, resolved, layers, aspects)
+	gathered := after2(g, s.ratings.Gather, resolved, trained)
+	after3(g, s.ratings.Evaluate, gathered, encoders, layers)
+	after3(g, s.ratings.Serve, gathered, counted, themed)
 
 	if err := g.wait(); err != nil {
 		return report.Data{}, err

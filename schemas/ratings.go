@@ -15,6 +15,16 @@ type Prediction struct {
 
 // Ratings is the ratings step's part of the manifest.
 type Ratings struct {
+	Errors
+	Ranking *Ranking `json:"ranking,omitempty"`
+
+	ChannelsLeftOut string   `json:"channels_left_out,omitempty"` // why APRE's channels were not trained
+	TokenCurve      Curve    `json:"token_curve"`                 // of the stars that a review's text suggests
+	Placeholders    []string `json:"placeholders,omitempty"`
+}
+
+// Errors says how well held-out ratings are predicted.
+type Errors struct {
 	// How many ratings the model learnt from, was stopped by, and was scored on.
 	Training   int `json:"training"`
 	Validation int `json:"validation"`
@@ -25,10 +35,23 @@ type Ratings struct {
 	APRE     Score   `json:"apre"`
 	Variants []Score `json:"variants,omitempty"` // from `eval ratings`
 
-	Trust        Trust    `json:"trust"`
-	Curve        Curve    `json:"curve"`
-	TokenCurve   Curve    `json:"token_curve"` // of the stars that a review's text suggests
-	Placeholders []string `json:"placeholders,omitempty"`
+	Trust Trust `json:"trust"`
+	Curve Curve `json:"curve"`
+}
+
+// Ranking says how well the items that users went on to like are recommended. It was measured when the weights were learnt.
+type Ranking struct {
+	Users      int                `json:"users"` // who have such an item among the test ratings, and a review among the training ones
+	Match      TopTen             `json:"match"`
+	Popularity TopTen             `json:"popularity"`
+	Neighbours TopTen             `json:"neighbours"`
+	Weights    map[string]float32 `json:"weights"` // by signal
+}
+
+// TopTen scores users' ten best items, from 0 to 1.
+type TopTen struct {
+	NDCG   float64 `json:"ndcg"`
+	Recall float64 `json:"recall"`
 }
 
 // Score is a predictor's error, and its gain over tuned biases on the same ratings.

@@ -21,8 +21,9 @@ func newEvalRatingsCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "ratings INPUT...",
-		Short: "Score APRE beside the mean, tuned biases, matrix factorisation and its own ablations",
-		Long: `Score APRE beside the mean, tuned biases, matrix factorisation and its own ablations.
+		Short: "Score predicted ratings and recommendations beside their baselines",
+		Long: `Score APRE beside the mean, tuned biases, matrix factorisation and its own ablations,
+and the recommendations beside popularity and item neighbours.
 
 All of them learn from the same 80% of the ratings, are tuned on 10% and are scored on the rest.
 An INPUT is whatever "run" takes, or the output folder of a run.`,
@@ -97,6 +98,24 @@ func printRatingScores(command *cobra.Command, r *schemas.Ratings) error {
 		p.linef("%-38s %7.4f  %s", score.Name, score.MSE, gain)
 	}
 	p.line()
-	p.linef("On validation, the explicit channel earned a weight of %.2f and the implicit one %.2f.", r.Trust.Explicit, r.Trust.Implicit)
+	if r.ChannelsLeftOut != "" {
+		p.linef("The channels were left out of APRE: %s.", r.ChannelsLeftOut)
+	} else {
+		p.linef("On validation, the explicit channel earned a weight of %.2f and the implicit one %.2f.", r.Trust.Explicit, r.Trust.Implicit)
+	}
+	p.line()
+	printRanking(&p, r.Ranking)
 	return p.print(command)
+}
+
+func printRanking(p *page, r *schemas.Ranking) {
+	if r.Users == 0 {
+		p.line("Recommendations cannot be scored: no user has both a training review and a test item that it liked.")
+		return
+	}
+	p.linef("%-38s %7s %7s", fmt.Sprintf("top ten, for %d users", r.Users), "NDCG", "recall")
+	names := []string{"popularity", "item neighbours", "match"}
+	for i, score := range []schemas.TopTen{r.Popularity, r.Neighbours, r.Match} {
+		p.linef("%-38s %6.2f%% %6.2f%%", names[i], 100*score.NDCG, 100*score.Recall)
+	}
 }

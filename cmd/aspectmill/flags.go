@@ -84,6 +84,7 @@ func addRatingFlags(flags *pflag.FlagSet, settings *ratings.Settings) {
 	flags.IntVar(&network.Aspects, "apre-aspects", network.Aspects, "how many of the most mentioned aspects can be reasons")
 	flags.IntVar(&network.History, "apre-history", network.History, "most reviews of a user or an item in a training step")
 	flags.IntVar(&network.Targets, "apre-targets", network.Targets, "most ratings that the heads learn from")
+	flags.IntVar(&settings.Sample, "apre-sample", 0, "most ratings that a training holds; past that it takes a sample of users (default 1000000)")
 	flags.IntVar(&network.Batch, "apre-batch", network.Batch, "ratings in a training step (default: suits their number)")
 	flags.IntVar(&network.Epochs, "apre-epochs", network.Epochs, "most epochs; training stops when validation stops improving")
 	flags.Float32Var(&network.Rate, "apre-rate", network.Rate, "learning rate (the paper: 0.001)")

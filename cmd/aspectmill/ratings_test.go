@@ -30,23 +30,30 @@ func TestRatingCommands(t *testing.T) {
 	assert.Equal(t, predicted, succeed(t, "user1,item1\n007,item1\n", "predict rated -"))
 	assert.Contains(t, succeed(t, "", "explain rated user1 item1"), "What the user writes of most")
 	assert.Contains(t, succeed(t, "", "explain rated 007 item1"), "cold")
-	assert.Regexp(t, `(?m)^ 4\. \d\.\d\d stars  item\d$`, succeed(t, "", "recommend rated user1"))
-	assert.Equal(t, 40*2, strings.Count(succeed(t, "", "recommend rated --all --top 2"), "\n"))
+	for _, by := range []string{"", " --by rating"} {
+		assert.Regexp(t, `(?m)^ 4\. \d\.\d\d stars  item\d$`, succeed(t, "", "recommend rated user1"+by))
+		assert.Equal(t, 40*2, strings.Count(succeed(t, "", "recommend rated --all --top 2"+by), "\n"))
+	}
+	assert.Contains(t, succeed(t, "", "recommend rated user1"), "you, of another item: “The ")
+	assert.Contains(t, succeed(t, "", "recommend rated 007"), "popular and well liked")
 
 	scores := succeed(t, "", "eval ratings rated --paper-filter --end-to-end"+small)
 	for _, row := range []string{"mean", "tuned biases", "matrix factorisation", "APRE", "APRE without the explicit channel", "APRE without the implicit channel", "APRE trained end to end"} {
 		assert.Regexp(t, `(?m)^`+row+` +\d\.\d{4}`, scores)
 	}
+	assert.Regexp(t, `NDCG +recall\npopularity( +[\d.]+%){2}\nitem neighbours( +[\d.]+%){2}\nmatch( +[\d.]+%){2}\n$`, scores)
 
 	succeed(t, "", rulesRun+"shop.csv")
 	for line, want := range map[string]string{
-		"explain out user1 item1":                      "did not do the ratings step",
-		"predict rated shop.csv":                       "no user column",
-		"predict rated missing.csv":                    "missing.csv",
-		"recommend rated":                              "--all",
-		"eval ratings reviews.jsonl --split time":      "no dates",
-		"eval ratings reviews.jsonl --apre-dropout 1":  "dropout",
-		"run shop.csv --out elsewhere --steps ratings": "it takes 50",
+		"explain out user1 item1":                           "did not do the ratings step",
+		"predict rated shop.csv":                            "no user column",
+		"predict rated missing.csv":                         "missing.csv",
+		"recommend rated":                                   "--all",
+		"recommend rated user1 --by stars":                  "match or rating",
+		"run reviews.jsonl --out elsewhere --apre-sample 5": "1000 ratings or more",
+		"eval ratings reviews.jsonl --split time":           "no dates",
+		"eval ratings reviews.jsonl --apre-dropout 1":       "dropout",
+		"run shop.csv --out elsewhere --steps ratings":      "it takes 50",
 	} {
 		refused := aspectmill(t, "", line)
 		assert.Equal(t, 2, refused.exit, line)

@@ -7,67 +7,91 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/match"
 	"aspectmill/results/predictor"
 )
 
+type recommendOptions struct {
+	user        string
+	top         int
+	asJSON, all bool
+}
+
 func newRecommendCommand() *cobra.Command {
-	var asJSON, all bool
-	var top int
+	var o recommendOptions
+	var by string
 	command := &cobra.Command{
 		Use:   "recommend OUT USER",
-		Short: "List the best items that a user has not reviewed, with reasons",
+		Short: "List the items that a user would pick and like, with reasons",
 		Example: `  aspectmill recommend out A2IBPI20UZIR0U --top 5
+  aspectmill recommend out A2IBPI20UZIR0U --by rating
   aspectmill recommend out --all > recommendations.jsonl`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
-			if all == (len(args) == 2) {
+			switch {
+			case o.all == (len(args) == 2):
 				return badInput(errors.New("name one user after OUT, or pass --all for every user"))
+			case o.top < 1:
+				return badInput(fmt.Errorf("--top is %d: ask for 1 or more", o.top))
+			case by != "match" && by != "rating":
+				return badInput(fmt.Errorf("--by is %q: use match or rating", by))
 			}
-			if top < 1 {
-				return badInput(fmt.Errorf("--top is %d: ask for 1 or more", top))
-			}
-			ctx, out := command.Context(), command.OutOrStdout()
-			p, err := predictor.Open(ctx, args[0])
+			p, err := predictor.Open(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			if all {
-				return recommendToAll(ctx, out, p, top)
+			if !p.Matches() && !command.Flags().Changed("by") {
+				slog.Warn("the last run is of an older aspectmill, so items are ranked by rating; run again to rank by match")
+				by = "rating"
 			}
-			recommendations, err := p.Recommend(ctx, args[1], top)
-			if err != nil {
-				return err
+			if o.user = args[len(args)-1]; by == "rating" {
+				return recommend(command, p, o, p.BestRated, printBestRated)
 			}
-			if asJSON {
-				return printJSON(out, recommendations)
-			}
-			return printRecommendations(command, recommendations)
+			return recommend(command, p, o, p.Match, printMatches)
 		},
 	}
-	command.Flags().IntVar(&top, "top", 10, "how many items")
-	command.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
-	command.Flags().BoolVar(&all, "all", false, "recommend to every user, as JSON lines: one for each user and item")
+	command.Flags().StringVar(&by, "by", "match", "match (what the user would pick and then like) or rating (the highest predicted stars, as in the paper)")
+	command.Flags().IntVar(&o.top, "top", 10, "how many items")
+	command.Flags().BoolVar(&o.asJSON, "json", false, "print a JSON list")
+	command.Flags().BoolVar(&o.all, "all", false, "recommend to every user, as JSON lines: one for each user and item")
 	return command
 }
 
-func recommendToAll(ctx context.Context, w io.Writer, p *predictor.Predictor, top int) error {
-	buffered := bufio.NewWriter(w)
+func recommend[T any](command *cobra.Command, p *predictor.Predictor, o recommendOptions, rank func(context.Context, string, int) ([]T, error), print func(*page, []T)) error {
+	ctx := command.Context()
+	if !o.all {
+		list, err := rank(ctx, o.user, o.top)
+		if err != nil {
+			return err
+		}
+		if o.asJSON {
+			return printJSON(command.OutOrStdout(), list)
+		}
+		var text page
+		if len(list) == 0 {
+			text.line("The user has reviewed every item that could be offered.")
+		} else {
+			print(&text, list)
+		}
+		return text.print(command)
+	}
+	buffered := bufio.NewWriterSize(command.OutOrStdout(), 1<<16)
 	encoder := json.NewEncoder(buffered)
 	for user, err := range p.Users(ctx) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		recommendations, err := p.Recommend(ctx, user.ID, top)
+		list, err := rank(ctx, user.ID, o.top)
 		if err != nil {
 			return err
 		}
-		for _, recommendation := range recommendations {
-			if err := encoder.Encode(recommendation); err != nil {
+		for i := range list {
+			if err := encoder.Encode(&list[i]); err != nil {
 				return err
 			}
 		}
@@ -75,16 +99,34 @@ func recommendToAll(ctx context.Context, w io.Writer, p *predictor.Predictor, to
 	return buffered.Flush()
 }
 
-func printRecommendations(command *cobra.Command, recommendations []serve.Recommendation) error {
-	var p page
-	switch {
-	case len(recommendations) == 0:
-		p.line("The user has reviewed every item.")
-	case recommendations[0].Cold:
+func printMatches(p *page, list []match.Recommendation) {
+	if list[0].Cold {
+		p.line("Nothing is known of this user, so these are the items that are popular and well liked.")
+		p.line()
+	}
+	for _, r := range list {
+		p.linef("%2d. %.2f stars  %s  %s", r.Rank, r.Rating, r.Item, r.ItemName)
+		for _, reason := range r.Reasons {
+			mark, note := "+", ""
+			if reason.Warning {
+				mark = "!"
+			}
+			if !reason.Counted {
+				note = " (a plain fact, not part of the rank)"
+			}
+			p.linef("    %s %s%s", mark, reason.Text, note)
+			p.quote(8, "a reviewer: ", reason.ItemQuotes)
+			p.quote(8, "you, of another item: ", reason.UserQuotes)
+		}
+	}
+}
+
+func printBestRated(p *page, list []serve.Recommendation) {
+	if list[0].Cold {
 		p.line("Nothing is known of this user, so these are the best items for anyone.")
 		p.line()
 	}
-	for _, r := range recommendations {
+	for _, r := range list {
 		p.linef("%2d. %.2f stars  %s  %s", r.Rank, r.Rating, r.Item, r.ItemName)
 		if len(r.Reasons) == 0 {
 			p.linef("          on its ratings in %s: no aspect stands out from chance", count(r.ItemReviews, "review"))
@@ -98,5 +140,4 @@ func printRecommendations(command *cobra.Command, recommendations []serve.Recomm
 			p.quote(10, "", reason.ItemQuotes)
 		}
 	}
-	return p.print(command)
 }

@@ -16,7 +16,7 @@ const agreement = 1.5
 // The bias is the shrunk sum of how far the item's ratings lie from the mean. A review above the mean hands its part to
 // the aspects that it praises, and one below to those that it complains of, in proportion to what such a stance is
 // worth across the corpus. The rest stays in the bias: reviews that name no cause, and aspects that reviewers disagree on.
-func credit(evidence []Evidence, effects []impact.Aspect, base bias.Base) []float32 {
+func credit(evidence []*Evidence, effects []impact.Aspect, base bias.Base) []float32 {
 	sums, squares, rated := make([]float64, len(effects)), make([]float64, len(effects)), 0.0
 	for _, e := range evidence {
 		if e.Stars == 0 {

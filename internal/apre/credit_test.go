@@ -20,13 +20,13 @@ func TestCredit(t *testing.T) {
 		strap:   {Complaint: effect(-0.5, 0.1)},
 		box:     {Complaint: effect(-1, 1.2)},
 	}
-	reviews := func(n int, stars float32, attitudes ...Attitude) []Evidence {
-		return slices.Repeat([]Evidence{{ReviewInfo{Stars: stars}, Review{Attitudes: attitudes}}}, n)
+	reviews := func(n int, stars float32, attitudes ...Attitude) []*Evidence {
+		return slices.Repeat([]*Evidence{{ReviewInfo{Stars: stars}, Review{Attitudes: attitudes}}}, n)
 	}
 	praise := func(aspect int32) Attitude { return Attitude{Aspect: aspect, Polarity: 1} }
 	complaint := func(aspect int32) Attitude { return Attitude{Aspect: aspect, Polarity: -1} }
 	for name, c := range map[string]struct {
-		evidence []Evidence
+		evidence []*Evidence
 		want     []float32
 	}{
 		"causes share a review's loss":          {reviews(8, 1, complaint(battery), complaint(strap)), []float32{-1.6, -0.8, 0}},

@@ -12,7 +12,7 @@
 //
 // It learns in two steps, so that token vectors need never be stored. Adapt trains the token layers against
 // reviews' own stars. Train then fits towers and heads to what the biases leave, on small stored vectors.
-// A Profiler runs a tower over all of an owner's reviews, and credits aspects with their share of an item's bias.
+// Attend runs a tower over an owner's reviews, and Describe credits aspects with their share of an item's bias.
 //
 // Around it: package ratings splits the corpus, bias fits b_u and b_t, baseline holds the peers, impact prices
 // complaints, and serve predicts and explains from finished profiles. docs/ratings.md lists where and why

@@ -30,7 +30,7 @@ func NewText(tokens onnx.Tensor, pieces []Pieces, opinions []Opinion) Text {
 func (t Training) TrainEndToEnd(ctx context.Context, layers TokenLayers, texts map[*Review]Text) (baseline.Score, error) {
 	const authorsBatch = 27
 	t.Checkpoints, t.Batch = nil, cmp.Or(t.Batch, authorsBatch)
-	network := t.newNetwork()
+	network := t.Untrained()
 	maps.Copy(network.Weights, layers.Weights.Clone())
 	from := &unfrozen{stored: stored{t}, texts: texts, feeders: [2]tokenFeeder{{layers: layers}, {layers: layers}}}
 	network, err := t.train(ctx, network, from, bothChannels)

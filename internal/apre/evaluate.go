@@ -49,7 +49,7 @@ func (t Training) Ablate(ctx context.Context, network Network) ([]baseline.Score
 		name     string
 		channels Channels
 	}{{"APRE without the explicit channel", Channels{Implicit: 1}}, {"APRE without the implicit channel", Channels{Explicit: 1}}} {
-		trained, err := t.train(ctx, t.newNetwork(), stored{t}, variant.channels)
+		trained, err := t.train(ctx, t.Untrained(), stored{t}, variant.channels)
 		if err != nil {
 			return nil, err
 		}

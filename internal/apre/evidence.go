@@ -25,7 +25,7 @@ type Evidence struct {
 }
 
 // bestQuotes keeps the two best quotes of each aspect and polarity, the better first.
-func bestQuotes(evidence []Evidence) []serve.Quote {
+func bestQuotes(evidence []*Evidence) []serve.Quote {
 	const most = 2
 	var all, best []serve.Quote
 	for i := range evidence {

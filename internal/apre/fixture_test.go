@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aspectmill/internal/apre/bias"
-	"aspectmill/internal/apre/impact"
 	"aspectmill/internal/apre/planted"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
@@ -95,20 +94,18 @@ func (f fixture) serve(t testing.TB, network Network, folds ratings.Folds) (*ser
 	biases, _ := bias.FitBlend(table, folds, table.Known(folds))
 	var owners [2]map[string]serve.Owner
 	for _, side := range ratings.Sides {
-		profiler, err := NewProfiler(f.Runtime, network, side, biases.Base, make([]impact.Aspect, f.AspectCount))
-		require.NoError(t, err)
-		var evidence []Evidence
-		byID := map[string]bias.Bias{}
-		for _, row := range table.Known(folds) {
-			evidence, byID[row.ID(side)] = append(evidence, f.evidence[row.ReviewID]), biases.Biases[side][row.Owner[side]]
-		}
-		profiles, err := profiler.Profiles(t.Context(), evidence, byID)
-		require.NoError(t, err)
+		profiles, histories := make([]*serve.Profile, len(table.IDs[side])), make([][]*Review, len(table.IDs[side]))
 		owners[side] = map[string]serve.Owner{}
-		for _, owner := range profiles {
-			owners[side][owner.ID] = owner
+		for owner, id := range table.IDs[side] {
+			profiles[owner] = &serve.Profile{ID: id, Bias: biases.Biases[side][owner]}
+			owners[side][id] = serve.Owner{Profile: profiles[owner]}
 		}
-		require.NoError(t, profiler.Close())
+		for _, row := range table.Known(folds) {
+			owner, review := row.Owner[side], new(f.evidence[row.ReviewID].Review)
+			Tally(profiles[owner], review)
+			histories[owner] = append(histories[owner], review)
+		}
+		require.NoError(t, Attend(t.Context(), f.Runtime, network, side, profiles, histories))
 	}
 	return &serve.Model{Aspects: planted.Aspects, Base: biases.Base, Heads: network.Heads()}, owners
 }

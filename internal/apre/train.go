@@ -28,10 +28,11 @@ var bothChannels = Channels{Explicit: 1, Implicit: 1}
 
 // Train returns the network that did best on validation, trusted as far as it proved itself there.
 func (t Training) Train(ctx context.Context) (Network, error) {
-	return t.train(ctx, t.newNetwork(), stored{t}, bothChannels)
+	return t.train(ctx, t.Untrained(), stored{t}, bothChannels)
 }
 
-func (t Training) newNetwork() Network { return newNetwork(t.Width, max(t.AspectCount, 1), t.Settings) }
+// Untrained returns a network that leaves every prediction to the biases.
+func (t Training) Untrained() Network { return newNetwork(t.Width, max(t.AspectCount, 1), t.Settings) }
 
 // source is where the towers get their reviews' vectors.
 type source interface {

@@ -1,6 +1,26 @@
 package apre
 
-import "aspectmill/internal/apre/ratings"
+import (
+	"fmt"
+
+	"aspectmill/internal/apre/ratings"
+)
+
+// Unsupported says why the channels are not worth training on a table, or returns "". They match a user's earlier reviews
+// to an item, so they learn only from users who have some.
+func Unsupported(table *ratings.Table) string {
+	const leastShare = 5 // one rating in so many
+	repeats := 0
+	for _, row := range table.Rows {
+		if table.Regular[row.Owner[ratings.User]] {
+			repeats++
+		}
+	}
+	if leastShare*repeats >= len(table.Rows) {
+		return ""
+	}
+	return fmt.Sprintf("only %d%% of the ratings are by users who rated another item, and it takes %d%%", 100*repeats/len(table.Rows), 100/leastShare)
+}
 
 // trust gives each channel the weight that it earns on the validation rows: the explicit one first, since it
 // can give reasons, then the implicit one on what is left.

@@ -29,6 +29,7 @@ func everything() report.Data {
 	d.Categories = []report.Category{{Name: "power", Sentences: 9, Examples: []report.Quote{{Parts: []report.Part{{Text: "battery", Attention: 0.9}}}}}}
 	d.Ratings = &report.Ratings{
 		HeldOut: 100, Model: 0.5, Biases: 1, Mean: 1.2, Gain: 0.5, Margin: 0.1, Curve: []report.Epoch{{Train: 1, Validation: 1}, {Train: 0.4, Validation: 0.5}},
+		Ranking: &report.Ranking{Users: 40, Match: report.TopTen{NDCG: 0.114, Recall: 0.2}, Neighbours: report.TopTen{NDCG: 0.099}},
 		Example: &report.Explanation{ItemName: "Drift", Rating: 3, Base: 4, Aspects: []report.Contribution{{Aspect: "battery", Stars: -1, ItemQuotes: quotes}}},
 	}
 	var venn report.Venn
@@ -60,6 +61,7 @@ func TestInChromium(t *testing.T) {
 		p := open(browser, t, everything(), 1280)
 		assert.Equal(t, "Overview\nItems\nAspects\nCategories\nRatings\nExtraction\nRun", p.Text("nav"))
 		assert.Contains(t, p.Text("#ratings"), "50.0% lower")
+		assert.Regexp(t, `match\)\s+11\.4%\s+20\.0%\s+Item neighbours\s+9\.9%`, p.Text("#ratings"))
 
 		p.Press("#aspects input", "batt\t\t\t\t\t"+kb.Enter) // past CSV and three sortable headers
 		assert.Equal(t, "battery", p.Text("dialog h2"))

@@ -87,6 +87,22 @@ type Ratings struct {
 	Margin  float64      `json:"margin"` // half the width of its 95% interval
 	Curve   []Epoch      `json:"curve"`
 	Example *Explanation `json:"example"`
+	LeftOut string       `json:"leftOut,omitempty"` // why the neural channels were not trained
+	Ranking *Ranking     `json:"ranking"`           // nil if no user could be tested
+}
+
+// Ranking says how well the items that users went on to like are recommended.
+type Ranking struct {
+	Users      int    `json:"users"`
+	Match      TopTen `json:"match"`
+	Popularity TopTen `json:"popularity"`
+	Neighbours TopTen `json:"neighbours"`
+}
+
+// TopTen scores users' ten best items, from 0 to 1.
+type TopTen struct {
+	NDCG   float64 `json:"ndcg"`
+	Recall float64 `json:"recall"`
 }
 
 // Epoch is a point of the learning curve.

@@ -488,7 +488,8 @@ func TestSummary(t *testing.T) {
 		Topic: d.Corpus.Finding(complaints("strap")).Topic, ItemName: "Evil\x1b[2J\u202e\nitem", Since: "2024-03-01",
 		Rose: true, Before: report.Share{Reviews: 3, Of: 100}, After: report.Share{Reviews: 19, Of: 100},
 	}}
-	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8, Gain: 0.044, Margin: 0.02}
+	d.Ratings = &report.Ratings{HeldOut: 1000, Model: 0.7, Biases: 0.732, Mean: 0.8, Gain: 0.044, Margin: 0.02, LeftOut: "few users return"}
+	d.Ratings.Ranking = &report.Ranking{Users: 1200, Match: report.TopTen{NDCG: 0.114}, Neighbours: report.TopTen{NDCG: 0.099}, Popularity: report.TopTen{NDCG: 0.053}}
 	var out strings.Builder
 	require.NoError(t, report.WriteSummary(&out, d, "out/latest/report.html"))
 	assert.Equal(t, `What changed
@@ -513,6 +514,8 @@ Rows: 12,345 taken, 2 rejected
 
 Rating error (MSE on 1,000 held-out ratings): 0.700; tuned biases 0.732; the mean 0.800
   Gain over tuned biases: +4.4% ± 2.0%
+  The neural channels were left out: few users return.
+Recommendations (NDCG at 10, for 1,200 held-out users): 11.4%; item neighbours 9.9%; popularity 5.3%
 
 Report: out/latest/report.html
 `, out.String())

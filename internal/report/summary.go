@@ -53,6 +53,12 @@ func summary(d Data) string {
 		l.add("")
 		l.add("Rating error (MSE on %d held-out ratings): %.3f; tuned biases %.3f; the mean %.3f", r.HeldOut, r.Model, r.Biases, r.Mean)
 		l.add("  Gain over tuned biases: %+.1f%% ± %.1f%%", 100*r.Gain, 100*r.Margin)
+		if r.LeftOut != "" {
+			l.add("  The neural channels were left out: %s.", r.LeftOut)
+		}
+		if k := r.Ranking; k != nil {
+			l.add("Recommendations (NDCG at 10, for %d held-out users): %.1f%%; item neighbours %.1f%%; popularity %.1f%%", k.Users, 100*k.Match.NDCG, 100*k.Neighbours.NDCG, 100*k.Popularity.NDCG)
+		}
 	}
 	return l.String()
 }

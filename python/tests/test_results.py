@@ -31,7 +31,10 @@ def test_predict_takes_pairs_in_any_form(shop: aspectmill.Results) -> None:
 
 
 def test_recommend(shop: aspectmill.Results) -> None:
-    assert shop.recommend("user0")["item_id"].to_pylist() == ["item3", "item0"]
+    assert shop.recommend("user0", by="rating")["item_id"].to_pylist() == ["item3", "item0"]
+    best = shop.recommend("user0").to_pylist()[0]
+    assert best["item_id"] == "item3"
+    assert all(reason["text"] for reason in best["reasons"])
     assert shop.recommend(top=1).num_rows == 24
 
 

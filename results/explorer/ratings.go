@@ -46,5 +46,11 @@ func recommend(ctx context.Context, p *predictor.Predictor, params url.Values) (
 	if err != nil {
 		return nil, err
 	}
-	return p.Recommend(ctx, params.Get("user"), top)
+	switch by := params.Get("by"); {
+	case by != "" && by != "match" && by != "rating":
+		return nil, badRequest("by is %q: use match or rating", by)
+	case by == "rating" || by == "" && !p.Matches():
+		return p.BestRated(ctx, params.Get("user"), top)
+	}
+	return p.Match(ctx, params.Get("user"), top)
 }

@@ -40,7 +40,7 @@ var routes = []route{
 	{"POST /api/themes.yaml", (*snapshot).themesFile, ""},
 	{"GET /api/predict", rate(predict, "user", "item"), "user item"},
 	{"GET /api/explain", rate(explain, "user", "item"), "user item"},
-	{"GET /api/recommend", rate(recommend, "user"), "user top"},
+	{"GET /api/recommend", rate(recommend, "user"), "user top by"},
 }
 
 // CheckListen refuses an address that others could reach, unless there is a token.

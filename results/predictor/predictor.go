@@ -14,6 +14,7 @@ import (
 
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/match"
 	"aspectmill/internal/platform/columnar"
 	"aspectmill/internal/platform/store"
 	"aspectmill/results"
@@ -25,7 +26,9 @@ type Predictor struct {
 	store   store.Store
 	model   *serve.Model
 	buckets [2][]bucket
-	items   []*serve.Profile // all of them, once a recommendation has been asked for
+	match   *match.Model
+	matcher *matcher         // once a match has been asked for
+	items   []*serve.Profile // all of them, once a ranking by rating has been asked for
 }
 
 // bucket holds what has been read of a stored one.
@@ -34,6 +37,7 @@ type bucket struct {
 	loaded   bool
 	profiles []serve.Profile
 	quotes   []Quotes
+	users    []match.User
 }
 
 // Open returns the predictor of the latest run in the output at a location.
@@ -65,7 +69,7 @@ func Of(ctx context.Context, run *results.Run) (*Predictor, error) {
 
 // New returns the predictor of a model whose buckets are in a store.
 func New(s store.Store, served Served) *Predictor {
-	p := &Predictor{store: s, model: &served.Model}
+	p := &Predictor{store: s, model: &served.Model, match: served.Match}
 	for side, buckets := range served.Buckets {
 		for _, stored := range buckets {
 			p.buckets[side] = append(p.buckets[side], bucket{Bucket: stored})
@@ -92,8 +96,8 @@ func (p *Predictor) Explain(ctx context.Context, userID, itemID string) (serve.E
 	return p.model.Explain(user, item), nil
 }
 
-// Recommend returns the top items that a user has not reviewed, each with its reasons.
-func (p *Predictor) Recommend(ctx context.Context, userID string, top int) ([]serve.Recommendation, error) {
+// BestRated returns the items that a user has not reviewed and would rate highest, each with its reasons. It scores every item.
+func (p *Predictor) BestRated(ctx context.Context, userID string, top int) ([]serve.Recommendation, error) {
 	user, err := p.owner(ctx, ratings.User, userID, true)
 	if err != nil {
 		return nil, err
@@ -193,24 +197,33 @@ func (p *Predictor) pair(ctx context.Context, userID, itemID string, quoted bool
 
 // owner looks a user or an item up. One that is not there is new.
 func (p *Predictor) owner(ctx context.Context, side ratings.Side, id string, quoted bool) (owner serve.Owner, err error) {
+	b, i, err := p.find(ctx, side, id)
+	if i < 0 {
+		return serve.Owner{Profile: p.model.Stranger(side, id)}, err
+	}
+	if owner.Profile = &b.profiles[i]; quoted {
+		owner.Quotes, err = b.quotesOf(ctx, p.store, i)
+	}
+	return owner, err
+}
+
+// find returns an owner's bucket and its place there, which is -1 if it has none.
+func (p *Predictor) find(ctx context.Context, side ratings.Side, id string) (*bucket, int, error) {
 	b := &p.buckets[side][schemas.Partition(id, len(p.buckets[side]))]
-	if err := b.load(ctx, p.store); err != nil {
-		return owner, err
+	err := b.load(ctx, p.store)
+	if i, found := sort.Find(len(b.profiles), func(i int) int { return strings.Compare(id, b.profiles[i].ID) }); found {
+		return b, i, err
 	}
-	i, found := sort.Find(len(b.profiles), func(i int) int { return strings.Compare(id, b.profiles[i].ID) })
-	if !found {
-		return serve.Owner{Profile: p.model.Stranger(side, id)}, nil
-	}
-	if owner.Profile = &b.profiles[i]; !quoted {
-		return owner, nil
-	}
+	return b, -1, err
+}
+
+func (b *bucket) quotesOf(ctx context.Context, s store.Store, place int) (_ []serve.Quote, err error) {
 	if b.quotes == nil {
-		if b.quotes, err = store.LoadRows(ctx, p.store, b.Quotes); err != nil {
-			return owner, err
+		if b.quotes, err = store.LoadRows(ctx, s, b.Quotes); err != nil {
+			return nil, err
 		}
 	}
-	owner.Quotes = b.quotes[i].Quotes
-	return owner, nil
+	return b.quotes[place].Quotes, nil
 }
 
 func (b *bucket) load(ctx context.Context, s store.Store) (err error) {

@@ -6,52 +6,40 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/bias"
 	"aspectmill/internal/apre/ratings"
-	"aspectmill/steps/plan"
-	"aspectmill/steps/shard"
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
 	"aspectmill/workers"
 )
 
-// biasesStage fits the served biases, on every rating.
-var biasesStage = workers.Stage[biasesArgs, fittedBiases]{
-	Name: "ratings.fit-biases", Role: workers.CPU, Version: 1 + apre.Version,
-	Reads: []workers.AnyColumn{shard.Facts, shard.TextStars}, Run: fitBiases,
-}
+// biasesStage fits the formula of the served biases, on the drawn ratings, held-out ones too.
+var biasesStage = workers.Stage[biasesArgs, schemas.Value[fittedBiases]]{Name: "ratings.fit-biases", Role: workers.CPU, Version: 2 + apre.Version, Run: fitBiases}
 
 type biasesArgs struct {
-	plan.Input
-	Rules      ratings.Rules
-	Targets    int // the most ratings to learn the corrections from
-	Partitions int
+	Drawn   drawn
+	Rules   ratings.Rules
+	Targets int // the most ratings to learn the corrections from
+	Rated   int // in the corpus
 }
 
+// fittedBiases is all that it takes to give a user its bias.
 type fittedBiases struct {
-	Base         bias.Base
-	Biases       [2]plan.Partitioned[ownerBias] // by side
-	Placeholders []string
+	bias.Formula
+	Items  map[string]bias.Leans
+	Crowds ratings.Crowds
 }
 
-// ownerBias is a user's or an item's bias, on its way to the task that makes its profile.
-type ownerBias struct {
-	ID string
-	bias.Bias
-}
-
-func fitBiases(ctx context.Context, job *workers.Job, args biasesArgs) (result fittedBiases, err error) {
-	table, err := loadTable(ctx, job, args.Shards, args.Rules)
+func fitBiases(ctx context.Context, job *workers.Job, args biasesArgs) (schemas.Value[fittedBiases], error) {
+	table, err := loadDrawn(ctx, job, args.Drawn, args.Rules)
 	if err != nil {
-		return result, err
+		return "", err
 	}
-	rows := table.Known(ratings.All)
-	blend, _ := bias.FitBlend(table, ratings.All, rows[:min(len(rows), args.Targets)])
-	result.Base, result.Placeholders = blend.Base, table.Placeholders()
-	for _, side := range ratings.Sides {
-		owners := make(plan.Partitioner[ownerBias], args.Partitions)
-		for owner, id := range table.IDs[side] {
-			owners.Add(id, ownerBias{id, blend.Biases[side][owner]})
-		}
-		if result.Biases[side], err = owners.Save(ctx, job); err != nil {
-			return result, err
-		}
-	}
-	return result, nil
+	fitted := newFittedBiases(table, ratings.All, args.Targets)
+	fitted.Crowds.All = max(fitted.Crowds.All, args.Rated)
+	return store.SaveValue(ctx, job.Store, fitted)
+}
+
+func newFittedBiases(table *ratings.Table, folds ratings.Folds, targets int) fittedBiases {
+	rows := table.Known(folds)
+	blend, _ := bias.FitBlend(table, folds, rows[:min(len(rows), targets)])
+	return fittedBiases{blend.Formula, blend.ItemLeans(), table.Crowds}
 }

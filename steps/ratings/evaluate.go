@@ -19,19 +19,20 @@ import (
 
 // evaluateStage scores a trained network beside the mean and tuned biases, and writes the predictions table.
 var evaluateStage = workers.Stage[evaluateArgs, evaluated]{
-	Name: "ratings.score-predictions", Role: workers.GPU, Version: 1 + apre.Version + analyze.EncoderVersion, Models: analyze.ShippedTagger,
-	Reads: []workers.AnyColumn{shard.Facts, shard.TextStars}, Run: evaluate,
+	Name: "ratings.score-predictions", Role: workers.GPU, Version: 2 + apre.Version + analyze.EncoderVersion, Models: analyze.ShippedTagger,
+	Run: evaluate,
 }
 
 type evaluateArgs struct {
 	trainArgs
+	Drawn    drawn
 	Network  schemas.Value[apre.Network]
 	Ablate   bool          `json:",omitempty"` // also score matrix factorisation, and APRE with parts left out
 	EndToEnd *endToEndArgs `json:",omitempty"` // also train every layer together, as the paper does, and score that
 }
 
 type evaluated struct {
-	Figures     schemas.Ratings
+	Errors      schemas.Errors
 	Predictions schemas.Part
 }
 
@@ -40,7 +41,11 @@ func evaluate(ctx context.Context, job *workers.Job, args evaluateArgs) (result 
 	if err != nil {
 		return result, err
 	}
-	training, known, err := args.load(ctx, job)
+	table, err := loadDrawn(ctx, job, args.Drawn, args.Rules)
+	if err != nil {
+		return result, err
+	}
+	training, known, err := args.load(ctx, job, table)
 	if err != nil {
 		return result, err
 	}
@@ -62,7 +67,7 @@ func evaluate(ctx context.Context, job *workers.Job, args evaluateArgs) (result 
 		variants = append(variants, score)
 	}
 	sample := training.Sample
-	result.Figures = schemas.Ratings{
+	result.Errors = schemas.Errors{
 		Training: len(sample.Training), Validation: len(sample.Validation), Test: len(sample.Test),
 		Mean: schemas.Score(e.Mean), Biases: schemas.Score(e.Biases), APRE: schemas.Score(e.APRE),
 		Variants: plan.Collect(variants, func(s baseline.Score) schemas.Score { return schemas.Score(s) }),

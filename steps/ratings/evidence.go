@@ -2,51 +2,23 @@ package ratings
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
 	"aspectmill/internal/apre"
-	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/match"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/personal"
 	"aspectmill/internal/report"
-	"aspectmill/schemas"
-	"aspectmill/steps/analyze"
+	"aspectmill/internal/statements"
 	"aspectmill/steps/pairs"
+	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
-	"aspectmill/workers"
 )
-
-// loadTable reads the ratings of the whole corpus. With no user, a rating is anonymous.
-func loadTable(ctx context.Context, job *workers.Job, shards []schemas.Shard, rules ratings.Rules) (*ratings.Table, error) {
-	var all []ratings.Rating
-	err := shard.Each(ctx, job, shards, func(row *shard.Row) {
-		if row.Rating == nil || row.ItemID == "" {
-			return
-		}
-		if row.TextHash == 0 { // the shard is not parsed yet
-			row.ReviewFacts = analyze.FactsOf(row)
-		}
-		stars := float32(*row.Rating)
-		rating := ratings.Rating{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, Stars: stars, TextStars: stars, Text: row.TextHash, Words: row.Words}
-		if len(row.Spans[schemas.TextField]) > 0 {
-			rating.TextStars = row.TextStars
-		}
-		if !row.Time.IsZero() {
-			rating.Time = row.Time.Unix()
-		}
-		all = append(all, rating)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return ratings.NewTable(all, rules), nil
-}
 
 // knownAspects are the aspects of a network, with what it takes to find their pairs in later reviews. They outlive
 // the corpus, so the words that lead to them, which may be one deleted review's, are kept only as hashes.
@@ -96,13 +68,39 @@ func (k knownAspects) opinions(row *shard.Row) (opinions []apre.Opinion) {
 	return opinions
 }
 
-// evidence returns what a review brings to the profiles of its user and its item.
-func (k knownAspects) evidence(row *shard.Row) apre.Evidence {
-	info := apre.ReviewInfo{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, ItemName: row.ItemName, Quotes: k.quotes(row)}
+// evidence is what a review brings to the profiles of its user and its item.
+type evidence struct {
+	apre.Evidence
+	Rated     bool
+	TextStars float32
+	Time      int64
+	Terms     match.Terms
+	Themes    []match.Theme
+}
+
+// evidence returns a review's, but for its quotes and its terms.
+func (k knownAspects) evidence(row *shard.Row) evidence {
+	info := apre.ReviewInfo{ReviewID: row.ReviewID, User: row.UserID, Item: row.ItemID, ItemName: row.ItemName}
 	if row.Rating != nil {
 		info.Stars = float32(*row.Rating)
 	}
-	return apre.Evidence{ReviewInfo: info, Review: apre.NewReview(row.Vectors, k.opinions(row))}
+	return evidence{
+		Evidence: apre.Evidence{ReviewInfo: info, Review: apre.NewReview(row.Vectors, k.opinions(row))},
+		Rated:    row.Rating != nil, TextStars: textStars(row, info.Stars), Time: seconds(row),
+		Themes: plan.Collect(row.Themes, func(m shard.ThemeMention) match.Theme {
+			return match.ThemeOf(m.Theme, m.Statement.Kind != statements.Praise)
+		}),
+	}
+}
+
+// appendWords appends the words of those sentences of a review that give no one away.
+func appendWords(words []match.Word, row *shard.Row) []match.Word {
+	for _, sentences := range row.Quotes {
+		for _, sentence := range sentences {
+			words = match.AppendWords(words, sentence)
+		}
+	}
+	return words
 }
 
 // quotes returns a review's best quote for each aspect and polarity.

@@ -1,5 +1,5 @@
-// Package ratings predicts and explains ratings, after APRE. Its token layers are trained before the reviews are
-// encoded. After resolve it trains the heads, scores them, and builds the profiles that predict, explain and recommend read.
+// Package ratings predicts and explains ratings, after APRE, and recommends items. Its token layers are trained before the reviews are
+// encoded. After resolve it trains the heads and the ranking, scores them, and builds the profiles that predict, explain and recommend read.
 package ratings
 
 import (
@@ -20,7 +20,7 @@ import (
 )
 
 // Stages lists the package's stages.
-var Stages = []workers.AnyStage{layersStage, trainStage, evaluateStage, partitionStage, biasesStage, profilesStage}
+var Stages = []workers.AnyStage{layersStage, trainStage, matchStage, partitionStage, evaluateStage, biasesStage, usersStage, itemsStage, linkStage}
 
 // Settings shape the ratings step.
 type Settings struct {
@@ -57,20 +57,25 @@ func (s Step) CheckCorpus() error {
 	return nil
 }
 
-// Trained is APRE's network, with the aspects that it knows.
+// Trained is the kept models: APRE's network with the aspects that it knows, and the ranking that builds on it.
 type Trained struct {
+	keptHeads
+	Match learntMatch
+}
+
+type keptHeads struct {
 	trainedHeads
 	Known schemas.Value[knownAspects]
 }
 
-// Train fits the towers and heads, and publishes their graphs.
+// Train fits the towers and heads, publishes their graphs, and then learns the ranking.
 func (s Step) Train(ctx context.Context, shards []schemas.Shard, layers Layers, aspects pairs.Model) (Trained, error) {
 	if !s.Wants(plan.Ratings) {
 		return Trained{}, nil
 	}
-	trained, err := plan.Keep(s.Run, plan.Kept{
+	heads, err := plan.Keep(s.Run, plan.Kept{
 		Name: "rating heads", Settings: []any{layers, s.Settings.Network, s.Settings.Rules, s.Pairs}, FittedBy: []workers.AnyStage{trainStage}, Outgrown: true,
-	}, func() (trained Trained, err error) {
+	}, func() (trained keptHeads, err error) {
 		model, err := store.LoadValue(ctx, s.Store, aspects)
 		if err != nil {
 			return trained, err
@@ -81,24 +86,31 @@ func (s Step) Train(ctx context.Context, shards []schemas.Shard, layers Layers, 
 		trained.trainedHeads, err = plan.OnAll(ctx, s.Run, trainStage, shards, s.trainArgs(trained))
 		return trained, err
 	})
-	for name, blob := range trained.Graphs {
+	if err != nil {
+		return Trained{}, err
+	}
+	for name, blob := range heads.Graphs {
 		s.AddFile(schemas.ModelFolder+name, blob)
 	}
-	return trained, err
+	s.record(func(figures *schemas.Ratings) { figures.ChannelsLeftOut = heads.LeftOut })
+	learnt, err := s.learnMatch(ctx, shards, heads)
+	return Trained{heads, learnt}, err
 }
 
-func (s Step) trainArgs(trained Trained) trainArgs {
+func (s Step) trainArgs(trained keptHeads) trainArgs {
 	return trainArgs{Known: trained.Known, Width: s.Settings.Tokens.Width, Settings: s.Settings.Network, Rules: s.Settings.Rules}
 }
 
 // Evaluate scores the network on held-out ratings, and publishes the predictions table.
-func (s Step) Evaluate(ctx context.Context, shards []schemas.Shard, trained Trained, encoders analyze.Encoders, layers Layers) (done plan.Done, err error) {
+func (s Step) Evaluate(ctx context.Context, g Gathered, encoders analyze.Encoders, layers Layers) (done plan.Done, err error) {
 	if !s.Wants(plan.Ratings) {
 		return done, nil
 	}
-	stage, args := evaluateStage, evaluateArgs{trainArgs: s.trainArgs(trained), Network: trained.Network, Ablate: s.Settings.Ablate}
-	if trained.Trusted || s.Settings.Ablate || s.Settings.EndToEnd {
-		stage = stage.AlsoReading(shard.Pairs, shard.Vectors)
+	stage, args := evaluateStage, evaluateArgs{trainArgs: s.trainArgs(g.keptHeads), Drawn: g.drawn, Network: g.Network, Ablate: s.Settings.Ablate}
+	args.Rules = g.rules
+	var shards []schemas.Shard
+	if g.Trusted || s.Settings.Ablate || s.Settings.EndToEnd {
+		shards, stage = g.shards, stage.AlsoReading(shard.Facts, shard.Pairs, shard.Vectors)
 	}
 	if s.Settings.EndToEnd {
 		stage, args.EndToEnd = stage.AlsoReading(shard.Text, shard.Tokens, shard.Candidates), &endToEndArgs{encoders, layers}
@@ -109,8 +121,7 @@ func (s Step) Evaluate(ctx context.Context, shards []schemas.Shard, trained Trai
 	}
 	s.AddParts(result.Predictions)
 	s.record(func(figures *schemas.Ratings) {
-		result.Figures.TokenCurve, result.Figures.Placeholders = figures.TokenCurve, figures.Placeholders
-		*figures = result.Figures
+		figures.Errors = result.Errors
 	})
 	return done, nil
 }

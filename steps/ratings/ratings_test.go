@@ -77,9 +77,14 @@ func TestRatingsOnPlantedTastes(t *testing.T) {
 		assert.Greater(t, right/all, 0.9)
 	})
 
-	t.Run("recommendations are unreviewed, good and reasoned", func(t *testing.T) {
+	t.Run("matches are good at what the user cares about", func(t *testing.T) {
+		checkPlantedMatches(t, p, corpus)
+		assert.Greater(t, outcome.Report.Ratings.Ranking.Match.NDCG, 1.5*outcome.Ratings.Ranking.Popularity.NDCG)
+	})
+
+	t.Run("the best rated are unreviewed, good and reasoned", func(t *testing.T) {
 		user := planted.User(0)
-		best, err := p.Recommend(t.Context(), user, 3)
+		best, err := p.BestRated(t.Context(), user, 3)
 		require.NoError(t, err)
 		require.Len(t, best, 3)
 		for _, r := range best {
@@ -103,6 +108,7 @@ func TestRatingsOnPlantedTastes(t *testing.T) {
 			e := explain(t, p, user, "item0")
 			assert.True(t, e.Cold && e.Anonymous)
 			assert.Zero(t, e.UserBias)
+			assert.Equal(t, recommend(t, p, "new", 1)[0].Reasons, recommend(t, p, user, 1)[0].Reasons)
 			assert.Equal(t, explain(t, p, "listed", "item0").Rating, e.Rating)
 			assert.False(t, slices.ContainsFunc(e.Aspects, func(r serve.Reason) bool { return r.User.Mentions > 0 || len(r.UserQuotes) > 0 }))
 		}

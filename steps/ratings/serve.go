@@ -2,106 +2,122 @@ package ratings
 
 import (
 	"context"
+	"slices"
 
-	"aspectmill/internal/apre"
+	"golang.org/x/sync/errgroup"
+
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/apre/serve"
+	"aspectmill/internal/match"
 	"aspectmill/internal/platform/store"
-	"aspectmill/internal/report"
+	"aspectmill/internal/statements"
 	"aspectmill/results/predictor"
 	"aspectmill/schemas"
 	"aspectmill/steps/pairs"
 	"aspectmill/steps/plan"
-	"aspectmill/steps/shard"
 	"aspectmill/workers"
 	"aspectmill/workers/dispatch"
 )
 
-// Serve publishes the biases and profiles of every user and item. They rest on all the reviews, held-out ones too.
-func (s Step) Serve(ctx context.Context, shards []schemas.Shard, trained Trained, counted pairs.Counted) (done plan.Done, err error) {
+// Serve publishes the profiles of every user and item. They rest on all the reviews, held-out ones too.
+// It waits for the themes' table, which has their names.
+func (s Step) Serve(ctx context.Context, g Gathered, counted pairs.Counted, _ plan.Done) (done plan.Done, err error) {
 	if !s.Wants(plan.Ratings) {
 		return done, nil
 	}
-	n, stage := s.Partitions(), partitionStage
-	if trained.Trusted {
-		stage = stage.AlsoReading(shard.Vectors)
+	m := models{Vocabulary: g.Match.Vocabulary, Partitions: s.Partitions()}
+	if g.Trusted {
+		m.Network = g.Network
 	}
-	groups, err := plan.OnGroups(ctx, s.Run, stage, shards, partitionArgs{Known: trained.Known, Partitions: n})
+	m.Biases, err = plan.One(ctx, s.Run, biasesStage, biasesArgs{g.drawn, g.rules, s.Settings.Network.Targets, s.Corpus.Rated})
 	if err != nil {
 		return done, err
 	}
-	biases, err := plan.OnAll(ctx, s.Run, biasesStage, shards, biasesArgs{Rules: s.Settings.Rules, Targets: s.Settings.Network.Targets, Partitions: n})
+	served, err := s.servedModels(ctx, g.Trained, m)
 	if err != nil {
 		return done, err
 	}
-	s.record(func(figures *schemas.Ratings) { figures.Placeholders = biases.Placeholders })
-	known, err := store.LoadValue(ctx, s.Store, trained.Known)
+	users, items, err := s.profile(ctx, g, itemsArgs{ownersArgs{models: m}, served.Model.Aspects, counted.Effects})
 	if err != nil {
 		return done, err
 	}
-	network, err := store.LoadValue(ctx, s.Store, trained.Network)
+	linked, err := s.link(ctx, users, items, linkArgs{models: m, Aspects: len(served.Model.Aspects)})
 	if err != nil {
+		return done, err
+	}
+	leaders, err := leaderCounts.Merge(ctx, s.Run, plan.Collect(linked, func(l linkedItems) schemas.Value[match.Leaders] { return l.Leaders }))
+	if err != nil {
+		return done, err
+	}
+	if served.Match.Leaders, err = store.LoadValue(ctx, s.Store, leaders); err != nil {
 		return done, err
 	}
 
-	var args []profilesArgs
-	for _, side := range ratings.Sides {
-		for p, evidence := range plan.ByPartition(s.Run, groups, func(g groupEvidence) plan.Partitioned[apre.Evidence] { return g[side] }) {
-			args = append(args, profilesArgs{
-				Side: side, Partitions: n, Evidence: evidence, Biases: biases.Biases[side][p],
-				Aspects: known.Names, Network: trained.Network, Base: biases.Base, Effects: counted.Effects, Placeholders: biases.Placeholders,
-			})
+	for b := range bucketsInPartition {
+		for p := range m.Partitions {
+			linked[p].Buckets[b].Quotes = items[p].Quotes[b]
+			served.Buckets[ratings.User] = append(served.Buckets[ratings.User], users[p].Buckets[b])
+			served.Buckets[ratings.Item] = append(served.Buckets[ratings.Item], linked[p].Buckets[b])
 		}
 	}
-	partitions, err := dispatch.All(ctx, s.Dispatcher, profilesStage, args)
-	if err != nil {
-		return done, err
-	}
-	served := predictor.Served{Model: serve.Model{Aspects: known.Names, Base: biases.Base, Heads: network.Heads(), Placeholders: biases.Placeholders}}
-	for _, side := range ratings.Sides {
-		for b := range n * bucketsInPartition {
-			served.Buckets[side] = append(served.Buckets[side], partitions[int(side)*n+b%n][b/n])
-		}
-	}
+	served.Model.Placeholders = slices.Concat(plan.Collect(users, func(u profiledUsers) []string { return u.Placeholders })...)
+	slices.Sort(served.Model.Placeholders)
+	s.record(func(figures *schemas.Ratings) { figures.Placeholders = served.Model.Placeholders })
 	index, err := store.SaveValue(ctx, s.Store, served)
 	s.AddFile(schemas.ServedKey, schemas.Blob(index))
 	return done, err
 }
 
-// partitionStage partitions the evidence in some shards by user and by item.
-var partitionStage = workers.Stage[partitionArgs, groupEvidence]{
-	Name: "ratings.partition-evidence", Role: workers.CPU, Version: 1 + apre.Version + report.Version,
-	Reads: []workers.AnyColumn{shard.Facts, shard.Pairs, shard.Quotes}, Run: partitionEvidence,
-}
-
-type partitionArgs struct {
-	plan.Input
-	Known      schemas.Value[knownAspects]
-	Partitions int
-}
-
-type groupEvidence [2]plan.Partitioned[apre.Evidence] // by side
-
-func partitionEvidence(ctx context.Context, job *workers.Job, args partitionArgs) (result groupEvidence, err error) {
-	known, err := workers.Shared(ctx, job, "known aspects", args.Known)
+// servedModels returns the part of what is served that does not come from the profiles.
+func (s Step) servedModels(ctx context.Context, trained Trained, m models) (served predictor.Served, err error) {
+	known, err := store.LoadValue(ctx, s.Store, trained.Known)
 	if err != nil {
-		return result, err
+		return served, err
 	}
-	users, items := make(plan.Partitioner[apre.Evidence], args.Partitions), make(plan.Partitioner[apre.Evidence], args.Partitions)
-	err = shard.Each(ctx, job, args.Shards, func(row *shard.Row) {
-		if row.ItemID == "" {
-			return
-		}
-		evidence := known.evidence(row)
-		if items.Add(row.ItemID, evidence); row.UserID != "" {
-			users.Add(row.UserID, evidence)
-		}
+	network, err := store.LoadValue(ctx, s.Store, trained.Network)
+	if err != nil {
+		return served, err
+	}
+	biases, err := store.LoadValue(ctx, s.Store, m.Biases)
+	if err != nil {
+		return served, err
+	}
+	served.Model = serve.Model{Aspects: known.Names, Base: biases.Base, Heads: network.Heads()}
+	served.Match = &match.Model{Weights: trained.Match.Weights}
+	return served, store.EachRow(ctx, s.Store, schemas.Themes, s.PartsOf(schemas.Themes), func(t schemas.Theme) {
+		theme := match.ThemeOf(t.ThemeID, t.Kind != string(statements.Praise))
+		served.Match.Themes = append(served.Match.Themes, match.ThemeName{Theme: theme, ID: t.ThemeID, Name: t.Name})
 	})
-	if err == nil {
-		result[ratings.User], err = users.Save(ctx, job)
+}
+
+// profile does every partition of users and of items, side by side.
+func (s Step) profile(ctx context.Context, g Gathered, args itemsArgs) (users []profiledUsers, items []profiledItems, err error) {
+	role := workers.CPU
+	if g.Trusted {
+		role = workers.GPU
 	}
-	if err == nil {
-		result[ratings.Item], err = items.Save(ctx, job)
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		users, err = plan.Each(ctx, s.Run, usersStage.On(role), g.evidence[ratings.User], func(e plan.Partition[evidence]) ownersArgs { return ownersArgs{args.models, e} })
+		return err
+	})
+	both.Go(func() (err error) {
+		items, err = plan.Each(ctx, s.Run, itemsStage.On(role), g.evidence[ratings.Item], func(e plan.Partition[evidence]) itemsArgs {
+			return itemsArgs{ownersArgs{args.models, e}, args.Aspects, args.Effects}
+		})
+		return err
+	})
+	err = both.Wait()
+	return users, items, err
+}
+
+func (s Step) link(ctx context.Context, users []profiledUsers, items []profiledItems, shared linkArgs) ([]linkedItems, error) {
+	shared.Cards = plan.Collect(items, func(i profiledItems) schemas.Rows[match.Card] { return i.Cards })
+	visits := plan.ByPartition(s.Run, users, func(u profiledUsers) plan.Partitioned[match.Visit] { return u.Visits })
+	surpluses := plan.ByPartition(s.Run, users, func(u profiledUsers) plan.Partitioned[itemSurplus] { return u.Surpluses })
+	args := slices.Repeat([]linkArgs{shared}, len(items))
+	for p := range args {
+		args[p].Items, args[p].Visits, args[p].Surpluses = items[p].Items, visits[p], surpluses[p]
 	}
-	return result, err
+	return dispatch.All(ctx, s.Dispatcher, linkStage, args)
 }

@@ -76,7 +76,10 @@ func (s Step) ratings(ctx context.Context, figures *schemas.Ratings) (*report.Ra
 	}
 	section := &report.Ratings{
 		HeldOut: figures.Test, Model: figures.APRE.MSE, Biases: figures.Biases.MSE, Mean: figures.Mean.MSE,
-		Gain: figures.APRE.Gain, Margin: figures.APRE.High - figures.APRE.Gain,
+		Gain: figures.APRE.Gain, Margin: figures.APRE.High - figures.APRE.Gain, LeftOut: figures.ChannelsLeftOut,
+	}
+	if r := figures.Ranking; r.Users > 0 {
+		section.Ranking = &report.Ranking{Users: r.Users, Match: report.TopTen(r.Match), Popularity: report.TopTen(r.Popularity), Neighbours: report.TopTen(r.Neighbours)}
 	}
 	for _, epoch := range figures.Curve.Epochs {
 		section.Curve = append(section.Curve, report.Epoch{Train: epoch.Training, Validation: epoch.Validation})

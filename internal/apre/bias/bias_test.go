@@ -104,3 +104,31 @@ func TestANewUserIsNotTakenForOneWhoPostsCopies(t *testing.T) {
 	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
 	assert.Less(t, blend.Stars, 3.7)
 }
+
+func TestTheFormulaGivesEachOwnerItsFittedBias(t *testing.T) {
+	repeats := []ratings.Rating{{ReviewID: "x", User: "0", Item: "7", Stars: 1, TextStars: 2}, {ReviewID: "y", User: "0", Item: "7", Stars: 2, TextStars: 2}}
+	table := generate(0.5, 0.5, repeats...)
+	blend, _ := FitBlend(table, ratings.All, table.Known(ratings.All))
+	pairs := map[[2]int32]Pair{}
+	for _, row := range table.Rows {
+		pair := pairs[row.Owner]
+		pair.Add(row.Stars, row.TextStars, table.Scale)
+		pairs[row.Owner] = pair
+	}
+	others, fitted := make([]Leans, len(table.IDs[ratings.Item])), blend.ItemLeans()
+	for item, id := range table.IDs[ratings.Item] {
+		others[item] = fitted[id]
+	}
+	for side, within := range []float64{ratings.User: 1e-5, ratings.Item: 0.02} { // the items take one more step than in the fit
+		sums, leans := make([]Surplus, len(table.IDs[side])), make([]Leans, len(table.IDs[side]))
+		for owners, pair := range pairs {
+			sums[owners[side]].Merge(blend.Surplus(pair, others[owners[1-side]]))
+		}
+		for owner, sum := range sums {
+			var solved Bias
+			solved, leans[owner] = blend.Solve(ratings.Side(side), sum)
+			assert.InDelta(t, blend.Biases[side][owner].Offset, solved.Offset, within)
+		}
+		others = leans
+	}
+}

@@ -49,8 +49,10 @@ func (b Base) Predict(user, item Bias) float64 {
 
 // Blend is the biases that APRE serves: plain ones, corrected by what else an owner's reviews show.
 type Blend struct {
-	Base
+	Formula
 	Biases [2][]Bias // by side and owner
+
+	views *views
 }
 
 // Row returns the row's stars before clamping.

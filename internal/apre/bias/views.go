@@ -10,7 +10,8 @@ import (
 
 // An owner's traits are its bias in three signals, each at two strengths of shrinkage, and then these.
 const (
-	viewCount = 3 * 2
+	signalCount = 3
+	viewCount   = signalCount * 2
 
 	busyTrait  = viewCount     // its log number of reviews, less the usual
 	knownTrait = viewCount + 1 // it has any
@@ -41,20 +42,30 @@ func fitViews(table *ratings.Table, rows []*ratings.Row, penalties Penalties) *v
 	for _, side := range ratings.Sides {
 		v.busy[side], v.usual[side] = countReviews(table, rows, side)
 	}
-	// Whether someone gives full marks is a habit, and steadier than their mean, which one bad day drags down.
-	fullMarks := func(row *ratings.Row) float64 {
-		if stars(row) == table.Scale.Max {
-			return 1
+	for s := range signalCount {
+		values := d.values(func(row *ratings.Row) float64 { return signals(row.Stars, row.TextStars, table.Scale)[s] })
+		for view := 2 * s; view < 2*s+2; view++ {
+			v.fits[view] = d.fit(values, penalties.of(view))
 		}
-		return 0
-	}
-	textStars := func(row *ratings.Row) float64 { return float64(row.TextStars) }
-	light := Penalties{penalties[ratings.User] / 3, penalties[ratings.Item] / 3}
-	for i, signal := range []func(*ratings.Row) float64{stars, fullMarks, textStars} {
-		values := d.values(signal)
-		v.fits[2*i], v.fits[2*i+1] = d.fit(values, penalties), d.fit(values, light)
 	}
 	return v
+}
+
+// signals are a rating's stars, whether they are full marks, and the stars that its text suggests.
+// Giving full marks is a habit, and steadier than someone's mean, which one bad day drags down.
+func signals(stars, textStars float32, scale ratings.Scale) [signalCount]float64 {
+	if float64(stars) >= scale.Max {
+		return [signalCount]float64{float64(stars), 1, float64(textStars)}
+	}
+	return [signalCount]float64{float64(stars), 0, float64(textStars)}
+}
+
+// of returns a view's penalties. A signal's second view is shrunk less.
+func (p Penalties) of(view int) Penalties {
+	if view%2 == 1 {
+		return Penalties{p[ratings.User] / 3, p[ratings.Item] / 3}
+	}
+	return p
 }
 
 func countReviews(table *ratings.Table, rows []*ratings.Row, side ratings.Side) (busy []float64, usual float64) {
@@ -74,13 +85,22 @@ func countReviews(table *ratings.Table, rows []*ratings.Row, side ratings.Side) 
 
 func (v *views) plain() *Plain { return v.fits[0] }
 
-// traits are all zero for an owner with no reviews. The first is the plain bias.
-func (v *views) traits(side ratings.Side, owner int32) (traits [traitCount]float64) {
-	if busy := v.busy[side][owner]; busy > 0 {
-		for i, fit := range v.fits {
-			traits[i] = fit.bias[side][owner]
-		}
-		traits[busyTrait], traits[knownTrait] = busy-v.usual[side], flag
+func (v *views) leans(side ratings.Side, owner int32) (leans Leans) {
+	for view, fit := range v.fits {
+		leans[view] = fit.bias[side][owner]
+	}
+	return leans
+}
+
+func (v *views) traits(side ratings.Side, owner int32) [traitCount]float64 {
+	return traitsOf(v.leans(side, owner), v.busy[side][owner], v.usual[side])
+}
+
+// traitsOf gives zeros for an owner with no reviews. The first trait is the plain bias.
+func traitsOf(leans Leans, busy, usual float64) (traits [traitCount]float64) {
+	if busy > 0 {
+		copy(traits[:], leans[:])
+		traits[busyTrait], traits[knownTrait] = busy-usual, flag
 	}
 	return traits
 }
@@ -99,17 +119,19 @@ func (v *views) features(row *ratings.Row) (features [featureCount]float64) {
 
 // blend folds the regression into one offset for each owner.
 func (v *views) blend(weights []float64, intercept float64, penalties Penalties) *Blend {
-	base, bend := v.plain().Mean+intercept, weights[bendFeature]
-	b := &Blend{Base: Base{
-		Mean: v.plain().Mean, Stars: base, Interaction: 2 * bend, Penalties: penalties, Scale: v.table.Scale,
+	base := v.plain().Mean + intercept
+	b := &Blend{views: v, Formula: Formula{Weights: weights, Usual: v.usual, Base: Base{
+		Mean: v.plain().Mean, Stars: base, Interaction: 2 * weights[bendFeature], Penalties: penalties, Scale: v.table.Scale,
 		AnonymousStars: base + flag*(weights[knownTrait]+weights[anonymousFeature]), AnonymousInteraction: weights[anonymousItemFeature],
-	}}
+	}}}
+	for view, fit := range v.fits {
+		b.Means[view] = fit.Mean
+	}
 	for _, side := range ratings.Sides {
 		b.Biases[side] = make([]Bias, len(v.busy[side]))
 		for owner := range b.Biases[side] {
-			traits := v.traits(side, int32(owner))
-			lean, correction := traits[0], floats.Dot(weights[int(side)*traitCount:][:traitCount], traits[:])
-			b.Biases[side][owner] = Bias{Offset: lean + correction + bend*lean*lean, Lean: lean, Anonymous: side == ratings.User && v.table.Placeholder[owner]}
+			b.Biases[side][owner] = b.bias(side, v.traits(side, int32(owner)))
+			b.Biases[side][owner].Anonymous = side == ratings.User && v.table.Placeholder[owner]
 		}
 	}
 	return b

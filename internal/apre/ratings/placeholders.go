@@ -29,6 +29,17 @@ func IsCrowd(reviews, items, all, median int) bool {
 	return repeatsItems || dwarfsOthers
 }
 
+// Crowds is what it takes to tell a placeholder from a person.
+type Crowds struct {
+	Listed      []string
+	All, Median int // reviews: by all users, and by the median one
+}
+
+// Has reports whether an id with so many reviews, of so many items, stands for "anonymous".
+func (c Crowds) Has(id string, reviews, items int) bool {
+	return IsPlaceholder(id, c.Listed) || IsCrowd(reviews, items, c.All, c.Median)
+}
+
 // findPlaceholders marks the ids that cannot be one person. It looks at ids only, never at stars or text.
 func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	users := t.IDs[User]
@@ -36,22 +47,13 @@ func (t *Table) findPlaceholders(byUser [][]*Row, listed []string) {
 	for user, rows := range byUser {
 		reviews[user] = len(rows)
 	}
-	t.Placeholder = make([]bool, len(users))
-	sorted := slices.Sorted(slices.Values(reviews))
+	t.Placeholder, t.Regular = make([]bool, len(users)), make([]bool, len(users))
+	if len(users) > 0 {
+		t.Crowds = Crowds{listed, len(t.Rows), slices.Sorted(slices.Values(reviews))[(len(users)-1)/2]}
+	}
 	for user, id := range users {
-		n := reviews[user]
-		t.Placeholder[user] = IsPlaceholder(id, listed) || n >= fewestOfCrowd && IsCrowd(n, len(itemsOf(byUser[user])), len(t.Rows), sorted[(len(sorted)-1)/2])
+		items := len(itemsOf(byUser[user]))
+		t.Placeholder[user] = t.Crowds.Has(id, reviews[user], items)
+		t.Regular[user] = items > 1 && !t.Placeholder[user]
 	}
-}
-
-// Placeholders returns the ids that stand for "anonymous", sorted.
-func (t *Table) Placeholders() []string {
-	var ids []string
-	for user, id := range t.IDs[User] {
-		if t.Placeholder[user] {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
 }

@@ -91,7 +91,7 @@ func TestPlaceholders(t *testing.T) {
 	add("listed", 1, 1)
 	add("prolific", 300, 290)
 	add("edits", 6, 1)
-	assert.Equal(t, []string{"Amazon Customer", "huge", "listed", "repeats"}, NewTable(all, Rules{Placeholders: []string{"listed"}}).Placeholders())
+	assert.Equal(t, []string{"Amazon Customer", "huge", "listed", "repeats"}, placeholders(NewTable(all, Rules{Placeholders: []string{"listed"}})))
 }
 
 func TestAPanelOfBusyJudgesIsNotAnonymous(t *testing.T) {
@@ -99,10 +99,20 @@ func TestAPanelOfBusyJudgesIsNotAnonymous(t *testing.T) {
 	for i := range 3000 {
 		all = append(all, Rating{ReviewID: fmt.Sprint(i), User: fmt.Sprint("judge", i%3), Item: fmt.Sprint(i / 3)})
 	}
-	assert.Empty(t, NewTable(all, Rules{}).Placeholders())
+	assert.Empty(t, placeholders(NewTable(all, Rules{})))
 }
 
 func TestFingerprintIgnoresCaseAndSpacing(t *testing.T) {
 	assert.Equal(t, Fingerprint("Great  strap.\n"), Fingerprint("great strap."))
 	assert.NotEqual(t, Fingerprint("great strap."), Fingerprint("great straps."))
+}
+
+func placeholders(t *Table) (ids []string) {
+	for user, id := range t.IDs[User] {
+		if t.Placeholder[user] {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }

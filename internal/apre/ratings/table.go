@@ -6,6 +6,7 @@ package ratings
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,13 +60,15 @@ func (s Side) String() string { return [2]string{"user", "item"}[s] }
 // ID returns the rating's user or item.
 func (r *Rating) ID(side Side) string { return [2]string{r.User, r.Item}[side] }
 
-// Table is a corpus's ratings, in an order that depends on their review ids alone.
+// Table is a corpus's ratings, or a sample of its users', in an order that depends on their review ids alone.
 // The order is by hash, so the first n rows are a fair sample.
 type Table struct {
 	Rows        []Row
 	IDs         [2][]string // by Side
 	Placeholder []bool      // by user: the id stands for "anonymous"
+	Regular     []bool      // by user: a person who rated more than one item
 	Scale       Scale
+	Crowds      Crowds
 }
 
 // Scale is the range of the stars.
@@ -79,6 +82,31 @@ type Rules struct {
 	Placeholders []string `json:"placeholders,omitempty"` // user ids that stand for "anonymous", besides those detected
 	ByTime       bool     `json:"by_time,omitempty"`      // hold out the latest ratings, not a random part
 	PaperFilter  bool     `json:"paper_filter,omitempty"` // keep reviews of five words or more, by users and of items with five or more of them
+	Sample       int      `json:"sample,omitempty"`       // the most ratings in a table; 0 for DefaultSample
+}
+
+// DefaultSample is how many ratings a table holds at most: half a gigabyte of them.
+const DefaultSample = 1_000_000
+
+// Most returns how many ratings a table may hold.
+func (r Rules) Most() int { return cmp.Or(r.Sample, DefaultSample) }
+
+// Validate refuses a sample that is too small to split.
+func (r Rules) Validate() error {
+	if least := 20 * Fewest; r.Most() < least {
+		return fmt.Errorf("APRE's sample is %d: it must be %d ratings or more", r.Sample, least)
+	}
+	return nil
+}
+
+// Rank orders ratings for a sample, which takes the lowest. A user's come together, so that sampled users keep their
+// whole histories. The anonymous are drawn one by one.
+func Rank(reviewID, user string) uint64 {
+	rank := xxhash.Sum64String(reviewID)
+	if IsPlaceholder(user, nil) {
+		return rank<<32 | rank>>32 // apart from the table's order
+	}
+	return xxhash.Sum64String(user)<<32 | rank>>32
 }
 
 // NewTable indexes and splits the ratings.
@@ -156,14 +184,17 @@ func (t *Table) Anonymous(row *Row, side Side) bool {
 	return side == User && t.Placeholder[row.Owner[User]]
 }
 
-// repeatCorrelation is how alike two ratings under one user and item are taken to be, beyond the biases.
-const repeatCorrelation = 0.1
+// WeightOf returns the weight of each of a user's ratings of one item, given how many there are.
+func WeightOf(repeats int) float32 {
+	const correlation = 0.1 // how alike two of them are taken to be, beyond the biases
+	return 1 / (1 + correlation*float32(repeats-1))
+}
 
 func weigh(byUser [][]*Row) {
 	for _, rows := range byUser {
 		repeats := itemsOf(rows)
 		for _, row := range rows {
-			row.Weight = 1 / (1 + repeatCorrelation*float32(repeats[row.Owner[Item]]-1))
+			row.Weight = WeightOf(repeats[row.Owner[Item]])
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (m *Model) Explain(user, item Owner) Explanation {
 	e := Explanation{
 		Prediction:  m.Predict(user.Profile, item.Profile),
 		ItemName:    item.Name,
-		Unclamped:   m.unclamped(user.Profile, item.Profile),
+		Unclamped:   m.Unclamped(user.Profile, item.Profile),
 		Base:        m.Base.For(user.Bias),
 		UserBias:    user.Bias.Offset,
 		ItemBias:    item.Bias.Offset,

@@ -88,10 +88,11 @@ type Prediction struct {
 
 // Predict returns the stars that the user would give the item.
 func (m *Model) Predict(user, item *Profile) Prediction {
-	return Prediction{User: user.ID, Item: item.ID, Rating: m.Base.Scale.Clamp(m.unclamped(user, item)), Cold: user.Reviews == 0 || item.Reviews == 0}
+	return Prediction{User: user.ID, Item: item.ID, Rating: m.Base.Scale.Clamp(m.Unclamped(user, item)), Cold: user.Reviews == 0 || item.Reviews == 0}
 }
 
-func (m *Model) unclamped(user, item *Profile) float64 {
+// Unclamped returns the stars before they are moved onto the scale, so that the best items do not tie.
+func (m *Model) Unclamped(user, item *Profile) float64 {
 	stars := m.Base.Predict(user.Bias, item.Bias) + float64(m.Heads.Implicit.Apply(user.Implicit, item.Implicit))
 	if m.Heads.Explicit.Trusted() {
 		for attention, property := range traits(user, item) {

@@ -39,12 +39,11 @@ func (m *Model) Justify(user, item Owner, rank int) Recommendation {
 }
 
 // Recommend returns the top items that the user has not reviewed, the best first.
-// It ranks before clamping, so that items at the top of the scale do not tie.
 func (m *Model) Recommend(user *Profile, items []*Profile, top int) []*Profile {
 	var best []*Profile
 	var stars []float64
 	for _, item := range items {
-		s := m.unclamped(user, item)
+		s := m.Unclamped(user, item)
 		if len(best) == top && (top == 0 || s < stars[top-1]) || user.HasReviewed(item.ID) {
 			continue
 		}

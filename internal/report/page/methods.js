@@ -6,13 +6,13 @@ function ratingsSection() {
   const { ratings } = data;
   return ratings && [
     h("h2", "Predicted ratings"),
-    h("p.muted", "How well the stars that someone will give an item can be told from earlier reviews.", wholeCorpus()),
-    h("div.halves", errorCard(ratings), ratings.curve?.length > 1 && curveCard(ratings.curve)),
+    h("p.muted", "How well the stars that someone will give an item can be told from earlier reviews, and which items they will pick and like.", wholeCorpus()),
+    h("div.halves", errorCard(ratings), ratings.ranking && rankingCard(ratings.ranking), ratings.curve?.length > 1 && curveCard(ratings.curve)),
     ratings.example && explanationCard(ratings.example),
   ];
 }
 
-function errorCard({ model, biases, mean, gain, margin, heldOut }) {
+function errorCard({ model, biases, mean, gain, margin, heldOut, leftOut }) {
   const points = (share) => (100 * Math.abs(share)).toFixed(1);
   const verdict = `The model’s error is ${points(gain)}% ${gain < 0 ? "higher" : "lower"} than that of tuned biases, which know only how each person and item is usually rated. `
     + (Math.abs(gain) <= margin ? "That is within chance" : "That is more than chance gives") + ` (±${points(margin)}%).`;
@@ -23,7 +23,21 @@ function errorCard({ model, biases, mean, gain, margin, heldOut }) {
       { title: "Error", classes: ".number", cell: ([, error]) => error.toFixed(3) },
     ], [["This model (APRE)", model], ["Tuned biases", biases], ["Always the mean", mean]]),
     h("p", verdict),
+    leftOut && h("p", `The neural channels were left out: ${leftOut}.`),
     note(`Mean squared error on ${plural(heldOut, "rating")} that the model never saw. Lower is better.`));
+}
+
+function rankingCard({ users, match, neighbours, popularity }) {
+  const points = (share) => `${(100 * share).toFixed(1)}%`;
+  return card("Recommendations beside the baselines",
+    table([
+      { title: "Method", cell: ([name]) => name },
+      { title: "", cell: ([, score]) => bar(["accent", score.ndcg / (Math.max(match.ndcg, neighbours.ndcg, popularity.ndcg) || 1)]) },
+      { title: "NDCG", classes: ".number", cell: ([, score]) => points(score.ndcg) },
+      { title: "Recall", classes: ".number", cell: ([, score]) => points(score.recall) },
+    ], [["This model (match)", match], ["Item neighbours", neighbours], ["The most popular", popularity]]),
+    note(`Ten items were offered to each of ${plural(users, "reviewer")}. Recall is the share that they hold of the items that the reviewer went on to give four stars or more. `
+      + "NDCG also rewards putting those first. Higher is better."));
 }
 
 function curveCard(curve) {

@@ -3,7 +3,7 @@
 import html
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -62,9 +62,19 @@ class Results:
         """Returns one predicted rating, taken apart."""
         return dict(json.loads(call("explain", self.out, user, item, flags={**flags, "json": True})))
 
-    def recommend(self, user: object = None, *, top: int | None = None, **flags: Any) -> pa.Table:
-        """Returns the best items that a user has not reviewed, with reasons. With no user, every user's."""
-        flags = {**flags, "top": top, "json": True}
+    def recommend(
+        self,
+        user: object = None,
+        *,
+        top: int | None = None,
+        by: Literal["match", "rating"] | None = None,
+        **flags: Any,
+    ) -> pa.Table:
+        """Returns the best items that a user has not reviewed, with reasons. With no user, every user's.
+
+        They are ranked by match, which is what the user would pick and then like, or by the predicted rating.
+        """
+        flags = {**flags, "top": top, "by": by, "json": True}
         if user is None:
             rows = json_lines(call("recommend", self.out, flags={**flags, "all": True}))
         else:

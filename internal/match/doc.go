@@ -1,0 +1,31 @@
+// Package match ranks the items that a user would pick and then like, and says why.
+//
+// An item's score is a weighted sum of a few signals: see Signals. The work is in this order:
+//
+//	words.go    a vocabulary turns reviews into sketches of their telling words
+//	user.go     a user's taste, and the visit that it pays to each of its items
+//	catalogue.go, item.go    an item's neighbours, by co-reviews and by words, and the words of its reviewers
+//	leaders.go  the items that are offered to users with no neighbour to go on
+//	rank.go     a bounded set of candidates for one user, and their scores
+//	learn.go    the weights, from held-out picks, and their score beside two baselines
+//	reasons.go  what a reader is told
+//
+// No step needs more than one partition of users or items, beside the catalogue's few bytes for each item.
+package match
+
+import "aspectmill/schemas"
+
+// Version must rise whenever the package would give another result. The stages that run it add it to their own.
+const Version = 1
+
+// Key stands for an item. It also tells the item's partition, as schemas.Partition does.
+type Key uint64
+
+// KeyOf returns an item's key.
+func KeyOf(id string) Key { return Key(schemas.HashID(id)) }
+
+// Partition returns which of n partitions the item is in.
+func (k Key) Partition(n int) int { return int(uint64(k) % uint64(n)) }
+
+// Liked reports whether a rating shows that its user liked the item.
+func Liked(stars float32) bool { return stars >= 4 }

@@ -1,0 +1,230 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+
+	"aspectmill/internal/apre/serve"
+)
+
+// Recommendation is an item for a user, and why.
+type Recommendation struct {
+	serve.Prediction
+	Rank        int      `json:"rank"` // from 1
+	ItemName    string   `json:"item_name,omitempty"`
+	ItemReviews int32    `json:"item_reviews"`
+	Reasons     []Reason `json:"reasons"` // those for it, and then any warnings
+}
+
+// Reason is something true of the item and, but for the kinds popular and praised, of the user.
+type Reason struct {
+	Kind    string `json:"kind"`
+	Text    string `json:"text"`
+	Counted bool   `json:"counted"` // it moved the item the way that it points. If not, it is a plain fact
+	Warning bool   `json:"warning,omitempty"`
+
+	Aspect     string   `json:"aspect,omitempty"`
+	Theme      string   `json:"theme_id,omitempty"`
+	Source     string   `json:"source_item_id,omitempty"` // the user's item that led to this one
+	UserQuotes []string `json:"user_quotes,omitempty"`    // from the user's reviews, which are of other items
+	ItemQuotes []string `json:"item_quotes,omitempty"`
+}
+
+const (
+	fewestPeople  = 3    // so that a reason gives no one's other reviews away
+	fewestReviews = 2    // that bear out an aspect
+	leastAlike    = 0.15 // the cosine at which two items' reviews are plainly of one kind of thing
+	mostReasons   = 3
+	mostWarnings  = 2
+)
+
+// Justify gives one of the last ranking's items its reasons. The quotes are the user's and the item's.
+func (r *Ranker) Justify(c *Candidate, rank int, userQuotes, itemQuotes []serve.Quote) Recommendation {
+	j := justifier{r, c, userQuotes, itemQuotes, make([]Reason, 0, mostReasons+1)}
+	// The most personal come first.
+	for _, give := range [...]func(*justifier){
+		(*justifier).together, (*justifier).aspects, (*justifier).theme, (*justifier).alike, (*justifier).audience,
+		(*justifier).popular, (*justifier).praised,
+	} {
+		if len(j.reasons) < mostReasons {
+			give(&j)
+		}
+	}
+	j.warn()
+	return Recommendation{Prediction: r.apre.Predict(r.user, c.Profile), Rank: rank, ItemName: c.Name, ItemReviews: c.Reviews, Reasons: j.reasons}
+}
+
+type justifier struct {
+	*Ranker
+	item                   *Candidate
+	userQuotes, itemQuotes []serve.Quote
+	reasons                []Reason
+}
+
+func (j *justifier) add(reason Reason) { j.reasons = append(j.reasons, reason) }
+
+// lifts reports whether a signal put the item above the user's usual candidate.
+func (j *justifier) lifts(signal int) bool {
+	return j.Weights[signal]*(j.item.signals[signal]-j.usual[signal]) > 0
+}
+
+func (j *justifier) together() {
+	s := j.item.sources[0]
+	if s.link == nil || j.Weights[together] == 0 {
+		return
+	}
+	name := cmp.Or(s.item.Name, s.item.ID)
+	text := number(s.link.People) + " people who reviewed " + name + ", as you did, also reviewed this"
+	if s.liked && s.link.Fans >= fewestPeople {
+		text = number(s.link.Fans) + " people who liked " + name + ", as you did, liked this"
+	}
+	j.add(Reason{Kind: "together", Text: text, Counted: true, Source: s.item.ID})
+}
+
+func (j *justifier) alike() {
+	if s := j.item.sources[1]; s.link != nil && s.link.Strength >= leastAlike {
+		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + cmp.Or(s.item.Name, s.item.ID) + ", which you reviewed", Counted: true, Source: s.item.ID})
+	}
+}
+
+func (j *justifier) audience() {
+	if j.item.People >= fewestPeople && j.item.signals[audience] > 0 && j.lifts(audience) {
+		j.add(Reason{Kind: "audience", Text: "people who write of the same things as you reviewed this", Counted: true})
+	}
+}
+
+// popular is the reason of an item with few others. It counted if the item's reviews and its stars together lifted it.
+func (j *justifier) popular() {
+	if len(j.reasons) >= mostReasons-1 {
+		return
+	}
+	text := "it has " + reviews(j.item.Reviews)
+	if j.item.Rated > 0 {
+		text += ", " + number(j.item.Fans) + " of them with four stars or more"
+	}
+	j.add(Reason{Kind: "popular", Text: text, Counted: j.lifts(popular) || j.lifts(rating)})
+}
+
+// aspects names the two that add most to the score.
+func (j *justifier) aspects() {
+	var adding []weighted
+	for _, care := range j.Ranker.aspects {
+		if s := j.item.stances[care.index]; s > 0 {
+			adding = append(adding, weighted{care.index, care.weight * s})
+		}
+	}
+	given := 0
+	for _, a := range best(adding, mostCares, weighted.compare) {
+		user, item, name := tallyOf(j.user, a.index), tallyOf(j.item.Profile, a.index), j.apre.Aspects[a.index]
+		if given == 2 || item.Praise < fewestReviews || warns(user, item) {
+			continue
+		}
+		habit, lean := "you wrote of ", int32(1)
+		if user.Complaints > user.Praise {
+			habit, lean = "you complained of ", -1
+		} else if user.Mentions >= 3 {
+			habit = "you often write of "
+		}
+		given++
+		j.add(Reason{
+			Kind: "aspect", Text: habit + name + ", and " + verdict(item.Praise, item, "praise"), Counted: true, Aspect: name,
+			UserQuotes: quote(j.userQuotes, a.index, lean), ItemQuotes: quote(j.itemQuotes, a.index, 1),
+		})
+	}
+}
+
+// praised tells a user with no reason of its own what the item is most praised for.
+func (j *justifier) praised() {
+	most := serve.Trait{}
+	if len(j.reasons) > 1 {
+		return
+	}
+	for _, trait := range j.item.Aspects {
+		if !j.whole[trait.Aspect] && trait.Praise > most.Praise && stance(trait.Tally) > 0 && !warns(tallyOf(j.user, trait.Aspect), trait.Tally) {
+			most = trait
+		}
+	}
+	if most.Praise >= fewestReviews && !slices.ContainsFunc(j.reasons, func(r Reason) bool { return r.Aspect != "" }) {
+		name := j.apre.Aspects[most.Aspect]
+		text := "it is most praised for " + name + ", in " + number(most.Praise) + " of " + number(most.Mentions) + " mentions"
+		j.add(Reason{Kind: "praised", Text: text, Aspect: name, ItemQuotes: quote(j.itemQuotes, most.Aspect, 1)})
+	}
+}
+
+func (j *justifier) theme() {
+	if name, with := j.sharedTheme(false); with > 0 {
+		text := number(with) + " of its " + reviews(j.item.Reviews) + " praise something that you have praised: " + name.Name
+		j.add(Reason{Kind: "theme", Text: text, Counted: true, Theme: name.ID})
+	}
+}
+
+// sharedTheme returns the user's praise or complaint that moves the score most, and how many of the item's reviews have it.
+func (j *justifier) sharedTheme(complaint bool) (name ThemeName, with int32) {
+	const rarest = 20 // a theme in fewer than one of so many reviews says little of an item
+	var most float32
+	for _, care := range j.themes {
+		theme := j.taste.Themes[care.index].Theme
+		if theme.complaint() != complaint {
+			continue
+		}
+		n := j.item.Themes.reviews(theme)
+		if weight := care.weight * float32(n); n >= fewestPeople && n*rarest >= j.item.Reviews && weight > most && j.names[theme].Name != "" {
+			name, with, most = j.names[theme], n, weight
+		}
+	}
+	return name, with
+}
+
+// warns reports whether the item is criticised, in a quarter of its mentions or more, for something that the user complained of.
+func warns(user, item serve.Tally) bool {
+	return user.Complaints > 0 && item.Complaints >= fewestReviews && 4*item.Complaints >= item.Mentions
+}
+
+func (j *justifier) warn() {
+	var found []weighted
+	for _, trait := range j.user.Aspects {
+		if trait.Complaints > 0 && !j.whole[trait.Aspect] {
+			if item := tallyOf(j.item.Profile, trait.Aspect); warns(trait.Tally, item) {
+				found = append(found, weighted{trait.Aspect, float32(trait.Complaints) * (1 - stance(item))})
+			}
+		}
+	}
+	most := mostWarnings
+	if name, with := j.sharedTheme(true); with > 0 {
+		text := number(with) + " of its " + reviews(j.item.Reviews) + " raise something that you have raised: " + name.Name
+		j.add(Reason{Kind: "theme", Text: text, Counted: true, Warning: true, Theme: name.ID})
+		most--
+	}
+	for _, a := range best(found, most, weighted.compare) {
+		item, name := tallyOf(j.item.Profile, a.index), j.apre.Aspects[a.index]
+		j.add(Reason{
+			Kind: "aspect", Text: "you complained of " + name + ", and " + verdict(item.Complaints, item, "criticise"), Warning: true, Aspect: name,
+			Counted:    stance(item) < 0 && slices.ContainsFunc(j.Ranker.aspects, func(care weighted) bool { return care.index == a.index }),
+			UserQuotes: quote(j.userQuotes, a.index, -1), ItemQuotes: quote(j.itemQuotes, a.index, -1),
+		})
+	}
+}
+
+func verdict(n int32, item serve.Tally, verb string) string {
+	return "its reviews " + verb + " that in " + number(n) + " of " + number(item.Mentions) + " mentions"
+}
+
+// quote returns the best quote on an aspect with that polarity, if there is one.
+func quote(all []serve.Quote, aspect, polarity int32) []string {
+	i, found := sort.Find(len(all), func(i int) int { return cmp.Or(int(aspect-all[i].Aspect), int(polarity-all[i].Polarity)) })
+	if !found {
+		return nil
+	}
+	return []string{all[i].Text}
+}
+
+func number[T int32 | uint16](n T) string { return strconv.Itoa(int(n)) }
+
+func reviews(n int32) string {
+	if n == 1 {
+		return "1 review"
+	}
+	return number(n) + " reviews"
+}
