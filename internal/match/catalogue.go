@@ -16,7 +16,7 @@ type Catalogue struct {
 }
 
 // mostPostings bounds the items that one term leads to, so that finding alike items grows with their number, not its square.
-var mostPostings = 64
+const mostPostings = 64
 
 // NewCatalogue returns an empty one. Add every card, in an order that depends on the keys alone, and then call Seal.
 func NewCatalogue(v *Vocabulary) *Catalogue {

@@ -2,13 +2,13 @@
 //
 // An item's score is a weighted sum of a few signals: see Signals. The work is in this order:
 //
-//	words.go    a vocabulary turns reviews into sketches of their telling words
-//	user.go     a user's taste, and the visit that it pays to each of its items
-//	catalogue.go, item.go    an item's neighbours, by co-reviews and by words, and the words of its reviewers
-//	leaders.go  the items that are offered to users with no neighbour to go on
-//	rank.go     a bounded set of candidates for one user, and their scores
-//	learn.go    the weights, from held-out picks, and their score beside two baselines
-//	reasons.go  what a reader is told
+//	words.go      a vocabulary of the words that tell items apart; sketch.go weighs an owner's
+//	user.go       a user's taste, and the visit that it pays to each of its items
+//	item.go       an item's neighbours, by co-reviews and by the catalogue's words, and its audience
+//	leaders.go    the items that are candidates with no neighbour to lead to them
+//	rank.go       a bounded set of candidates for one user, and their scores
+//	learn.go      the weights, from held-out picks; score.go has the baselines
+//	reasons.go    what a reader is told
 //
 // No step needs more than one partition of users or items, beside the catalogue's few bytes for each item.
 package match

@@ -23,8 +23,8 @@ type Link struct {
 }
 
 // How many neighbours an item has.
-var (
-	mostTogether = 60
+const (
+	mostTogether = 80
 	mostAlike    = 20
 )
 

@@ -19,6 +19,10 @@ type Leader struct {
 	Score float32
 }
 
+func (l Leader) compare(other Leader) int {
+	return cmp.Or(descending(l.Score, other.Score), cmp.Compare(l.Key, other.Key))
+}
+
 // How long the lists are. The popular ones also fill up a long ranking.
 const (
 	mostPopular = 1000
@@ -43,9 +47,7 @@ func NewLeaders(items []*serve.Profile, aspects int) (leaders Leaders) {
 
 // Merge takes in the leaders of other items.
 func (l *Leaders) Merge(other Leaders) {
-	join := func(a, b []Leader, most int) []Leader {
-		return best(append(a, b...), most, func(a, b Leader) int { return cmp.Or(descending(a.Score, b.Score), cmp.Compare(a.Key, b.Key)) })
-	}
+	join := func(a, b []Leader, most int) []Leader { return best(append(a, b...), most, Leader.compare) }
 	l.Popular, l.Rated = join(l.Popular, other.Popular, mostPopular), join(l.Rated, other.Rated, mostLeaders)
 	if l.Aspects == nil {
 		l.Aspects = make([][]Leader, len(other.Aspects))

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -14,9 +13,9 @@ import (
 // The weights start from a guess, and move by about its spread for the evidence of a few picks. They stop at a floor,
 // so that no signal counts against its plain sense, and a user's own words always count for something.
 var (
-	guess  = Signals{popular: 0.7, rating: 0.8, together: 2, alike: 1, audience: 40, aspects: 0.5, themes: 1}
-	spread = Signals{popular: 0.3, rating: 0.5, together: 1, alike: 2, audience: 20, aspects: 1, themes: 1}
-	floor  = Signals{popular: 0.05, rating: 0.2, alike: 0.2, aspects: 0.2, themes: 0.2}
+	guess  = Signals{popular: 0.7, rating: 0.8, together: 3, alike: 1.5, audience: 55, aspects: 0.5, themes: 1}
+	spread = Signals{popular: 0.3, rating: 0.5, together: 1, alike: 3, audience: 20, aspects: 1, themes: 1}
+	floor  = Signals{popular: 0.05, rating: 0.5, alike: 0.2, aspects: 0.2, themes: 0.2}
 )
 
 // Trial is a user, and the items that it went on to like. The shelf has not seen those reviews.
@@ -33,14 +32,8 @@ type Outcome struct {
 	Match, Popularity, Neighbours Score   // on those, with weights learnt from the Validation items alone
 }
 
-// Score is the mean over users of two measures of their top ten.
-type Score struct{ NDCG, Recall float64 }
-
-// Top is how long a list is scored.
-const Top = 10
-
-// Learn fits the weights, and leaves them in the ranker.
-func (r *Ranker) Learn(trials []Trial) (outcome Outcome) {
+// Learn fits the weights, and leaves them in the ranker. The visits are those that linked its items.
+func (r *Ranker) Learn(trials []Trial, visits []*Visit) (outcome Outcome) {
 	var validation, all []choice
 	r.Weights = guess
 	for _, trial := range trials {
@@ -49,57 +42,27 @@ func (r *Ranker) Learn(trials []Trial) (outcome Outcome) {
 		for i, c := range ranked {
 			signals[i] = c.signals
 		}
-		validation = appendChoice(validation, signals, ranked, trial.Validation)
-		all = appendChoice(all, signals, ranked, slices.Concat(trial.Validation, trial.Test))
+		validation = appendChoice(validation, signals, keysOf(ranked), trial.Validation)
+		all = appendChoice(all, signals, keysOf(ranked), slices.Concat(trial.Validation, trial.Test))
 	}
-	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return len(t.Test) == 0 })
+	trials, peers := slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return len(t.Test) == 0 }), newBaselines(r, visits)
 	r.Weights, outcome.Users = fit(validation), len(trials)
 	for _, trial := range trials {
-		outcome.Match.add(r.Rank(trial.Profile, trial.User, Top), trial.Test, len(trials))
-		outcome.Popularity.add(r.rankBy(nil), trial.Test, len(trials))
-		outcome.Neighbours.add(r.rankBy(r.plainVotes()), trial.Test, len(trials))
+		outcome.Match.add(keysOf(r.Rank(trial.Profile, trial.User, Top)), trial.Test, len(trials))
+		outcome.Popularity.add(peers.popularity(trial), trial.Test, len(trials))
+		outcome.Neighbours.add(peers.neighbours(trial), trial.Test, len(trials))
 	}
 	r.Weights = fit(all)
 	outcome.Weights = r.Weights
 	return outcome
 }
 
-// plainVotes is the usual baseline of item neighbours, for the last user: each of its items votes by a shrunk cosine.
-func (r *Ranker) plainVotes() map[Key]float32 {
-	const shrinkage = 20
-	votes := map[Key]float32{}
-	for _, key := range r.taste.Items() {
-		own := r.listing(key)
-		for _, link := range own.Together {
-			votes[link.Key] += float32(link.People) / (sqrt(float32(own.Reviews)*float32(r.listing(link.Key).Reviews)) + shrinkage)
-		}
+func keysOf(ranked []*Candidate) []Key {
+	keys := make([]Key, len(ranked))
+	for i, c := range ranked {
+		keys[i] = c.Key
 	}
-	return votes
-}
-
-// rankBy ranks the last user's candidates by some votes, and then by their reviews.
-func (r *Ranker) rankBy(votes map[Key]float32) []*Candidate {
-	all := make([]*Candidate, len(r.candidates))
-	for i := range all {
-		all[i] = &r.candidates[i]
-	}
-	return best(all, Top, func(a, b *Candidate) int {
-		return cmp.Or(descending(votes[a.Key], votes[b.Key]), int(b.Reviews-a.Reviews), cmp.Compare(a.Key, b.Key))
-	})
-}
-
-func (s *Score) add(ranked []*Candidate, liked []Key, users int) {
-	var gain, ideal, hits float64
-	for place := range Top {
-		worth := 1 / math.Log2(float64(place+2))
-		if place < len(liked) {
-			ideal += worth
-		}
-		if place < len(ranked) && slices.Contains(liked, ranked[place].Key) {
-			gain, hits = gain+worth, hits+1
-		}
-	}
-	s.NDCG, s.Recall = s.NDCG+gain/ideal/float64(users), s.Recall+hits/float64(len(liked)*users)
+	return keys
 }
 
 // choice is a user's candidates, and which of them it liked.
@@ -108,10 +71,10 @@ type choice struct {
 	liked   []int
 }
 
-func appendChoice(choices []choice, signals []Signals, ranked []*Candidate, liked []Key) []choice {
+func appendChoice(choices []choice, signals []Signals, ranked, liked []Key) []choice {
 	c := choice{signals: signals}
-	for i, candidate := range ranked {
-		if slices.Contains(liked, candidate.Key) {
+	for i, key := range ranked {
+		if slices.Contains(liked, key) {
 			c.liked = append(c.liked, i)
 		}
 	}

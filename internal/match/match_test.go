@@ -25,12 +25,13 @@ type shop struct {
 	users    map[string]*User
 	items    map[Key]*Item
 	ids      map[Key]string
+	visits   []*Visit
 }
 
 const tone, battery, whole = 0, 1, 2
 
 func newShop(reviews []review) shop {
-	s := shop{map[string]*serve.Profile{}, map[string]*User{}, map[Key]*Item{}, map[Key]string{}}
+	s := shop{map[string]*serve.Profile{}, map[string]*User{}, map[Key]*Item{}, map[Key]string{}, nil}
 	var itemIDs, userIDs []string
 	words, picks := map[string][]Word{}, map[string][]Pick{}
 	for _, r := range reviews {
@@ -56,16 +57,15 @@ func newShop(reviews []review) shop {
 		terms[r.user], terms[r.item] = append(terms[r.user], own), append(terms[r.item], own)
 	}
 	sketcher, catalogue, visits := NewSketcher(v), NewCatalogue(v), map[Key][]*Visit{}
-	var all []*Visit
 	for _, id := range userIDs {
 		slices.Sort(s.profiles[id].Reviewed)
 		s.users[id] = &User{Taste: NewTaste(picks[id], sketcher.User(terms[id]))}
-		all = append(all, &Visit{Taste: s.users[id].Taste})
+		s.visits = append(s.visits, &Visit{Taste: s.users[id].Taste})
 		for _, key := range s.users[id].Items() {
-			visits[key] = append(visits[key], all[len(all)-1])
+			visits[key] = append(visits[key], s.visits[len(s.visits)-1])
 		}
 	}
-	v.FindUsual(all)
+	v.FindUsual(s.visits)
 	var cards []Card
 	for _, id := range itemIDs {
 		cards = append(cards, Card{KeyOf(id), s.profiles[id].Reviews, sketcher.Item(terms[id])})
@@ -206,16 +206,16 @@ func TestTheLearntBlendBeatsItsBaselines(t *testing.T) {
 		user := fmt.Sprint("user", u)
 		trials = append(trials, Trial{s.profiles[user], s.users[user], held[user][:1], held[user][1:]})
 	}
-	outcome := s.ranker().Learn(trials)
+	outcome := s.ranker().Learn(trials, s.visits)
 	assert.Equal(t, 400, outcome.Users)
 	assert.Greater(t, outcome.Neighbours.NDCG, 2*outcome.Popularity.NDCG)
 	assert.Greater(t, outcome.Match.NDCG, 1.1*outcome.Neighbours.NDCG)
 	assert.Less(t, outcome.Weights[popular], guess[popular], "within a club every item is as likely")
-	assert.Equal(t, Outcome{Weights: guess}, s.ranker().Learn(nil))
+	assert.Equal(t, Outcome{Weights: guess}, s.ranker().Learn(nil, nil))
 }
 
 func TestFitFindsTheWeightsThatChose(t *testing.T) {
-	random, truth := rand.New(rand.NewPCG(2, 2)), Signals{popular: 1.2, rating: 0.4, together: -1, aspects: 2}
+	random, truth := rand.New(rand.NewPCG(2, 2)), Signals{popular: 1.2, rating: 0.7, together: -1, aspects: 2}
 	choices := make([]choice, 3000)
 	for c := range choices {
 		signals, utility := make([]Signals, 10), make([]float64, 10)
@@ -237,7 +237,7 @@ func TestFitFindsTheWeightsThatChose(t *testing.T) {
 
 func TestScoreIsNDCGAndRecall(t *testing.T) {
 	var s Score
-	s.add([]*Candidate{{Listing: &Listing{Key: 1}}, {Listing: &Listing{Key: 2}}, {Listing: &Listing{Key: 3}}}, []Key{3, 9}, 1)
+	s.add([]Key{1, 2, 3}, []Key{3, 9}, 1)
 	assert.InDelta(t, 0.5/(1+0.6309), s.NDCG, 1e-4)
 	assert.Equal(t, 0.5, s.Recall)
 }

@@ -77,7 +77,7 @@ type source struct {
 }
 
 // shortlist is how many candidates get the signals that are costly.
-var shortlist, popularTaken = 100, 60
+const shortlist = 100
 
 // Rank returns the top items that a user has not reviewed, the best first. They last until the next call.
 func (r *Ranker) Rank(user *serve.Profile, taste *User, top int) []*Candidate {
@@ -109,7 +109,7 @@ func (r *Ranker) Rank(user *serve.Profile, taste *User, top int) []*Candidate {
 
 // gather lists the neighbours of the user's items, the leaders on its aspects, and the popular and best rated items.
 func (r *Ranker) gather(user *serve.Profile, taste *User, top int) {
-	const leadingAspects = 3
+	const leadingAspects, popularTaken = 3, 30
 	r.turn, r.user, r.taste, r.candidates = r.turn+1, user, taste, r.candidates[:0]
 	r.aspects, r.themes = r.cares(user), themeCares(taste)
 	for i, key := range taste.Items() {

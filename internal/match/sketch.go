@@ -110,7 +110,7 @@ func pack(terms []weighted, scale float32) Sketch {
 }
 
 // How many terms a sketch has.
-var (
+const (
 	userTerms     = 128
 	itemTerms     = 64
 	audienceTerms = 256

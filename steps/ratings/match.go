@@ -71,11 +71,11 @@ func learnRanking(ctx context.Context, job *workers.Job, args matchArgs) (result
 	if err != nil {
 		return result, err
 	}
-	ranker, users, err := args.rehearse(ctx, job, table, reviews, vocabulary, known.Names)
+	ranker, p, err := args.rehearse(ctx, job, table, reviews, vocabulary, known.Names)
 	if err != nil {
 		return result, err
 	}
-	result.Outcome = ranker.Learn(trialsOf(table, users))
+	result.Outcome = ranker.Learn(trialsOf(table, p.users), p.visits())
 	result.Vocabulary, err = store.SaveValue(ctx, job.Store, *vocabulary)
 	return result, err
 }
@@ -105,7 +105,7 @@ func loadEvidence(ctx context.Context, job *workers.Job, shards []schemas.Shard,
 }
 
 // rehearse does the work of the users', the items' and the links' stages on the training reviews, as one partition.
-func (args matchArgs) rehearse(ctx context.Context, job *workers.Job, table *ratings.Table, reviews []evidence, v *match.Vocabulary, aspects []string) (*match.Ranker, []user, error) {
+func (args matchArgs) rehearse(ctx context.Context, job *workers.Job, table *ratings.Table, reviews []evidence, v *match.Vocabulary, aspects []string) (*match.Ranker, people, error) {
 	biases := newFittedBiases(table, ratings.Training, args.Targets)
 	byUser, byItem := newDossiers(ratings.User, table.Scale), newDossiers(ratings.Item, table.Scale)
 	for i, row := range table.Rows {
@@ -116,15 +116,15 @@ func (args matchArgs) rehearse(ctx context.Context, job *workers.Job, table *rat
 	}
 	p, err := newPeople(ctx, job, byUser, args.Network, &biases, v)
 	if err != nil {
-		return nil, nil, err
+		return nil, p, err
 	}
 	items, err := newItems(ctx, job, byItem, args.Network, biases.Base, nil, v)
 	if err != nil {
-		return nil, nil, err
+		return nil, p, err
 	}
 	network, err := store.LoadValue(ctx, job.Store, args.Network)
 	if err != nil {
-		return nil, nil, err
+		return nil, p, err
 	}
 
 	visits, guests, catalogue, byKey := p.visits(), newGuests(items), match.NewCatalogue(v), map[match.Key]*item{}
@@ -141,7 +141,7 @@ func (args matchArgs) rehearse(ctx context.Context, job *workers.Job, table *rat
 	model := &serve.Model{Aspects: aspects, Base: biases.Base, Heads: network.Heads()}
 	return match.NewRanker(match.Model{Leaders: leaders}, model, func(key match.Key) (*serve.Profile, *match.Item) {
 		return &byKey[key].Profile, &byKey[key].Match
-	}), p.users, nil
+	}), p, nil
 }
 
 // trialsOf returns some of the users who liked a held-out item.
