@@ -298,4 +298,5 @@ func TestRatingsAreThoseOfThePredictor(t *testing.T) {
 	assert.InDelta(t, want.Rating, get[rated](t, s, "predict?user=U00001&item=HP-0001").Rating, 1e-6)
 	assert.InDelta(t, want.Rating, get[rated](t, s, "explain?user=U00001&item=HP-0001").Rating, 1e-6)
 	assert.Len(t, get[[]rated](t, s, "recommend?user=U00001&top=2"), 2)
+	assert.Len(t, get[[]rated](t, s, "recommend?user=U00001&top=2&by=rating"), 2)
 }
