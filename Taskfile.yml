@@ -119,6 +119,14 @@ tasks:
       - bin/aspectmill setup > /dev/null
       - go run ./bench/compare -corpus {{shellQuote .CORPUS}} -python {{.PEERS}}/bin/python -only={{.ONLY}}
 
+  card-counts:
+    desc: "Count what the encode stage asks of a card, with no card: task card-counts CORPUS=reviews.jsonl.gz STUBS=folder"
+    deps: [build]
+    requires:
+      vars: [CORPUS, STUBS]
+    cmds:
+      - python3 bench/card_counts.py bin/aspectmill {{shellQuote .CORPUS}} {{shellQuote .STUBS}}
+
   gpu-check:
     desc: "Pack all that a GPU host with no network needs to check CUDA: task gpu-check CORPUS=reviews.jsonl.gz"
     requires:

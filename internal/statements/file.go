@@ -30,6 +30,7 @@ type Model struct {
 	// Tagger is the digest of the tagger whose token vectors the model has learnt to read.
 	Tagger string
 
+	weights                                         graph.Weights
 	tokenizer                                       *bert.Tokenizer
 	table                                           table
 	reasons                                         knownReasons
@@ -63,7 +64,7 @@ func Load(file []byte) (*Model, error) {
 	}
 	layer := func(name string) linear { return newLinear(weights[name+".weight"], weights[name+".bias"]) }
 	return &Model{
-		Tagger: notes["tagger"], tokenizer: tokenizer, table: table{weights[tableName].Bytes, weights[scalesName].Floats},
+		Tagger: notes["tagger"], weights: weights, tokenizer: tokenizer, table: table{weights[tableName].Bytes, weights[scalesName].Floats},
 		reasons: weights[reasonsName].Floats, phrase: layer(phraseLayer), gist: layer(gistLayer), project: layer(vectorLayer),
 		cue: layer(cueLayer), judge: layer(judgeLayer), class: layer(classLayer), guess: layer(guessLayer),
 	}, nil

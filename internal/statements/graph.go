@@ -22,20 +22,36 @@ type outputs struct{ gist, vector *graph.Value }
 
 func forward(g *graph.Graph, dropout float32) outputs {
 	windows := g.Param(tableName).Gather(g.IntInput(piecesInput, graph.Any, graph.Any, 3)).Reshape(graph.Keep, graph.Keep, 3*pieceWidth)
-	bag := unitRows(windows.Slice(-1, pieceWidth, 2*pieceWidth).Sum(1).Squeeze(1)).Scale(bagLength)
-	gist := graph.Concat(-1, bag, pool(windows, phraseLayer)).Dropout(dropout).Linear(gistLayer).Relu()
+	return readWords(windows, equalLengths{}, dropout)
+}
+
+// readWords takes each piece's vector between its neighbours'.
+func readWords(windows *graph.Value, clauses graph.Pooling, dropout float32) outputs {
+	bag := unitRows(clauses.Sum(windows.Slice(-1, pieceWidth, 2*pieceWidth))).Scale(bagLength)
+	gist := graph.Concat(-1, bag, pool(windows, phraseLayer, clauses)).Dropout(dropout).Linear(gistLayer).Relu()
 	return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
 }
 
 func (o outputs) probabilities(taggerWidth int, dropout float32) *graph.Value {
-	cues := pool(o.gist.Graph().Input(tokensInput, graph.Any, graph.Any, taggerWidth).Dropout(dropout), cueLayer)
+	return o.classify(o.gist.Graph().Input(tokensInput, graph.Any, graph.Any, taggerWidth), equalLengths{}, dropout)
+}
+
+func (o outputs) classify(tokens *graph.Value, clauses graph.Pooling, dropout float32) *graph.Value {
+	cues := pool(tokens.Dropout(dropout), cueLayer, clauses)
 	return graph.Concat(-1, o.gist.Dropout(dropout), cues).Dropout(dropout).Linear(judgeLayer).Relu().Linear(classLayer).Softmax()
 }
 
-func pool(pieces *graph.Value, layer string) *graph.Value {
+func pool(pieces *graph.Value, layer string, clauses graph.Pooling) *graph.Value {
 	y := pieces.Linear(layer).Relu()
-	return graph.Concat(-1, y.Mean(1), y.Max(1)).Squeeze(1)
+	return graph.Concat(-1, clauses.Mean(y), clauses.Max(y))
 }
+
+// equalLengths pools [clauses, pieces, width].
+type equalLengths struct{}
+
+func (equalLengths) Sum(v *graph.Value) *graph.Value  { return v.Sum(1).Squeeze(1) }
+func (equalLengths) Mean(v *graph.Value) *graph.Value { return v.Mean(1).Squeeze(1) }
+func (equalLengths) Max(v *graph.Value) *graph.Value  { return v.Max(1).Squeeze(1) }
 
 func unitRows(v *graph.Value) *graph.Value { return v.Div(v.Square().Sum(-1).Shift(1e-12).Sqrt()) }
 

@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/viterin/vek/vek32"
+
+	"aspectmill/internal/neural/onnx/graph"
 )
 
 const (
 	sharpness = 20
 	reach     = 0.65 // the cosine at which a reason pulls half as hard as it can
 	pull      = 1
+	faint     = 0.002 // a smaller share of the pull is left out
 )
 
 // knownReasons are the directions of the reasons that the labels name, one after another.
@@ -26,9 +29,19 @@ func (k knownReasons) draw(direction []float32) (drawn []float32, clarity float3
 	clarity = vek32.Max(similarities)
 	shares, drawn := softmax(vek32.MulNumber(append(similarities, reach), sharpness)), slices.Clone(direction)
 	for i, share := range shares[:len(similarities)] {
-		if share > 0.002 {
+		if share > faint {
 			vek32.Add_Inplace(drawn, vek32.MulNumber(k[i*Dimensions:][:Dimensions], pull*share))
 		}
 	}
 	return drawn, clarity
+}
+
+// drawAll is draw in a graph, for [clauses, Dimensions].
+func drawAll(directions *graph.Value) (drawn, clarity *graph.Value) {
+	g := directions.Graph()
+	reasons := g.Param(reasonsName)
+	similarities := directions.MatMul(reasons.T())
+	clarity = similarities.Max(-1)
+	shares := graph.Concat(-1, similarities, clarity.Scale(0).Shift(reach)).Scale(sharpness).Softmax().Slice(-1, 0, reasons.Dim(0))
+	return directions.Add(shares.Mul(shares.Greater(g.Scalar(faint))).MatMul(reasons).Scale(pull)), clarity
 }

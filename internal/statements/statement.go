@@ -2,7 +2,6 @@ package statements
 
 import (
 	"math"
-	"sort"
 
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/nlp/text"
@@ -44,10 +43,17 @@ const joinGain = 0.05
 
 // Find returns a parsed document's statements in order. The encoding is the shipped tagger's, of the same document.
 // Sections, if it has any, are evidence too.
-func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) (found []Statement) {
+func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) []Statement {
+	return m.settle(doc, clauses(doc), sections, func(c clause) ([]float32, Vector, float32) {
+		return m.weigh(c.In(doc.Text), tokensIn(encoding, c.Span))
+	})
+}
+
+// settle makes statements of a document's clauses. It calls weigh for each in turn.
+func (m *Model) settle(doc text.Doc, all []clause, sections []Section, weigh func(clause) ([]float32, Vector, float32)) (found []Statement) {
 	var lead *clause // the clause before, if it is no statement
-	for _, clause := range clauses(doc) {
-		p, vector, clarity := m.weigh(clause.In(doc.Text), tokensIn(encoding, clause.Span))
+	for _, clause := range all {
+		p, vector, clarity := weigh(clause)
 		class := decide(weighSections(p, clause, sections))
 		if class == none {
 			lead = &clause
@@ -77,7 +83,11 @@ const (
 func (m *Model) weigh(clause string, tokens []float32) (odds []float32, _ Vector, clarity float32) {
 	reading := m.readText(clause)
 	vector, clarity := m.vector(reading)
-	odds = m.classify(reading, tokens)
+	return withClarity(m.classify(reading, tokens), clarity), vector, clarity
+}
+
+// withClarity changes the classes' probabilities by how clearly a clause gives a known reason.
+func withClarity(odds []float32, clarity float32) []float32 {
 	for _, c := range []class{problem, request, praise} {
 		odds[c] *= float32(math.Exp(float64(clarityOdds * (clarity - usualClarity))))
 	}
@@ -85,7 +95,7 @@ func (m *Model) weigh(clause string, tokens []float32) (odds []float32, _ Vector
 		odds[problem], odds[badVerdict] = odds[problem]+odds[badVerdict], 0
 		odds[praise], odds[goodVerdict] = odds[praise]+odds[goodVerdict], 0
 	}
-	return odds, vector, clarity
+	return odds
 }
 
 // Embed returns the vector that a statement of these words would have. It is zero if there are none.
@@ -132,8 +142,11 @@ func (m *Model) pieces(source string, span text.Span) []int32 {
 
 // tokensIn returns the tagger's vectors for the pieces of a span, one after another.
 func tokensIn(encoding bert.Encoding, span text.Span) []float32 {
-	spans, width := encoding.Spans, encoding.Vectors.Shape[1]
-	start := sort.Search(len(spans), func(i int) bool { return spans[i].End > span.Start })
-	end := sort.Search(len(spans), func(i int) bool { return i >= start && spans[i].Start >= span.End })
-	return encoding.Vectors.Floats[start*width : min(end, start+maxPieces)*width]
+	start, end := rowsIn(encoding, span)
+	return encoding.Vectors.Floats[start*encoding.Vectors.Shape[1] : end*encoding.Vectors.Shape[1]]
+}
+
+func rowsIn(encoding bert.Encoding, span text.Span) (start, end int) {
+	start, end = encoding.Rows(span)
+	return start, min(end, start+maxPieces)
 }

@@ -3,6 +3,7 @@ package analyze
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/aspe"
@@ -19,7 +20,7 @@ import (
 
 // encodeStage makes one pass of BERT over a shard. It gives the statements, the tagger's pairs, merged with the rules', and APRE's vectors.
 var encodeStage = workers.Stage[encodeArgs, schemas.Columns]{
-	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 2 + EncoderVersion + aspe.Version + apre.Version + statements.Version + themes.SignatureVersion,
+	Name: "analyze.encode-reviews", Role: workers.GPU, Version: 3 + EncoderVersion + aspe.Version + apre.Version + statements.Version + themes.SignatureVersion,
 	Models: func() string { return ShippedTagger() + aspe.Digest() + statements.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text, shard.Tokens, shard.Candidates}, RowForRow: true, Run: encodeShard,
 }
@@ -33,19 +34,9 @@ type encodeArgs struct {
 }
 
 func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schemas.Columns, error) {
-	encoder, err := args.Encoders.Open(ctx, job)
-	if err == nil && args.Statements != nil {
-		encoder.shipped, err = Encoders{Base: args.Statements}.openTagger(ctx, job)
-	}
+	reader, err := openReader(ctx, job, args)
 	if err != nil {
 		return nil, err
-	}
-	want := outputs{pairs: args.Extractor.NeedsTagger(), vectors: args.Layers != "", statements: args.Statements != nil}
-	var reader *apre.Reader
-	if want.vectors {
-		if reader, err = openReader(ctx, job, args.Layers); err != nil {
-			return nil, err
-		}
 	}
 	rows, size, err := shard.Load(ctx, job, args.Shards[0])
 	if err != nil {
@@ -54,22 +45,22 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 
 	candidates, vectors, stars := make([]shard.ReviewCandidates, size), make([]shard.ReviewVectors, size), make([]shard.ReviewTextStars, size)
 	found, index := make([]shard.ReviewStatements, size), make([]shard.ReviewIndex, size)
-	err = encoder.read(ctx, rows, want, func(row *shard.Row, r *Reading) (err error) {
-		if want.statements {
-			found[row.Index], index[row.Index] = r.statements(row)
+	err = reader.read(ctx, rows, func(row *shard.Row, r *Reading) (err error) {
+		if args.Statements != nil {
+			found[row.Index], index[row.Index] = r.statements()
 		}
 		r.combine(row, args.Extractor)
-		if want.vectors {
-			row.Vectors, err = reader.Read(r.Tokens(), r.Opinions(row))
+		if args.Layers != "" {
+			row.Vectors, err = reader.vectors(r)
 		}
 		candidates[row.Index], vectors[row.Index], stars[row.Index].TextStars = row.ReviewCandidates, row.ReviewVectors, row.Vectors.TextStars
 		return err
 	})
 	made := schemas.Columns{}
-	if err == nil && want.statements {
+	if err == nil && args.Statements != nil {
 		err = errors.Join(shard.Statements.Save(ctx, job, made, found), shard.Index.Save(ctx, job, made, index))
 	}
-	if err == nil && want.vectors {
+	if err == nil && args.Layers != "" {
 		err = errors.Join(shard.Vectors.Save(ctx, job, made, vectors), shard.TextStars.Save(ctx, job, made, stars))
 	}
 	if err != nil {
@@ -78,17 +69,27 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 	return made, shard.Candidates.Save(ctx, job, made, candidates)
 }
 
-func openReader(ctx context.Context, job *workers.Job, stored schemas.Value[apre.TokenLayers]) (*apre.Reader, error) {
-	return workers.Cached(job, "token layers", stored, func() (*apre.Reader, error) {
-		layers, err := store.LoadValue(ctx, job.Store, stored)
-		if err != nil {
-			return nil, err
+// openReader loads what the stage's arguments call for, once for each worker.
+func openReader(ctx context.Context, job *workers.Job, args encodeArgs) (reader, error) {
+	rt, err := job.Runtime(ctx)
+	if err != nil {
+		return reader{}, err
+	}
+	return workers.Cached(job, "reader", fmt.Sprint(args.Encoders, args.Extractor, args.Statements, args.Layers), func() (r reader, err error) {
+		var shipped *tagger.Tagger
+		var layers *apre.TokenLayers
+		encoder, err := args.Encoders.Open(ctx, job)
+		if err == nil && args.Statements != nil {
+			shipped, err = Encoders{Base: args.Statements}.openTagger(ctx, job)
 		}
-		rt, err := job.Runtime(ctx)
-		if err != nil {
-			return nil, err
+		if err == nil && args.Layers != "" {
+			layers = new(apre.TokenLayers)
+			*layers, err = store.LoadValue(ctx, job.Store, args.Layers)
 		}
-		return apre.NewReader(rt, layers)
+		if err != nil {
+			return r, err
+		}
+		return newReader(rt, ends{encoder: encoder, pairs: args.Extractor.NeedsTagger(), statements: shipped, layers: layers})
 	})
 }
 
@@ -125,8 +126,12 @@ func NewTag(ctx context.Context, device onnx.Device, path string, extractor aspe
 		return nil, err
 	}
 	loaded, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
+	if err != nil {
+		return nil, err
+	}
+	reader, err := newReader(rt, ends{encoder: Encoder{tagger: loaded}, pairs: true})
 	return func(ctx context.Context, rows []*shard.Row) error {
-		return Encoder{tagger: loaded, device: rt.Device()}.read(ctx, rows, outputs{pairs: true}, func(row *shard.Row, r *Reading) error {
+		return reader.read(ctx, rows, func(row *shard.Row, r *Reading) error {
 			r.combine(row, extractor)
 			return nil
 		})

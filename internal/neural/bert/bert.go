@@ -49,7 +49,7 @@ func (m *Model) Forward(g *graph.Graph, dropout float32) *graph.Value {
 	embeddings := words.Add(g.Input(positionsInput, graph.Any, m.Hidden)) // [windows, pieces, hidden]
 
 	// With only two axes, ONNX Runtime keeps Add and LayerNorm apart: its fused kernel is five times slower.
-	x := embeddings.Flatten().LayerNorm(embeddingsNorm, m.Epsilon).Dropout(dropout) // [windows * pieces, hidden]
+	x := embeddings.Pack().LayerNorm(embeddingsNorm, m.Epsilon).Dropout(dropout) // [windows * pieces, hidden]
 	for layer := range Depth(g.Weights()) {
 		name := LayerPrefix(layer)
 		attended := x.Attend(name+project, embeddings, m.headSize()).Linear(name + combine)
@@ -58,5 +58,5 @@ func (m *Model) Forward(g *graph.Graph, dropout float32) *graph.Value {
 		transformed := x.Linear(name + expand).Gelu().Linear(name + contract)
 		x = x.Add(transformed.Dropout(dropout)).LayerNorm(name+outputNorm, m.Epsilon)
 	}
-	return x.Unflatten(embeddings)
+	return x.Unpack(embeddings).Halved()
 }

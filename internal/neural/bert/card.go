@@ -12,7 +12,10 @@ import (
 )
 
 // A card needs batches far larger than the windows of one length could fill, so near lengths are padded to share one.
-var cardBatching = batching{lengthStep: 16, pieces: 32768}
+var (
+	cardFloat32 = form{newGraph: graph.NewForCard, write: (*graph.Graph).Model, lengthStep: 16, pieces: 32768}
+	cardFloat16 = form{newGraph: graph.NewForCard, write: (*graph.Graph).HalfModel, lengthStep: 16, pieces: 32768}
+)
 
 // halfTolerance is how far float16 may move an output, as a share of its norm.
 const halfTolerance = 0.01
@@ -20,13 +23,17 @@ const halfTolerance = 0.01
 // newCardNetwork loads a design in float16, unless that strays from float32, as a model with large activations will.
 func (m *Model) newCardNetwork(ctx context.Context, rt *onnx.Runtime, design Design) (*Network, error) {
 	design.Weights.Dequantize() // the int8 operators exist only for the processor
-	g := graph.NewForCard(design.Weights)
-	outputs := design.Outputs(g)
-	full, err := m.load(rt, design, outputs, g.Model, cardBatching)
+	unpacked := design.Inputs
+	design.Inputs = func(windows []Window) onnx.Tensors {
+		inputs := unpacked(windows)
+		graph.SetPacking(inputs)
+		return inputs
+	}
+	full, err := m.load(rt, design, cardFloat32)
 	if err != nil {
 		return nil, err
 	}
-	half, err := m.load(rt, design, outputs, g.HalfModel, cardBatching)
+	half, err := m.load(rt, design, cardFloat16)
 	if err != nil {
 		return nil, errors.Join(err, full.Close())
 	}

@@ -1,6 +1,8 @@
 package bert
 
 import (
+	"sort"
+
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/nlp/text"
 )
@@ -36,21 +38,39 @@ type Encoding struct {
 	Vectors onnx.Tensor // [len(Spans), hidden]
 }
 
-// Encodings returns an Encoding for each document, and a function that fills in a window's part from its outputs.
-func (c Cover) Encodings(width int) ([]Encoding, func(window int, outputs onnx.Tensors)) {
+// Rows returns the rows [start, end) whose pieces overlap a span.
+func (e Encoding) Rows(span text.Span) (start, end int) {
+	start = sort.Search(len(e.Spans), func(i int) bool { return e.Spans[i].End > span.Start })
+	return start, sort.Search(len(e.Spans), func(i int) bool { return i >= start && e.Spans[i].Start >= span.End })
+}
+
+// Layout returns each document's Encoding without its vectors.
+func (c Cover) Layout() []Encoding {
 	encodings := make([]Encoding, len(c.sizes))
 	for doc, size := range c.sizes {
-		encodings[doc] = Encoding{make([]text.Span, size.rows), onnx.Zeros(size.rows, width)}
+		encodings[doc].Spans = make([]text.Span, size.rows)
+	}
+	for index, window := range c.Windows {
+		spans := encodings[c.Docs[index]].Spans[c.rows[index]:]
+		for i, piece := range window[1 : len(window)-1] {
+			spans[i] = piece.Span
+		}
+	}
+	return encodings
+}
+
+// Encodings returns an Encoding for each document, and a function that fills in a window's part from its outputs.
+func (c Cover) Encodings(width int) ([]Encoding, func(window int, outputs onnx.Tensors)) {
+	encodings := c.Layout()
+	for doc, size := range c.sizes {
+		encodings[doc].Vectors = onnx.Zeros(size.rows, width)
 	}
 	return encodings, func(index int, outputs onnx.Tensors) {
-		window, doc, row, hidden := c.Windows[index], c.Docs[index], c.rows[index], outputs[HiddenOutput].Floats
-		e := encodings[doc]
+		doc, hidden := c.Docs[index], outputs[HiddenOutput].Floats
+		vectors := encodings[doc].Vectors.Floats
 		for i, x := range hidden[:width] {
-			e.Vectors.Floats[i] += x / float32(c.sizes[doc].windows)
+			vectors[i] += x / float32(c.sizes[doc].windows)
 		}
-		copy(e.Vectors.Floats[row*width:], hidden[width:len(hidden)-width])
-		for i, piece := range window[1 : len(window)-1] {
-			e.Spans[row+i] = piece.Span
-		}
+		copy(vectors[c.rows[index]*width:], hidden[width:len(hidden)-width])
 	}
 }

@@ -24,12 +24,12 @@ type Design struct {
 
 // Network runs a Design over windows. It is safe for concurrent use.
 type Network struct {
-	model    *Model
-	session  *onnx.Session
-	inputs   func([]Window) onnx.Tensors
-	widths   map[string]int // of each output
-	batching batching
-	warning  sync.Once
+	model   *Model
+	session *onnx.Session
+	inputs  func([]Window) onnx.Tensors
+	widths  map[string]int // of each output
+	form    form
+	warning sync.Once
 }
 
 // NewNetwork loads a design in the form that suits the device. It may change the design's weights.
@@ -37,18 +37,19 @@ func (m *Model) NewNetwork(ctx context.Context, rt *onnx.Runtime, design Design)
 	if rt.Device() != onnx.CPU {
 		return m.newCardNetwork(ctx, rt, design)
 	}
-	g := graph.New(design.Weights)
-	return m.load(rt, design, design.Outputs(g), g.Model, processorBatching)
+	return m.load(rt, design, processor)
 }
 
-// batching says how windows are grouped.
-type batching struct {
+// form says how a design is written for a device, and how windows are grouped there.
+type form struct {
+	newGraph   func(graph.Weights) *graph.Graph
+	write      func(*graph.Graph, graph.Outputs) []byte
 	lengthStep int // so many neighbouring lengths share a batch
 	pieces     int // in a batch, padding included
 }
 
 // On the processor nothing is padded, and a batch's activations fit in a core's cache.
-var processorBatching = batching{lengthStep: 1, pieces: 384}
+var processor = form{newGraph: graph.New, write: (*graph.Graph).Model, lengthStep: 1, pieces: 384}
 
 // TextAtOnce is how many bytes of text to encode in one call: enough to fill the device's batches, and no more,
 // since its token vectors take 400 times as much.
@@ -56,15 +57,17 @@ func TextAtOnce(device onnx.Device) int {
 	if device == onnx.CPU {
 		return 128 << 10
 	}
-	return 512 << 10
+	return 384 << 10
 }
 
-func (m *Model) load(rt *onnx.Runtime, design Design, outputs graph.Outputs, write func(graph.Outputs) []byte, b batching) (*Network, error) {
-	session, err := rt.NewSession(write(outputs))
+func (m *Model) load(rt *onnx.Runtime, design Design, f form) (*Network, error) {
+	g := f.newGraph(design.Weights)
+	outputs := design.Outputs(g)
+	session, err := rt.NewSession(f.write(g, outputs))
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{model: m, session: session, inputs: design.Inputs, widths: map[string]int{}, batching: b}
+	n := &Network{model: m, session: session, inputs: design.Inputs, widths: map[string]int{}, form: f}
 	for name, output := range outputs {
 		n.widths[name] = output.Dim(-1)
 	}
@@ -78,8 +81,8 @@ func (n *Network) Close() error { return n.session.Close() }
 // On the processor it goes by the windows' length, and then by their index.
 func (n *Network) Visit(ctx context.Context, windows []Window, visit func(index int, outputs onnx.Tensors)) error {
 	defer runtime.KeepAlive(n.model) // whose mapping the inputs point into
-	outputs, view, budget := onnx.Tensors{}, onnx.Tensors{}, n.batching.pieces
-	for length, group := range byLength(windows, n.batching.lengthStep) {
+	outputs, view, budget := onnx.Tensors{}, onnx.Tensors{}, n.form.pieces
+	for length, group := range byLength(windows, n.form.lengthStep) {
 		for len(group) > 0 {
 			if err := ctx.Err(); err != nil {
 				return err

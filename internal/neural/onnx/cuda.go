@@ -13,6 +13,9 @@ import (
 // cudaProvider is the part of onnxruntime-gpu that ONNX Runtime looks for beside its own library.
 const cudaProvider = "libonnxruntime_providers_cuda.so"
 
+// supportedCards are those that the wheel of [Version] is compiled for. It has no PTX that a driver could compile for others.
+const supportedCards = "compute capability 7.5, 8.x, 9.0 or 12.0 (T4, A100, A10, L4, L40, H100, H200, RTX 20 to 50, RTX PRO; not V100, B200 or B300)"
+
 // openCUDA checks each thing that a card needs in turn, so that the error names the first one missing.
 func openCUDA(ctx context.Context, device Device) (*Runtime, error) {
 	if os.Getenv(LibraryVariable) == "" && !hasDriver() { // spares a download of 250 MB
@@ -27,7 +30,8 @@ func openCUDA(ctx context.Context, device Device) (*Runtime, error) {
 	}
 	rt := &Runtime{device: CUDA + ":" + Device(device.card()), library: library}
 	if err := rt.probe(); err != nil {
-		return nil, fmt.Errorf("card %s does not start; it needs CUDA 13 and cuDNN 9 where the loader finds them (LD_LIBRARY_PATH): %w", device.card(), err)
+		return nil, fmt.Errorf("card %s does not start; it needs CUDA 13 and cuDNN 9 where the loader finds them (LD_LIBRARY_PATH), "+
+			"and must be one that ONNX Runtime %s has code for: %s: %w", device.card(), Version, supportedCards, err)
 	}
 	return rt, nil
 }
@@ -40,6 +44,8 @@ func appendCUDA(options *ort.SessionOptions, card string) error {
 	err = cuda.Update(map[string]string{
 		"device_id": card,
 		"use_tf32":  "0", // TF32 keeps ten bits of a product, too few for training to agree with the processor
+		// Every kernel for attention but cuDNN's (8), which builds a plan for each shape of batch.
+		"sdpa_kernel": "55",
 	})
 	if err == nil {
 		err = options.AppendExecutionProviderCUDA(cuda)

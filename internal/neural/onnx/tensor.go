@@ -11,13 +11,14 @@ import (
 // Type is an element type, numbered as ONNX numbers them.
 type Type int
 
-// The element types. Only Float32 and Int64 go in and out of a session.
+// The element types. Only Float32 and Int64 go into a session. Int8 can come out too.
 const (
 	Float32 Type = 1
 	Uint8   Type = 2
 	Int8    Type = 3
 	Int32   Type = 6
 	Int64   Type = 7
+	Bool    Type = 9
 	Float16 Type = 10
 )
 
@@ -113,6 +114,9 @@ func fromValue(value ort.Value) (Tensor, error) {
 		return Floats(value.GetData(), shape...), nil
 	case *ort.Tensor[int64]:
 		return Ints(value.GetData(), shape...), nil
+	case *ort.Tensor[int8]:
+		data := value.GetData()
+		return Tensor{Type: Int8, Shape: shape, Bytes: unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data))}, nil
 	}
-	return Tensor{}, fmt.Errorf("%T is neither float32 nor int64", value)
+	return Tensor{}, fmt.Errorf("%T is not float32, int64 or int8", value)
 }

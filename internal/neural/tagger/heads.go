@@ -66,9 +66,16 @@ func forward(g *graph.Graph, base *bert.Model, dropout float32) logits {
 	out := logits{hidden: hidden, opinion: next(opinionTags), aspect: next(aspectTags), polarity: next(len(polarities))}
 
 	query, key := rotate(next(linkWidth)), rotate(next(linkWidth)) // [windows, pieces, linkWidth]
-	distances := g.IntInput("distances", graph.Any, graph.Any, graph.Any)
-	out.link = query.MatMul(key.T()).Scale(float32(1 / math.Sqrt(linkWidth))).Add(g.Param(distanceBias).Gather(distances))
+	out.link = query.MatMul(key.T()).Scale(float32(1 / math.Sqrt(linkWidth))).Add(g.Param(distanceBias).Gather(distances(g)))
 	return out
+}
+
+// distances returns the index of each link's bias: [windows, pieces, pieces]. Pieces of different sentences have the last.
+func distances(g *graph.Graph) *graph.Value {
+	const apart = 2*farthest + 1
+	sentences := g.Input("sentences", graph.Any, graph.Any)
+	together := sentences.Unsqueeze(2).Equal(sentences.Unsqueeze(1))
+	return together.Mul(g.Input("steps", graph.Any, graph.Any).Shift(farthest - apart)).Shift(apart).Cast(onnx.Int64)
 }
 
 func (l logits) probabilities() graph.Outputs {
@@ -103,21 +110,20 @@ var turns = sync.OnceValues(func() (cosines, sines []float32) {
 // inputs returns what forward reads.
 func inputs(base *bert.Model, windows []bert.Window) onnx.Tensors {
 	length := bert.Longest(windows)
-	distances := make([]int64, len(windows)*length*length)
+	sentences, steps := onnx.Zeros(len(windows), length), onnx.Zeros(length, length)
 	for w, window := range windows {
-		for i, from := range window {
-			row := distances[(w*length+i)*length:][:len(window)]
-			for j := range window {
-				row[j] = 2*farthest + 1
-				if from.Sentence == window[j].Sentence {
-					row[j] = int64(farthest + min(max(j-i, -farthest), farthest))
-				}
-			}
+		for i, piece := range window {
+			sentences.Floats[w*length+i] = float32(piece.Sentence)
+		}
+	}
+	for i := range length {
+		for j := range length {
+			steps.Floats[i*length+j] = float32(min(max(j-i, -farthest), farthest))
 		}
 	}
 	cosines, sines := turns()
 	tensors := base.Batch(windows)
-	tensors["distances"] = onnx.Ints(distances, len(windows), length, length)
+	tensors["sentences"], tensors["steps"] = sentences, steps
 	tensors["cos"] = onnx.Floats(cosines[:length*linkWidth/2], length, linkWidth/2)
 	tensors["sin"] = onnx.Floats(sines[:length*linkWidth/2], length, linkWidth/2)
 	return tensors

@@ -60,6 +60,7 @@ type Tagger struct {
 	base    *bert.Model
 	shapes  []bert.Shape
 	network *bert.Network
+	weights graph.Weights
 }
 
 // Open loads a tagger. It takes the vocabulary and embeddings from its base model, which it downloads if need be.
@@ -80,7 +81,7 @@ func Open(ctx context.Context, rt *onnx.Runtime, options Options) (*Tagger, erro
 	if err != nil {
 		return nil, errors.Join(err, base.Close())
 	}
-	return &Tagger{info, base, base.Shapes(weights), network}, nil
+	return &Tagger{info, base, base.Shapes(weights), network, weights}, nil
 }
 
 // Close frees the tagger. No call may be running.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"aspectmill/internal/neural/onnx"
 )
 
 // Add returns v + w. Like Sub, Mul and Div, it broadcasts as NumPy does.
@@ -39,6 +41,21 @@ func (v *Value) Div(w *Value) *Value {
 		}
 		return grad.Div(w).Mul(v.Div(w)).Scale(-1)
 	})
+}
+
+// Equal returns 1 where v equals w, and else 0. No gradient flows through it.
+func (v *Value) Equal(w *Value) *Value {
+	return v.apply("Equal", broadcast(v.shape, w.shape), nil, w).as(onnx.Bool).Cast(onnx.Float32)
+}
+
+// Greater returns 1 where v is greater than w, and else 0. No gradient flows through it.
+func (v *Value) Greater(w *Value) *Value {
+	return v.apply("Greater", broadcast(v.shape, w.shape), nil, w).as(onnx.Bool).Cast(onnx.Float32)
+}
+
+// Cast changes the type of the elements. No gradient flows through it.
+func (v *Value) Cast(typ onnx.Type) *Value {
+	return v.apply("Cast", v.shape, attrs{"to": int(typ)}).as(typ)
 }
 
 // Scale returns v * factor.

@@ -28,6 +28,7 @@ type Graph struct {
 	weights  Weights
 	training bool
 	card     bool
+	halved   *Value            // see Value.Halved
 	values   []*Value          // in order of creation, so each follows its arguments
 	named    map[string]*Value // inputs and parameters
 	dropouts int               // how many Dropout operators draw a mask
@@ -45,6 +46,7 @@ type Value struct {
 	operator string       // results
 	args     []*Value
 	attrs    attrs
+	second   bool // it is the operator's second result, and the first is not used
 	// backward returns the gradient of args[arg], given the value's own. It is nil where no gradient flows.
 	backward func(grad *Value, arg int) *Value
 }

@@ -57,13 +57,13 @@ func (v *Value) LayerNorm(name string, epsilon float32) *Value {
 	})
 }
 
-// Attend is SelfAttention on what a Linear layer makes of v. It takes and returns flat rows, [batch * length, width],
+// Attend is SelfAttention on what a Linear layer makes of v. It takes and returns rows as [Value.Pack] gives them,
 // and like is any [batch, length, width].
 func (v *Value) Attend(name string, like *Value, size int) *Value {
 	if v.graph.Param(name+weightSuffix).typ == onnx.Int8 {
 		return v.int8Attention(name, like, size)
 	}
-	return v.Linear(name).Unflatten(like).SelfAttention(size).Flatten()
+	return v.Linear(name).Unpack(like).SelfAttention(size).Pack()
 }
 
 // SelfAttention is scaled dot-product attention in heads of the given size (Vaswani et al. 2017). The last axis of
@@ -74,7 +74,7 @@ func (v *Value) SelfAttention(size int) *Value {
 	if !v.graph.training { // the same as below, in one operator with no gradient
 		args := []*Value{key, value}
 		if v.graph.card {
-			args = append(args, nil, v.graph.IntInput(LengthsInput, Any).cast(onnx.Int32))
+			args = append(args, nil, v.graph.IntInput(LengthsInput, Any).Cast(onnx.Int32))
 		}
 		return query.apply(runtimeDomain+".MultiHeadAttention", query.shape, attrs{"num_heads": width / size}, args...)
 	}

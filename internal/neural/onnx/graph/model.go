@@ -35,7 +35,7 @@ func (g *Graph) model(outputs Outputs, fed map[*Value]bool) []byte {
 			if domain != "" {
 				opsets[domain] = 1
 			}
-			graph = graph.bytes(1, node(domain, operator, v.name, v.args, v.attrs))
+			graph = graph.bytes(1, node(domain, operator, v.results(), v.args, v.attrs))
 		case v.data != nil && !fed[v]:
 			graph = graph.bytes(5, initializer(v))
 		default:
@@ -43,7 +43,7 @@ func (g *Graph) model(outputs Outputs, fed map[*Value]bool) []byte {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
-		graph = graph.bytes(1, node("", "Identity", name, []*Value{outputs[name]}, nil))
+		graph = graph.bytes(1, node("", "Identity", []string{name}, []*Value{outputs[name]}, nil))
 		graph = graph.bytes(12, valueInfo(name, outputs[name]))
 	}
 
@@ -75,7 +75,15 @@ func splitDomain(operator string) (domain, name string) {
 	return "", operator
 }
 
-func node(domain, operator, output string, args []*Value, attributes attrs) message {
+// results names what v's operator returns.
+func (v *Value) results() []string {
+	if v.second {
+		return []string{v.name + "_unused", v.name}
+	}
+	return []string{v.name}
+}
+
+func node(domain, operator string, results []string, args []*Value, attributes attrs) message {
 	var m message
 	for _, arg := range args {
 		if arg == nil { // an optional argument, left out
@@ -84,7 +92,10 @@ func node(domain, operator, output string, args []*Value, attributes attrs) mess
 			m = m.text(1, arg.name)
 		}
 	}
-	m = m.text(2, output).text(4, operator).text(7, domain)
+	for _, result := range results {
+		m = m.text(2, result)
+	}
+	m = m.text(4, operator).text(7, domain)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		m = m.bytes(5, attribute(name, attributes[name]))
 	}

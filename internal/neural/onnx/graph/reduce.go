@@ -10,15 +10,23 @@ func (v *Value) Sum(axis int) *Value {
 }
 
 // Mean averages along an axis.
-func (v *Value) Mean(axis int) *Value { return v.Sum(axis).Div(v.runDim(axis).toFloat()) }
+func (v *Value) Mean(axis int) *Value { return v.Sum(axis).Div(v.runDim(axis).Cast(onnx.Float32)) }
 
 // Max takes the greatest element along an axis. Ties share the gradient.
 func (v *Value) Max(axis int) *Value {
 	y := v.reduce("ReduceMax", axis)
 	return y.withGradient(func(grad *Value, _ int) *Value {
-		winners := v.apply("Equal", v.shape, nil, y).toFloat()
+		winners := v.Equal(y)
 		return winners.Mul(grad.Div(winners.Sum(axis)))
 	})
+}
+
+// Top returns the greatest elements of the last axis, and their indices. count, [1], says how many. It has no gradient.
+func (v *Value) Top(count *Value) (values, indices *Value) {
+	shape := v.shapeWith(-1, Any)
+	indices = v.apply("TopK", shape, nil, count).as(onnx.Int64)
+	indices.second = true
+	return v.apply("GatherElements", shape, attrs{"axis": -1}, indices), indices
 }
 
 // SumAll adds every element. The result has shape [1].
@@ -46,10 +54,4 @@ func (v *Value) reduce(operator string, axis int) *Value {
 // runDim is the length of an axis as the running graph sees it, with shape [1].
 func (v *Value) runDim(axis int) *Value {
 	return v.apply("Shape", []int{1}, attrs{"start": v.axis(axis), "end": v.axis(axis) + 1}).as(onnx.Int64)
-}
-
-func (v *Value) toFloat() *Value { return v.cast(onnx.Float32) }
-
-func (v *Value) cast(typ onnx.Type) *Value {
-	return v.apply("Cast", v.shape, attrs{"to": int(typ)}).as(typ)
 }
