@@ -56,6 +56,17 @@ func (r *Row) QuoteAround(s Statement) (sentence string, within text.Span) {
 
 // Load returns a shard's live rows, and how many rows it has in all.
 func Load(ctx context.Context, job *workers.Job, shard schemas.Shard) (live []*Row, size int, err error) {
+	l, err := loadColumns(ctx, job, shard)
+	rows := make([]Row, l.size)
+	for i := range rows {
+		if l.assemble(&rows[i], i) {
+			live = append(live, &rows[i])
+		}
+	}
+	return live, l.size, err
+}
+
+func loadColumns(ctx context.Context, job *workers.Job, shard schemas.Shard) (*loader, error) {
 	l := &loader{ctx: ctx, job: job, shard: shard}
 	fill(l, Facts, func(r *Row) *ReviewFacts { return &r.ReviewFacts })
 	fill(l, Text, func(r *Row) *schemas.ShardRow { return &r.ShardRow })
@@ -70,45 +81,52 @@ func Load(ctx context.Context, job *workers.Job, shard schemas.Shard) (live []*R
 	fill(l, Statements, func(r *Row) *ReviewStatements { return &r.ReviewStatements })
 	fill(l, Index, func(r *Row) *ReviewIndex { return &r.ReviewIndex })
 	fill(l, Themes, func(r *Row) *ReviewThemes { return &r.ReviewThemes })
-	for i := range l.rows {
-		if row := &l.rows[i]; !shard.Dead.Has(i) {
-			row.Index, row.Copy, live = i, shard.Copies.Has(i), append(live, row)
-		}
-	}
-	return live, len(l.rows), cmp.Or(l.err, ctx.Err())
+	return l, cmp.Or(l.err, ctx.Err())
 }
 
+// loader holds a shard's columns.
 type loader struct {
-	ctx   context.Context
-	job   *workers.Job
-	shard schemas.Shard
-	rows  []Row
-	err   error
+	ctx     context.Context
+	job     *workers.Job
+	shard   schemas.Shard
+	size    int
+	columns []func(into *Row, index int)
+	err     error
 }
 
-// fill reads a column into its place in each row.
+// fill reads a column, which has a place in each row.
 func fill[T any](l *loader, column workers.Column[T], place func(*Row) *T) {
 	if l.err != nil {
 		return
 	}
 	var values []T
-	if values, l.err = column.Load(l.ctx, l.job, l.shard); len(l.rows) == 0 {
-		l.rows = make([]Row, len(values))
-	}
-	for i := range values {
-		*place(&l.rows[i]) = values[i]
+	if values, l.err = column.Load(l.ctx, l.job, l.shard); len(values) > 0 {
+		l.size, l.columns = len(values), append(l.columns, func(into *Row, index int) { *place(into) = values[index] })
 	}
 }
 
-// Each calls visit with every live row of some shards, and reads the next few shards meanwhile.
-func Each(ctx context.Context, job *workers.Job, shards []schemas.Shard, visit func(*Row)) error {
-	load := func(ctx context.Context, shard schemas.Shard) ([]*Row, error) {
-		rows, _, err := Load(ctx, job, shard)
-		return rows, err
+// assemble fills in a row, unless it is dead.
+func (l *loader) assemble(row *Row, index int) (live bool) {
+	if l.shard.Dead.Has(index) {
+		return false
 	}
-	return store.ReadAhead(ctx, shards, load, func(_ schemas.Shard, rows []*Row) {
-		for _, row := range rows {
-			visit(row)
+	*row = Row{Index: index, Copy: l.shard.Copies.Has(index)}
+	for _, column := range l.columns {
+		column(row, index)
+	}
+	return true
+}
+
+// Each calls visit with every live row of some shards, and reads the next few shards meanwhile.
+// It fills in one Row again and again, so visit must copy one that it keeps.
+func Each(ctx context.Context, job *workers.Job, shards []schemas.Shard, visit func(*Row)) error {
+	load := func(ctx context.Context, shard schemas.Shard) (*loader, error) { return loadColumns(ctx, job, shard) }
+	var row Row
+	return store.ReadAhead(ctx, shards, load, func(_ schemas.Shard, l *loader) {
+		for i := range l.size {
+			if l.assemble(&row, i) {
+				visit(&row)
+			}
 		}
 	})
 }

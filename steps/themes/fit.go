@@ -106,12 +106,8 @@ func (args fitArgs) draw(ctx context.Context, job *workers.Job, itemReviews map[
 	all := shard.Reservoir[review]{Budget: themes.SampleSize}
 	recent := slices.Repeat([]shard.Reservoir[review]{{Budget: themes.SampleSize / 2}}, len(watchedDays))
 	for _, s := range args.Shards {
-		rows, _, err := shard.Load(ctx, job, s)
-		if err != nil {
-			return drawn, err
-		}
 		arrived := slices.Contains(args.Arrived, s.ID)
-		for _, row := range rows {
+		err := shard.Each(ctx, job, []schemas.Shard{s}, func(row *shard.Row) {
 			span := args.spanOf(row, arrived)
 			take := func() (review, int) {
 				found := themeStatements(row)
@@ -122,6 +118,9 @@ func (args fitArgs) draw(ctx context.Context, job *workers.Job, itemReviews map[
 			for i := span; i < len(recent); i++ {
 				recent[i].Offer(schemas.HashID(row.ReviewID), take)
 			}
+		})
+		if err != nil {
+			return drawn, err
 		}
 	}
 	drawn.all = all.Values()
@@ -172,11 +171,12 @@ func (s samples) update(model themes.Model, refit bool) (_ themes.Model, discove
 }
 
 // statementsFrom returns the statements of the reviews from a span back.
-func statementsFrom(reviews []review, span int) (all []themes.Statement) {
+func statementsFrom(reviews []review, span int) []themes.Statement {
+	var each [][]themes.Statement
 	for _, r := range reviews {
 		if r.span >= span {
-			all = append(all, r.statements...)
+			each = append(each, r.statements)
 		}
 	}
-	return all
+	return slices.Concat(each...)
 }
