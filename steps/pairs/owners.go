@@ -4,12 +4,15 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/platform/store"
+	"aspectmill/internal/shifts"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
 	"aspectmill/workers"
+	"aspectmill/workers/dispatch"
 )
 
 // sumOwnersStage writes one partition of a table with a row for each item or user and each thing that it has opinions on.
@@ -18,14 +21,19 @@ var sumOwnersStage = workers.Stage[sumOwnersArgs, schemas.Part]{Name: "pairs.sum
 type sumOwnersArgs struct {
 	Table    string
 	Opinions plan.Partition[Opinions]
+	Slice    plan.Slice `json:",omitzero"`
 	Corpus   schemas.Value[Totals]
 }
 
 // SumOwners publishes item_aspects, user_aspects or item_categories, which are summed alike.
 func SumOwners(ctx context.Context, r *plan.Run, table schemas.AnyTable, partitions []plan.Partition[Opinions], corpus schemas.Value[Totals]) error {
-	parts, err := plan.Each(ctx, r, sumOwnersStage, partitions, func(opinions plan.Partition[Opinions]) sumOwnersArgs {
-		return sumOwnersArgs{table.Name(), opinions, corpus}
-	})
+	var args []sumOwnersArgs
+	for _, opinions := range partitions {
+		for _, slice := range r.Slices() {
+			args = append(args, sumOwnersArgs{table.Name(), opinions, slice, corpus})
+		}
+	}
+	parts, err := dispatch.All(ctx, r.Dispatcher, sumOwnersStage, args)
 	r.AddParts(parts...)
 	return err
 }
@@ -53,21 +61,19 @@ func (args sumOwnersArgs) sum(ctx context.Context, job *workers.Job) ([]schemas.
 	if err != nil {
 		return nil, err
 	}
-	totals, best := map[string]*Totals{}, examples{}
+	sums := ownerSums{owners: map[string]*ownerSum{}, topics: map[topic]*topicSum{}}
 	err = args.Opinions.Each(ctx, job.Store, func(review Opinions) {
-		if totals[review.Owner] == nil {
-			totals[review.Owner] = &Totals{}
+		if review.Owner != "" && len(review.Mentions) > 0 && args.Slice.Has(review.Owner) {
+			sums.add(review)
 		}
-		totals[review.Owner].Add(review)
-		best.offer(review)
 	})
-	delete(totals, "")
-	var rows []schemas.ItemAspect
-	for _, owner := range slices.Sorted(maps.Keys(totals)) {
-		for _, aspect := range slices.Sorted(maps.Keys(totals[owner].Aspects)) {
-			sentiment := totals[owner].Sentiment(aspect, corpus)
-			example := best[topic{owner, aspect, prevailing(sentiment)}]
-			rows = append(rows, schemas.ItemAspect{ItemID: owner, Aspect: aspect, Sentiment: sentiment, ExampleReviewID: example.reviewID})
+	rows := make([]schemas.ItemAspect, 0, len(sums.topics))
+	for _, id := range slices.Sorted(maps.Keys(sums.owners)) {
+		owner := sums.owners[id]
+		slices.SortFunc(owner.topics, func(a, b *topicSum) int { return strings.Compare(a.aspect, b.aspect) })
+		for _, t := range owner.topics {
+			sentiment := sentimentOf(t.aspect, &t.tally, owner.tone, corpus)
+			rows = append(rows, schemas.ItemAspect{ItemID: id, Aspect: t.aspect, Sentiment: sentiment, ExampleReviewID: t.example(prevailing(sentiment)).Review})
 		}
 	}
 	return rows, err
@@ -84,25 +90,54 @@ func prevailing(s schemas.Sentiment) aspe.Polarity {
 	}
 }
 
+// ownerSums is the opinions of some items or users, summed by aspect.
+type ownerSums struct {
+	owners map[string]*ownerSum
+	topics map[topic]*topicSum
+}
+
+type ownerSum struct {
+	tone   aspe.Tone
+	topics []*topicSum
+}
+
 type topic struct {
-	owner, aspect string
-	polarity      aspe.Polarity
+	owner  *ownerSum
+	aspect string
 }
 
-type example struct {
-	reviewID    string
-	quotability float32
+type topicSum struct {
+	aspect                      string
+	tally                       aspe.Tally
+	positive, negative, neutral shifts.Example // the most quotable review of each
 }
 
-// examples holds the most quotable review on each topic.
-type examples map[topic]example
+func (t *topicSum) example(polarity aspe.Polarity) *shifts.Example {
+	switch polarity {
+	case aspe.Positive:
+		return &t.positive
+	case aspe.Negative:
+		return &t.negative
+	default:
+		return &t.neutral
+	}
+}
 
-func (e examples) offer(review Opinions) {
+func (s ownerSums) add(review Opinions) {
+	owner := s.owners[review.Owner]
+	if owner == nil {
+		owner = &ownerSum{}
+		s.owners[review.Owner] = owner
+	}
 	for _, mention := range review.Mentions {
-		on := topic{review.Owner, mention.Name, mention.Polarity()}
-		best, seen := e[on]
-		if !seen || mention.Quotability > best.quotability || mention.Quotability == best.quotability && review.ReviewID < best.reviewID {
-			e[on] = example{review.ReviewID, mention.Quotability}
+		sum := s.topics[topic{owner, mention.Name}]
+		if sum == nil {
+			sum = &topicSum{aspect: mention.Name}
+			s.topics[topic{owner, mention.Name}], owner.topics = sum, append(owner.topics, sum)
 		}
+		owner.tone.Add(mention.Mention)
+		sum.tally.Add(mention.Mention)
+		best := sum.example(mention.Polarity())
+		*best = shifts.Best(*best, shifts.Example{Review: review.ReviewID, Quotability: mention.Quotability})
 	}
 }

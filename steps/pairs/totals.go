@@ -71,13 +71,17 @@ func (t *Totals) of(aspect string) *aspe.Tally {
 
 // Sentiment returns the table columns of an aspect that t holds, scored against the corpus.
 func (t Totals) Sentiment(aspect string, corpus Totals) schemas.Sentiment {
+	return sentimentOf(aspect, t.Aspects[aspect], t.Tone, corpus)
+}
+
+func sentimentOf(aspect string, counts *aspe.Tally, tone aspe.Tone, corpus Totals) schemas.Sentiment {
 	const topOpinions = 5
-	counts, usual := t.Aspects[aspect], aspe.Tally{}
+	var usual aspe.Tally
 	if known := corpus.Aspects[aspect]; known != nil {
 		usual = *known
 	}
 	return schemas.Sentiment{
 		Mentions: counts.Mentions, Positive: counts.Positive, Negative: counts.Negative, Neutral: counts.Neutral,
-		Score: counts.Score(t.Tone, usual, corpus.Tone), TopOpinions: counts.TopOpinions(topOpinions),
+		Score: counts.Score(tone, usual, corpus.Tone), TopOpinions: counts.TopOpinions(topOpinions),
 	}
 }

@@ -8,15 +8,41 @@ import (
 	"aspectmill/workers"
 )
 
+const (
+	reviewsPerPartition = 32_000
+	mostPartitions      = 256 // each group of shards writes a blob for each
+)
+
 // Partitions is how many tasks share the work on items or on users. It doubles as the corpus
 // grows, so that it is the same on most nights.
 func (r *Run) Partitions() int {
-	const reviewsPerPartition, most = 32_000, 256
 	n := 1
-	for n < most && n*reviewsPerPartition < r.Corpus.Reviews {
+	for n < mostPartitions && n*reviewsPerPartition < r.Corpus.Reviews {
 		n *= 2
 	}
 	return n
+}
+
+// Slice is some of a partition's items or users. The zero value is all of them.
+type Slice struct{ Index, Of int }
+
+// Slices cuts each partition for a stage that holds much for each review. There is only one until the
+// partitions can no longer double, and have grown to twice their usual size.
+func (r *Run) Slices() []Slice {
+	n := r.Corpus.Reviews/(2*reviewsPerPartition*mostPartitions) + 1
+	if n == 1 {
+		return []Slice{{}}
+	}
+	slices := make([]Slice, n)
+	for i := range slices {
+		slices[i] = Slice{i, n}
+	}
+	return slices
+}
+
+// Has reports whether one of the partition's ids is in the slice.
+func (s Slice) Has(id string) bool {
+	return s.Of == 0 || schemas.Partition(id, s.Of*mostPartitions)/mostPartitions == s.Index
 }
 
 // Partitioner sorts a task's rows by the partition of their item or user. Make it with one entry for each.

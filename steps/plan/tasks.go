@@ -34,7 +34,9 @@ func OnAll[Args, Result any, P readsShards[Args]](ctx context.Context, r *Run, s
 // OnGroups runs a cheap stage on a few shards at a time. That leaves fewer counts to merge, and keeps
 // the blob that a task writes for each partition about as large as a shard.
 func OnGroups[Args, Result any, P readsShards[Args]](ctx context.Context, r *Run, stage workers.Stage[Args, Result], shards []schemas.Shard, args Args) ([]Result, error) {
-	return onBatches[Args, Result, P](ctx, r, stage, slices.Collect(slices.Chunk(shards, max(4, r.Partitions()))), args)
+	const mostReviews = 1 << 18 // a task may hold something of each
+	size := max(4, min(2*r.Partitions(), mostReviews/max(r.Corpus.ShardRows, 1)))
+	return onBatches[Args, Result, P](ctx, r, stage, slices.Collect(slices.Chunk(shards, size)), args)
 }
 
 // OnEach runs a stage on each shard.

@@ -94,6 +94,9 @@ func testShifts(ctx context.Context, job *workers.Job, args testArgs) (schemas.V
 		}
 		history.Add(review.Owner, review.ReviewID, review.Time, opinions)
 		if !review.Copy {
+			for i := range review.Mentions {
+				review.Mentions[i].Label = "" // a trend has only counts
+			}
 			result.month(review.Time.Format("2006-01")).Add(review)
 		}
 	})
@@ -102,7 +105,7 @@ func testShifts(ctx context.Context, job *workers.Job, args testArgs) (schemas.V
 	}
 	for _, month := range result.Months {
 		for _, counts := range month.Aspects {
-			counts.Opinions = nil // a trend has only counts
+			counts.Opinions = nil
 		}
 	}
 	result.Tests = history.Test()

@@ -23,7 +23,7 @@ const (
 	patience = 5 * time.Second
 )
 
-// batch is the open tasks of one call to a stage. One goroutine owns it.
+// batch is open tasks of one call to a stage. One goroutine owns it.
 type batch struct {
 	*Dispatcher
 	id      string

@@ -23,6 +23,9 @@ import (
 // lookups is how many commit records are read at once.
 const lookups = 32
 
+// batchBytes bounds the arguments in a batch's plan, since every worker keeps its last few plans whole.
+const batchBytes = 8 << 20
+
 // Dispatcher serves one run. It is safe for concurrent use.
 type Dispatcher struct {
 	Store store.Store
@@ -77,7 +80,7 @@ func (d *Dispatcher) settle(ctx context.Context, stage workers.Info, tasks []sch
 	if d.Queue == nil {
 		return nil, ErrNotDone
 	}
-	made, err := d.runBatch(ctx, stage, open)
+	made, err := d.runBatches(ctx, stage, open)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +90,25 @@ func (d *Dispatcher) settle(ctx context.Context, stage workers.Info, tasks []sch
 		}
 	}
 	return results, nil
+}
+
+// runBatches cuts the tasks into batches, and runs those at once.
+func (d *Dispatcher) runBatches(ctx context.Context, stage workers.Info, tasks []schemas.Task) ([]json.RawMessage, error) {
+	results := make([]json.RawMessage, len(tasks))
+	batches, ctx := errgroup.WithContext(ctx)
+	first, size := 0, 0
+	for last, task := range tasks {
+		if size += len(task.Args); size >= batchBytes || last == len(tasks)-1 {
+			some, theirs := tasks[first:last+1], results[first:]
+			batches.Go(func() error {
+				made, err := d.runBatch(ctx, stage, some)
+				copy(theirs, made)
+				return err
+			})
+			first, size = last+1, 0
+		}
+	}
+	return results, batches.Wait()
 }
 
 // lookUp returns each task's committed result, or nil.

@@ -240,3 +240,25 @@ func TestStoreRequestsPerTaskDoNotGrow(t *testing.T) {
 		assert.EqualValues(t, 2*(1+3*tasks), byWorker.Load())
 	}
 }
+
+func TestTasksWithLargeArgumentsComeInSeveralPlans(t *testing.T) {
+	f := newFleet(t, queue.Config{})
+	length := workers.Stage[string, int]{Name: "length", Role: workers.CPU, Version: 1,
+		Run: func(_ context.Context, _ *workers.Job, text string) (int, error) { return len(text), nil },
+	}
+	f.hire("a", f.square(nil), func(w *workers.Worker) { w.Stages = []workers.AnyStage{length} })
+	lengths := []int{5 << 20, 4 << 20, 1, 9 << 20, 2}
+	var texts []string
+	for _, n := range lengths {
+		texts = append(texts, strings.Repeat("x", n))
+	}
+	got, err := dispatch.All(f.ctx, &dispatch.Dispatcher{Store: f.store, Queue: f.queue, Log: f.logger()}, length, texts)
+	require.NoError(t, err)
+	assert.Equal(t, lengths, got)
+	plans := 0
+	for _, err := range f.store.List(f.ctx, schemas.BlobFolder) {
+		require.NoError(t, err)
+		plans++
+	}
+	assert.Equal(t, 3, plans)
+}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"net/url"
 	"os"
@@ -96,8 +95,9 @@ func (b *bucket) get(ctx context.Context, key string, options minio.GetObjectOpt
 			return nil, err
 		}
 		etag = info.ETag
-		data, err := io.ReadAll(body)
-		return data, errors.Join(err, body.Close())
+		data := bytes.NewBuffer(make([]byte, 0, max(info.Size, 0)+bytes.MinRead)) // so that it need not grow
+		_, err = data.ReadFrom(body)
+		return data.Bytes(), errors.Join(err, body.Close())
 	})
 	return data, etag, err
 }
