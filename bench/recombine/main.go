@@ -41,31 +41,34 @@ type review struct {
 func main() {
 	count := flag.Int("n", 1_000_000, "reviews to make")
 	most := flag.Int("sentences", 3, "most sentences in a review")
+	words := flag.Int("words", math.MaxInt, "most words in a sentence")
 	flag.Parse()
 	var corpora [][]sentence
 	for _, path := range flag.Args() {
-		sentences, err := readSentences(path)
+		sentences, err := readSentences(path, *words)
 		if err != nil {
 			log.Fatal(err)
 		}
 		corpora = append(corpora, sentences)
 	}
 	if len(corpora) == 0 {
-		log.Fatal("usage: recombine [-n REVIEWS] [-sentences MOST] CORPUS... > made.jsonl.gz")
+		log.Fatal("usage: recombine [-n REVIEWS] [-sentences MOST] [-words MOST] CORPUS... > made.jsonl.gz")
 	}
 	if err := write(corpora, *count, *most); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func readSentences(path string) (sentences []sentence, err error) {
+func readSentences(path string, mostWords int) (sentences []sentence, err error) {
 	for row, err := range reviews.ReadFile(path) {
 		if err != nil {
 			return nil, err
 		}
 		if row.HasRating && text.English(row.Text) {
 			for _, s := range text.Segment(row.Text).Sentences {
-				sentences = append(sentences, sentence{s.In(row.Text), row.Rating})
+				if words := s.In(row.Text); len(strings.Fields(words)) <= mostWords {
+					sentences = append(sentences, sentence{words, row.Rating})
+				}
 			}
 		}
 	}
