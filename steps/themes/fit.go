@@ -137,11 +137,15 @@ func (args fitArgs) spanOf(row *shard.Row, arrived bool) (span int) {
 	return span
 }
 
-// themeStatements copies the statements that may shape a theme. One that may not be quoted may not lend its words to a name either.
+// themeStatements copies the statements that may shape a theme, so that a sample holds on to nothing of the shard.
+// One that may not be quoted may not lend its words to a name either.
 func themeStatements(row *shard.Row) (found []themes.Statement) {
 	for i, s := range row.Statements {
 		if words := row.Quote(s); words != "" && s.Kind != statements.Verdict && !row.Copy {
-			found = append(found, themes.Statement{Text: strings.Clone(words), Kind: s.Kind, Vector: *row.StatementVector(i), ReviewID: sourceID(row), ItemID: strings.Clone(row.ItemID)})
+			found = append(found, themes.Statement{
+				Text: strings.Clone(words), Kind: statements.Kind(strings.Clone(string(s.Kind))), Vector: *row.StatementVector(i),
+				ReviewID: sourceID(row), ItemID: strings.Clone(row.ItemID),
+			})
 		}
 	}
 	return found
