@@ -71,14 +71,28 @@ func (l linear) applyInto(y, x []float32) []float32 {
 	return y
 }
 
+// applyAt applies the layer at count places in x, stride apart, and leaves the results in y, one after another.
+func (l linear) applyAt(y, x []float32, count, stride int) {
+	for i := range count {
+		l.applyInto(y[i*len(l.bias):], x[i*stride:][:l.in])
+	}
+}
+
 // pool applies the layer at count places in x, stride apart. It returns the mean of the results, and then their maximum.
 func (l linear) pool(x []float32, count, stride int) []float32 {
 	out := len(l.bias)
-	pooled, y := make([]float32, 2*out), make([]float32, out)
-	for i := range count {
-		relu(l.applyInto(y, x[i*stride:][:l.in]))
-		vek32.Add_Inplace(pooled[:out], y)
-		vek32.Maximum_Inplace(pooled[out:], y)
+	pooled, ys := make([]float32, 2*out), make([]float32, 3*out)
+	for i := 0; i < count; i += 3 {
+		n := min(3, count-i)
+		if n == 3 {
+			l.applyThrice(ys, x[i*stride:], stride)
+		} else {
+			l.applyAt(ys, x[i*stride:], n, stride)
+		}
+		for y := range slices.Chunk(relu(ys[:n*out]), out) {
+			vek32.Add_Inplace(pooled[:out], y)
+			vek32.Maximum_Inplace(pooled[out:], y)
+		}
 	}
 	vek32.DivNumber_Inplace(pooled[:out], float32(max(count, 1)))
 	return pooled
