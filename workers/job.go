@@ -126,6 +126,9 @@ func Cached[K comparable, V any](job *Job, name string, key K, load func() (V, e
 	return entry.value.(V), nil
 }
 
+// Uncache lets a value go once the tasks that hold it have ended.
+func Uncache(job *Job, name string) { job.cache.Delete(name) }
+
 // Shared is Cached for a stored value.
 func Shared[T any](ctx context.Context, job *Job, name string, value schemas.Value[T]) (T, error) {
 	return Cached(job, name, value, func() (T, error) { return store.LoadValue(ctx, job.Store, value) })

@@ -2,7 +2,7 @@ package categories
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/neural/bert"
@@ -32,7 +32,10 @@ type domainArgs struct {
 	Encoder schemas.Model `json:",omitempty"`
 }
 
-// with loads what the arguments name, and lends it to use. A run needs this encoder twice at most, so no worker keeps it.
+// cachedEncoder names the encoder from choosing the categories until their table is fitted. No other stage needs it.
+const cachedEncoder = "categories' encoder"
+
+// with loads what the arguments name, and lends it to use.
 func (a domainArgs) with(ctx context.Context, job *workers.Job, use func(suaex.Domain, sample, suaex.Embed) error) error {
 	drawn, err := store.LoadValue(ctx, job.Store, a.Sample)
 	if err != nil {
@@ -49,11 +52,11 @@ func (a domainArgs) with(ctx context.Context, job *workers.Job, use func(suaex.D
 	if a.Encoder == nil {
 		return use(domain, drawn, nil)
 	}
-	encoder, err := job.OpenBERT(ctx, a.Encoder)
+	encoder, err := workers.Cached(job, cachedEncoder, fmt.Sprint(a.Encoder), func() (*bert.Encoder, error) { return job.OpenBERT(ctx, a.Encoder) })
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(domain, drawn, encoder.Embed), encoder.Close())
+	return use(domain, drawn, encoder.Embed)
 }
 
 type chooseArgs struct {
@@ -96,6 +99,7 @@ type fittedTable struct {
 }
 
 func fitTable(ctx context.Context, job *workers.Job, args tableArgs) (result fittedTable, err error) {
+	defer workers.Uncache(job, cachedEncoder)
 	var fitted model
 	err = args.Domain.with(ctx, job, func(domain suaex.Domain, drawn sample, embed suaex.Embed) (err error) {
 		if args.Settings.Method == suaex.Paper {
