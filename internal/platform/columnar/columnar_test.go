@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand"
 	"reflect"
+	"slices"
 	"testing"
 	"testing/quick"
 	"time"
@@ -152,4 +153,19 @@ func TestAColumnOfAnotherShapeIsAnError(t *testing.T) {
 	require.ErrorContains(t, err, "do not fit")
 	_, err = Decode[struct{ Numbers []int64 }](data)
 	require.ErrorContains(t, err, "do not fit")
+}
+
+// Stores have shards of both kinds.
+func TestCompressedAndPlainRowsReadAlike(t *testing.T) {
+	rows := slices.Repeat(randomSamples(t, 1, 10), 100)
+	compressed, err := Encode(rows)
+	require.NoError(t, err)
+	plain, err := EncodePlain(rows)
+	require.NoError(t, err)
+	require.Less(t, 2*len(compressed), len(plain))
+	for _, data := range [][]byte{compressed, plain} {
+		back, err := Decode[sample](data)
+		require.NoError(t, err)
+		require.Equal(t, rows, back)
+	}
 }
