@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"aspectmill/schemas"
 )
 
-// sourcePartRows is the most rows in a part of a source. Its keys then fit the processor's cache.
+// sourcePartRows is the most rows in a part of a source. Several parts are in memory at once.
 const sourcePartRows = 1 << 13
 
 // evidence is what a file's rows say of its ids.
@@ -47,20 +48,21 @@ func (in *ingestion) sent(key schemas.Key) entry {
 
 // recall takes the rows of an unchanged file from what the last run kept of them.
 func (in *ingestion) recall(ctx context.Context, src *source) error {
-	src.Parts = slices.Clone(src.Parts)
-	for i, part := range src.Parts {
-		if err := in.failure(); err != nil {
-			return err
-		}
-		keys, err := store.LoadRows(ctx, in.writes.store, part.Keys)
-		if err != nil {
-			return err
-		}
+	load := func(ctx context.Context, part schemas.SourcePart) ([]schemas.Key, error) {
+		return store.LoadRows(ctx, in.writes.store, part.Keys)
+	}
+	err := store.ReadAhead(ctx, src.Parts, load, func(_ schemas.SourcePart, keys []schemas.Key) {
 		for _, key := range keys {
 			if sent := in.sent(key); in.identity.admits(&sent) {
 				in.identity.take(&sent)
 			}
 		}
+	})
+	if err := cmp.Or(err, in.failure()); err != nil {
+		return err
+	}
+	src.Parts = slices.Clone(src.Parts)
+	for i, part := range src.Parts {
 		rejects, err := store.LoadRows(ctx, in.writes.store, part.Rejects)
 		if err != nil {
 			return err
