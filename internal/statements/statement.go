@@ -128,7 +128,7 @@ func (m *Model) readText(s string) reading { return m.read(m.pieces(s, text.Span
 const maxPieces = 64
 
 func pieceIDs(tokenizer *bert.Tokenizer, source string, span text.Span) []int32 {
-	pieces := tokenizer.Append(nil, source, span)
+	pieces := tokenizer.Append(make([]bert.Piece, 0, min(span.End-span.Start, maxPieces)/2), source, span)
 	ids := make([]int32, min(len(pieces), maxPieces))
 	for i := range ids {
 		ids[i] = pieces[i].ID

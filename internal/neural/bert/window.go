@@ -19,7 +19,7 @@ func (t *Tokenizer) Windows(doc text.Doc, length int) []Window {
 	emit := func(pieces []Piece) {
 		windows = append(windows, slices.Concat(Window{{ID: t.cls, Sentence: -1}}, pieces, Window{{ID: t.sep, Sentence: -1}}))
 	}
-	var pending []Piece
+	pending := make([]Piece, 0, len(doc.Text)/4) // about as many as English has
 	for index, sentence := range doc.Sentences {
 		before := len(pending)
 		pending = t.Append(pending, doc.Text, sentence.Span)

@@ -65,6 +65,10 @@ func (t *Tokenizer) SameVocabulary(other *Tokenizer) bool {
 func (t *Tokenizer) Append(pieces []Piece, source string, span text.Span) []Piece {
 	w := word{Tokenizer: t, pieces: pieces, letters: make([]byte, 0, 32), origins: make([]text.Span, 0, 32)}
 	for at := span.Start; at < span.End; {
+		if size := w.plain(source[at:span.End], at); size > 0 {
+			at += size
+			continue
+		}
 		r, size := nextCharacter(source[at:span.End])
 		origin := text.Span{Start: at, End: at + int32(size)}
 		at = origin.End
@@ -103,6 +107,32 @@ type word struct {
 	letters []byte
 	origins []text.Span // for each byte of letters, its character in the source
 	emoji   bool        // the letters are a run of emoji
+}
+
+// plain is a short cut for most words: ASCII letters that are one piece, before a space, a stop, a comma or the end.
+// It adds the word that s starts with, and returns how many bytes it has read: 0 if it is not such a word.
+func (w *word) plain(s string, at int32) int32 {
+	if len(w.letters) > 0 || w.cased {
+		return 0
+	}
+	letters := w.letters
+	for len(letters) < min(len(s), cap(letters)) && 'a' <= s[len(letters)]|' ' && s[len(letters)]|' ' <= 'z' {
+		letters = append(letters, s[len(letters)]|' ')
+	}
+	size := int32(len(letters))
+	rest := s[size:]
+	if size == 0 || rest != "" && rest[0] != ' ' && rest[0] != '.' && rest[0] != ',' {
+		return 0
+	}
+	id, known := w.starts[string(letters)]
+	if !known {
+		return 0
+	}
+	w.pieces, w.emoji = append(w.pieces, Piece{Span: text.Span{Start: at, End: at + size}, ID: id}), false
+	if rest != "" && rest[0] == ' ' {
+		size++
+	}
+	return size
 }
 
 func (w *word) add(r rune, origin text.Span) {
@@ -144,6 +174,9 @@ func (w *word) extend(r rune, origin text.Span) {
 // end takes the longest piece that fits, again and again. A word that cannot be cut up is [UNK] as a whole.
 func (w *word) end() {
 	const longestWord = 100
+	if len(w.letters) == 0 {
+		return
+	}
 	w.respell()
 	first, vocabulary := len(w.pieces), w.starts
 	tooLong := utf8.RuneCount(w.letters) > longestWord
