@@ -17,7 +17,11 @@ from typing import Any
 
 PACK = Path(__file__).resolve().parent
 SPANS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
-PAIR = ("review_id", "field", *SPANS, "polarity")
+# What makes two rows of a table the same, and the % of rows that must be.
+AGREEMENT = {
+    "pairs": (("review_id", "field", *SPANS, "polarity"), 99.0),
+    "statements": (("review_id", "field", "start", "end", "kind", "polarity"), 98.0),
+}
 
 
 def use_pack() -> None:
@@ -55,8 +59,8 @@ class Job:
         lines = run(PACK / "aspectmill", "export", self.out, name)
         return [json.loads(line) for line in lines.split("\n") if line]
 
-    def pairs(self) -> set[tuple[object, ...]]:
-        return {tuple(map(row.get, PAIR)) for row in self.table("pairs")}
+    def rows(self, name: str, key: tuple[str, ...]) -> set[tuple[object, ...]]:
+        return {tuple(map(row.get, key)) for row in self.table(name)}
 
     def rating_error(self) -> float:
         rows = [row for row in self.table("predictions") if row["split"] == "test"]
@@ -91,12 +95,14 @@ def main(device: str, folder: Path) -> bool:
     use_pack()
     print(run(PACK / "aspectmill", "doctor", "--device", device))
     card, processor = Job(device, folder / "card"), Job("cpu", folder / "processor")
-    ours, theirs = card.pairs(), processor.pairs()
-    shared = 100 * len(ours & theirs)
-    figures = [
-        ("% of the processor's pairs on the card", shared / len(theirs), 99.0),
-        ("% of the card's pairs on the processor", shared / len(ours), 99.0),
-    ]
+    figures = []
+    for name, (key, least) in AGREEMENT.items():
+        ours, theirs = card.rows(name, key), processor.rows(name, key)
+        shared = 100 * len(ours & theirs)
+        figures += [
+            (f"% of the processor's {name} on the card", shared / len(theirs), least),
+            (f"% of the card's {name} on the processor", shared / len(ours), least),
+        ]
     if "ratings" in card.manifest["steps"]:
         ratio = processor.rating_error() / card.rating_error()
         figures.append(("rating MSE, the processor's over the card's", ratio, 0.99))

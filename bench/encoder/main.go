@@ -1,4 +1,5 @@
 // Command encoder times the tagger's pass over some reviews, from WordPiece to pairs and token vectors, loading aside.
+// On a card the vectors stay there, as they do in a run.
 // It prints the CPU seconds and the seconds on the clock, and describes the work for bench/encoder_torch.py.
 package main
 
@@ -52,13 +53,27 @@ func run(ctx context.Context, device onnx.Device, reviews, workload string) erro
 	if err != nil {
 		return err
 	}
+	read := func(docs []text.Doc) error {
+		_, _, err := model.Encode(ctx, docs)
+		return err
+	}
+	if rt.Device() != onnx.CPU {
+		pass, err := model.NewPass(rt)
+		if err != nil {
+			return err
+		}
+		read = func(docs []text.Doc) error {
+			_, _, err := pass.Run(model.Cover(docs), onnx.Tensors{})
+			return err
+		}
+	}
 	perCall := max(1, len(docs)*bert.TextAtOnce(rt.Device())/max(1, len(lines)))
 	if rt.Device().IsCUDA() { // its first calls load kernels and claim memory
-		err = encode(ctx, model, docs, perCall)
+		err = encode(read, docs, perCall)
 	}
 
 	cpu, clock := cputime.Seconds(), time.Now()
-	if err := errors.Join(err, encode(ctx, model, docs, perCall)); err != nil {
+	if err := errors.Join(err, encode(read, docs, perCall)); err != nil {
 		return err
 	}
 	fmt.Println(cputime.Seconds()-cpu, time.Since(clock).Seconds())
@@ -66,14 +81,11 @@ func run(ctx context.Context, device onnx.Device, reviews, workload string) erro
 }
 
 // encode keeps a call going on every core, as a worker does.
-func encode(ctx context.Context, model *tagger.Tagger, docs []text.Doc, perCall int) error {
+func encode(read func([]text.Doc) error, docs []text.Doc, perCall int) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for some := range slices.Chunk(docs, perCall) {
-		group.Go(func() error {
-			_, _, err := model.Encode(ctx, some)
-			return err
-		})
+		group.Go(func() error { return read(some) })
 	}
 	return group.Wait()
 }
