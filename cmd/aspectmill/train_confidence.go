@@ -12,6 +12,7 @@ import (
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/testbed/gold"
 	"aspectmill/steps/analyze"
+	"aspectmill/steps/plan"
 )
 
 func newTrainConfidenceCommand() *cobra.Command {
@@ -58,21 +59,26 @@ func readLabelled(paths []string) (labelled []aspe.Labelled, err error) {
 }
 
 func tagLabelled(ctx context.Context, labelled []aspe.Labelled) error {
-	rt, err := onnx.Open(ctx, onnx.CPU)
-	if err != nil {
-		return err
-	}
-	shipped, err := tagger.Open(ctx, rt, tagger.Options{})
-	if err != nil {
-		return err
-	}
 	docs := make([]text.Doc, len(labelled))
 	for i, review := range labelled {
 		docs[i] = review.Doc
 	}
-	tagged, err := shipped.Tag(ctx, docs)
+	tagged, err := tagWithShipped(ctx, docs)
 	for i, pairs := range tagged {
-		labelled[i].Tagged = analyze.Tagged(pairs)
+		labelled[i].Tagged = pairs
 	}
-	return errors.Join(err, shipped.Close())
+	return err
+}
+
+func tagWithShipped(ctx context.Context, docs []text.Doc) ([][]aspe.Tagged, error) {
+	rt, err := onnx.Open(ctx, onnx.CPU)
+	if err != nil {
+		return nil, err
+	}
+	shipped, err := tagger.Open(ctx, rt, tagger.Options{})
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := shipped.Tag(ctx, docs)
+	return plan.Collect(pairs, analyze.Tagged), errors.Join(err, shipped.Close())
 }

@@ -89,7 +89,8 @@ func openReader(ctx context.Context, job *workers.Job, args encodeArgs) (reader,
 		if err != nil {
 			return r, err
 		}
-		return newReader(rt, ends{encoder: encoder, pairs: args.Extractor.NeedsTagger(), statements: shipped, layers: layers})
+		skim := args.Encoders.Tagger == "" && args.Extractor != aspe.Paper // the test for narrative knows only what the shipped tagger is sure of
+		return newReader(rt, ends{encoder: encoder, pairs: args.Extractor.NeedsTagger(), skim: skim, statements: shipped, layers: layers})
 	})
 }
 
