@@ -51,7 +51,8 @@ func (j *Job) deviceKind() (kind string) {
 // copied from the store on first use.
 func (j *Job) ModelDir(ctx context.Context, model schemas.Model) (string, error) {
 	var checksums []string
-	for _, file := range hub.Files {
+	files := hub.FilesOf(func(file string) bool { return model[file] != "" })
+	for _, file := range files {
 		checksums = append(checksums, path.Base(model[file].Key()))
 	}
 	if dir, found := hub.Downloaded(checksums); found {
@@ -59,7 +60,7 @@ func (j *Job) ModelDir(ctx context.Context, model schemas.Model) (string, error)
 	}
 	name := fmt.Sprintf("models/stored-%.16x", sha256.Sum256(fmt.Append(nil, model)))
 	return cache.EnsureAnywhere(ctx, name, func(dir string) error {
-		for _, file := range hub.Files {
+		for _, file := range files {
 			data, err := store.GetBlob(ctx, j.Store, model[file])
 			if err == nil {
 				err = cache.Save(filepath.Join(dir, file), bytes.NewReader(data))

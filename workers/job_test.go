@@ -21,7 +21,7 @@ func TestADownloadedModelIsNotCopiedIntoTheCacheAgain(t *testing.T) {
 	downloaded, err := hub.Fetch(t.Context(), "team/bert")
 	require.NoError(t, err)
 	model := schemas.Model{}
-	for _, file := range hub.Files {
+	for _, file := range []string{hub.ConfigFile, hub.VocabularyFile, hub.WeightsFile} {
 		model[file] = schemas.BlobOf([]byte(file))
 	}
 	dir, err := new(workers.Job).ModelDir(t.Context(), model)

@@ -38,7 +38,8 @@ func newTrainTaggerCommand() *cobra.Command {
 		Long: `Fine-tune the shipped tagger on labelled reviews, and write weights for run --tagger.
 Each line of a labelled file is
   {"text": "Nice tone.", "pairs": [{"aspect": [5, 9], "opinion": [0, 4], "polarity": "positive"}]}
-Spans count code points, and a null aspect is the item itself.
+Spans count code points, and a null aspect is the item itself. A file that marks no opinions has
+  {"text": "Nice tone.", "targets": [{"aspect": [5, 9], "polarity": "positive"}]}
 
 Progress is saved in FILE.checkpoint: run the same command again to resume.
 docs/tagger.md has the commands that made the shipped weights.`,
@@ -53,6 +54,7 @@ docs/tagger.md has the commands that made the shipped weights.`,
 	flags.StringSliceVar(&t.dev, "dev", nil, "labelled files to score the result on")
 	flags.StringVar(&t.from, "from", "", "start from this tagger's file instead of the shipped tagger")
 	flags.StringVar(&t.recipe.Encoder, "from-encoder", "", "start from this pretrained BERT, a name on the hub or a folder")
+	flags.IntVar(&t.recipe.Layers, "layers", 0, "use only so many of that BERT's first layers")
 	flags.StringVar(&t.teacher, "teacher", "", "a larger tagger's file to learn from as well, or the starting one's, to keep what it knows")
 	flags.StringSliceVar(&t.corrections, "corrections", nil, "labelled files that overrule the teacher")
 	flags.StringSliceVar(&t.unlabelled, "unlabelled", nil, "review files for the teacher to label")

@@ -58,7 +58,7 @@ func Load(file []byte) (*Model, error) {
 	if notes["format"] != format {
 		return nil, errors.New("it is not a file that `aspectmill train statements` writes")
 	}
-	tokenizer, err := bert.NewTokenizer(string(weights[vocabularyName].Bytes))
+	tokenizer, err := bert.NewWordPiece(string(weights[vocabularyName].Bytes))
 	if err != nil {
 		return nil, fmt.Errorf("the statement model: %w", err)
 	}

@@ -18,7 +18,7 @@ func (r *Run) Pretrained(ctx context.Context, name string) (schemas.Model, error
 		return nil, err
 	}
 	model := schemas.Model{}
-	for _, file := range hub.Files {
+	for _, file := range fetched.Files {
 		if model[file], err = r.upload(ctx, filepath.Join(fetched.Dir, file)); err != nil {
 			return nil, err
 		}

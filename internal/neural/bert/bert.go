@@ -1,4 +1,4 @@
-// Package bert is the BERT encoder (Devlin et al. 2019): its WordPiece tokenizer, its pretrained weights, and its
+// Package bert is the BERT encoder (Devlin et al. 2019): its tokenizers, its pretrained weights, and its
 // layers as a graph, which serves training and inference alike.
 //
 // A text is read in windows that end where sentences do. On the processor only windows of one length share a batch, so

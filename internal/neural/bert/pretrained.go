@@ -94,9 +94,15 @@ func (m *Model) readConfig() error {
 }
 
 func (m *Model) readVocabulary() error {
-	file, err := os.ReadFile(filepath.Join(m.Dir, hub.VocabularyFile))
-	if err == nil {
-		m.Tokenizer, err = NewTokenizer(string(file))
+	name := m.Files.Vocabulary()
+	file, err := os.ReadFile(filepath.Join(m.Dir, name))
+	if err != nil {
+		return err
+	}
+	if name == hub.UnigramFile {
+		m.Tokenizer, err = NewUnigram(file)
+	} else {
+		m.Tokenizer, err = NewWordPiece(string(file))
 	}
 	return err
 }

@@ -2,8 +2,6 @@ package bert
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,29 +11,8 @@ import (
 	"aspectmill/internal/nlp/text"
 )
 
-// Piece is a word or a part of one. [CLS] and [SEP] have empty spans.
-type Piece struct {
-	text.Span
-	ID        int32
-	Sentence  int32 // its index in the document
-	Continues bool  // the word of the piece before it
-}
-
-// Tokenizer is BERT's WordPiece. It gives Hugging Face's ids, except that it skips HTML tags, reads entities
-// and typographic marks as [text.Character] does, and takes a literal "[SEP]" for text. It is safe for concurrent use.
-type Tokenizer struct {
-	// Respell, if set before use, may name another word to read for one that is not in the vocabulary.
-	// A run of emoji is then a word of its own.
-	Respell func(word string) string
-
-	starts, continuations map[string]int32 // the latter without their "##"
-	size                  int
-	cased                 bool
-	cls, sep, unknown     int32
-}
-
-// NewTokenizer reads a vocab.txt: a piece on each line. A vocabulary without "The" is taken to be uncased.
-func NewTokenizer(vocabulary string) (*Tokenizer, error) {
+// NewWordPiece reads a vocab.txt: a piece on each line. A vocabulary without "The" is taken to be uncased.
+func NewWordPiece(vocabulary string) (*Tokenizer, error) {
 	t := &Tokenizer{starts: make(map[string]int32, strings.Count(vocabulary, "\n")), continuations: map[string]int32{}}
 	for line := range strings.Lines(vocabulary) {
 		piece := strings.TrimRight(line, "\r\n")
@@ -56,13 +33,7 @@ func NewTokenizer(vocabulary string) (*Tokenizer, error) {
 	return t, nil
 }
 
-// SameVocabulary reports whether the two tokenizers give the same pieces.
-func (t *Tokenizer) SameVocabulary(other *Tokenizer) bool {
-	return maps.Equal(t.starts, other.starts) && maps.Equal(t.continuations, other.continuations)
-}
-
-// Append adds the pieces of one span of source to pieces.
-func (t *Tokenizer) Append(pieces []Piece, source string, span text.Span) []Piece {
+func (t *Tokenizer) appendWordPieces(pieces []Piece, source string, span text.Span) []Piece {
 	w := word{Tokenizer: t, pieces: pieces, letters: make([]byte, 0, 32), origins: make([]text.Span, 0, 32)}
 	for at := span.Start; at < span.End; {
 		if size := w.plain(source[at:span.End], at); size > 0 {
@@ -83,21 +54,6 @@ func (t *Tokenizer) Append(pieces []Piece, source string, span text.Span) []Piec
 	}
 	w.end()
 	return w.pieces
-}
-
-var tag = regexp.MustCompile(`^</?[a-zA-Z][a-zA-Z0-9]*(\s+[\w-]+\s*=[^<>]{0,1000})?\s*/?>`)
-
-// nextCharacter returns the character that s starts with, and the bytes it takes up. A tag counts as a space.
-func nextCharacter(s string) (rune, int) {
-	switch c := s[0]; {
-	case 'a' <= c && c <= 'z' || c == ' ':
-		return rune(c), 1
-	case c == '<':
-		if found := tag.FindString(s); found != "" {
-			return ' ', len(found)
-		}
-	}
-	return text.Character(s)
 }
 
 // word gathers normalised characters until a space or a mark ends them, then cuts them into pieces.

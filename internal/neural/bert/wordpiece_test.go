@@ -60,7 +60,7 @@ func TestPiecesKeepTheirPlaceInTheSource(t *testing.T) {
 }
 
 func TestACasedVocabularyKeepsCaseAndAccents(t *testing.T) {
-	tokenizer, err := bert.NewTokenizer("[UNK]\n[CLS]\n[SEP]\nThe\nthe\ncafé\n")
+	tokenizer, err := bert.NewWordPiece("[UNK]\n[CLS]\n[SEP]\nThe\nthe\ncafé\n")
 	require.NoError(t, err)
 	ids, _ := cut(tokenizer, "the The café")
 	assert.Equal(t, []int32{4, 3, 5}, ids)

@@ -14,20 +14,43 @@ import (
 	"aspectmill/internal/neural/cache"
 )
 
-// Default is the encoder that is used unless another is named.
-const Default = "sentence-transformers/all-MiniLM-L6-v2"
+const (
+	// Default is the encoder that is used unless another is named.
+	Default = "sentence-transformers/all-MiniLM-L6-v2"
+	// Multilingual is the encoder for languages other than English.
+	Multilingual = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
 
-// The files that make a model.
+// The files that make a model. It has one of the two vocabularies.
 const (
 	ConfigFile     = "config.json"
 	VocabularyFile = "vocab.txt"
+	UnigramFile    = "sentencepiece.bpe.model"
 	WeightsFile    = "model.safetensors"
 )
 
-// Files lists the files of a Model's folder.
-var Files = []string{ConfigFile, VocabularyFile, WeightsFile}
+// Files lists a model's files, in the order that its digest takes them.
+type Files [3]string
 
-// pin fixes a model to one commit, and its files to their SHA-256.
+// FilesOf returns the files of a model, given a way to ask whether it has one.
+func FilesOf(has func(file string) bool) Files {
+	if has(UnigramFile) && !has(VocabularyFile) {
+		return Files{ConfigFile, UnigramFile, WeightsFile}
+	}
+	return Files{ConfigFile, VocabularyFile, WeightsFile}
+}
+
+// Vocabulary returns the name of the vocabulary's file.
+func (f Files) Vocabulary() string { return f[1] }
+
+func filesIn(dir string) Files {
+	return FilesOf(func(file string) bool {
+		_, err := os.Stat(filepath.Join(dir, file))
+		return err == nil
+	})
+}
+
+// pin fixes a model's files to their SHA-256, and may name the commit that has them.
 type pin struct {
 	commit    string
 	checksums map[string]string
@@ -39,12 +62,18 @@ var pins = map[string]pin{
 		VocabularyFile: "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
 		WeightsFile:    "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 	}},
+	Multilingual: {checksums: map[string]string{
+		ConfigFile:  "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+		UnigramFile: "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+		WeightsFile: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+	}},
 }
 
 // Model is a pretrained model on this machine.
 type Model struct {
 	Name   string // as it was asked for
 	Dir    string
+	Files  Files
 	Digest string // of the files' contents, so a copy in another folder has the same one
 }
 
@@ -64,17 +93,19 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		digest, err := digestOf(name)
+		files := filesIn(name)
 		if err != nil {
-			return Model{}, NameError{fmt.Errorf("a model's folder needs %s: %w", strings.Join(Files, ", "), err)}
+			return Model{}, NameError{fmt.Errorf("a model's folder needs %s: %w", strings.Join(files[:], ", "), err)}
 		}
-		return Model{name, name, digest}, nil
+		return Model{name, name, files, digest}, nil
 	}
 	if !modelName.MatchString(name) {
 		return Model{}, NameError{fmt.Errorf("%q is neither a folder nor a model's name, such as %s", name, Default)}
 	}
 
+	files := FilesOf(func(file string) bool { return pins[name].checksums[file] != "" })
 	dir, err := cache.Ensure(ctx, "models/"+strings.ReplaceAll(name, "/", "--"), func(dir string) error {
-		for _, file := range Files {
+		for _, file := range files {
 			if err := Download(ctx, name, file, dir); err != nil {
 				return err
 			}
@@ -89,7 +120,7 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 		return Model{}, fmt.Errorf("fetch %s (or name a folder that holds it): %w", name, err)
 	}
 	digest, err := os.ReadFile(filepath.Join(dir, digestFile))
-	return Model{name, dir, string(digest)}, err
+	return Model{name, dir, files, string(digest)}, err
 }
 
 // Downloaded returns the folder of a downloaded model whose Files have these SHA-256 checksums, in order.
@@ -109,8 +140,8 @@ func Downloaded(checksums []string) (dir string, found bool) {
 }
 
 func digestOf(dir string) (_ string, err error) {
-	checksums := make([]string, len(Files))
-	for i, file := range Files {
+	checksums := make([]string, len(Files{}))
+	for i, file := range filesIn(dir) {
 		if checksums[i], err = cache.SHA256(filepath.Join(dir, file)); err != nil {
 			return "", err
 		}

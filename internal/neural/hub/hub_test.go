@@ -47,7 +47,7 @@ func TestAModelIsDownloadedOnceThroughAFailure(t *testing.T) {
 	again, err := hub.Fetch(t.Context(), "team/bert")
 	require.NoError(t, err)
 	require.Equal(t, model, again)
-	require.EqualValues(t, 1+len(hub.Files), requests.Load())
+	require.EqualValues(t, 1+len(hub.Files{}), requests.Load())
 
 	folder := t.TempDir()
 	require.NoError(t, os.CopyFS(folder, os.DirFS(model.Dir)))

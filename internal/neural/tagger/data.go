@@ -30,9 +30,9 @@ func (r Recipe) batches(tokenizer *bert.Tokenizer) [][]example {
 	sets := slices.Concat(r.Labelled, r.Corrections)
 	someMark := slices.ContainsFunc(sets, gold.MarksItem)
 	for i, set := range sets {
-		skipsItem := someMark && !gold.MarksItem(set)
+		skipsItem, onlyTargets := someMark && !gold.MarksItem(set), marksTargets(set)
 		for _, review := range set {
-			labelled = appendExamples(labelled, tokenizer, review.Text, &labels{review.Pairs, skipsItem, i >= len(r.Labelled)})
+			labelled = appendExamples(labelled, tokenizer, review.Text, &labels{review.Pairs, review.Targets, onlyTargets, skipsItem, i >= len(r.Labelled)})
 		}
 	}
 	for _, review := range r.Unlabelled {

@@ -30,7 +30,10 @@ func readWords(window bert.Window, outputs onnx.Tensors) []word {
 	opinions, aspects, polarity, links := outputs[opinionOutput], outputs[aspectOutput], outputs[polarityOutput], outputs[linkOutput]
 	words := make([]word, 0, len(window))
 	for i := 1; i < len(window)-1; i++ {
-		if window[i].Continues && i > 1 {
+		if window[i].Empty() { // a piece that stands only for the space before a word
+			continue
+		}
+		if window[i].Continues && len(words) > 0 {
 			words[len(words)-1].End = window[i].End
 			continue
 		}
@@ -39,7 +42,7 @@ func readWords(window bert.Window, outputs onnx.Tensors) []word {
 			Span: window[i].Span, piece: i, polarity: polarity.Row(i), links: links.Row(i),
 			opinion: 1 - opinion[outside], onItem: opinion[beginsOnItem] + opinion[insideOnItem], aspect: 1 - aspect[outside],
 		}
-		if window[i].Sentence == window[i-1].Sentence {
+		if len(words) > 0 && window[i].Sentence == window[words[len(words)-1].piece].Sentence {
 			before := &words[len(words)-1]
 			w.joinsOpinion = opinion[inside]+opinion[insideOnItem] > joinShare*min(before.opinion, w.opinion)
 			w.joinsAspect = aspect[inside] > joinShare*min(before.aspect, w.aspect)

@@ -60,12 +60,17 @@ func emptyTargets(pieces int) onnx.Tensors {
 		wantOpinion: onnx.Zeros(pieces, opinionTags), wantUnmarked: onnx.Zeros(pieces, 1),
 		wantAspect: onnx.Zeros(pieces, aspectTags), wantPolarity: onnx.Zeros(pieces, len(polarities)),
 		wantLink: onnx.Zeros(pieces, pieces), wantLinked: onnx.Zeros(pieces, 1),
+		wantTarget: onnx.Zeros(pieces, len(polarities)), wantNoTarget: onnx.Zeros(pieces, 1),
 	}
 }
 
 // labelledTargets turns a window's labels into targets.
-func labelledTargets(e example) onnx.Tensors {
+func labelledTargets(e example, targetWeight float32) onnx.Tensors {
 	t := emptyTargets(len(e.window))
+	if e.labels.onlyTargets {
+		fillTargets(t, e, targetWeight)
+		return t
+	}
 	opinions, aspects := make([]int, len(e.window)), make([]int, len(e.window))
 	for _, pair := range e.labels.pairs {
 		aspect := covered(e.window, pair.Aspect)
@@ -97,9 +102,10 @@ func labelledTargets(e example) onnx.Tensors {
 
 // labels are a review's pairs.
 type labels struct {
-	pairs     []gold.Pair
-	skipsItem bool // it may have opinions on the item itself, which its labellers did not mark
-	corrects  bool // they overrule a teacher
+	pairs, targets []gold.Pair
+	onlyTargets    bool // its set marks no opinions
+	skipsItem      bool // it may have opinions on the item itself, which its labellers did not mark
+	corrects       bool // they overrule a teacher
 }
 
 // covered returns the indices of the pieces in a span.

@@ -20,6 +20,7 @@ type Recipe struct {
 	Teacher     []byte          // a larger tagger's file, or an earlier self's to keep what it knows; nil for none
 
 	Encoder string // start from this pretrained BERT, with untrained heads
+	Layers  int    // use only so many of its first layers; 0 for all
 	From    []byte // without Encoder, start from this tagger's file; nil for the shipped one
 
 	Epochs int     // passes over Labelled
@@ -47,6 +48,8 @@ func (r Recipe) Validate() error {
 		return errors.New("unlabelled reviews need a teacher to label them")
 	case r.Encoder != "" && r.From != nil:
 		return errors.New("training starts from an encoder or from a tagger, not from both")
+	case r.Layers != 0 && r.Encoder == "":
+		return errors.New("layers can be chosen only when training starts from an encoder")
 	case r.Epochs < 1 || !(r.Rate > 0) || r.Freeze < 0:
 		return fmt.Errorf("epochs (%d) and rate (%g) must be above 0, and freeze (%d) not below", r.Epochs, r.Rate, r.Freeze)
 	case !(r.Keep > 0 && r.Keep <= 1):

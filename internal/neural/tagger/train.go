@@ -89,7 +89,7 @@ func (t *Training) loadStudent(ctx context.Context, random *rand.Rand) (err erro
 	if t.base, err = openEncoder(ctx, t.recipe.Encoder); err != nil {
 		return err
 	}
-	if t.weights, err = t.base.Weights(0); err != nil {
+	if t.weights, err = t.base.Weights(t.recipe.Layers); err != nil {
 		return err
 	}
 	addHeads(t.weights, t.base.Hidden, random)
@@ -105,6 +105,9 @@ func (t *Training) restartTrainer() (err error) {
 	}
 	out := forward(graph.NewTraining(t.weights), t.base, t.recipe.dropout())
 	loss := out.loss()
+	if slices.ContainsFunc(slices.Concat(t.recipe.Labelled, t.recipe.Corrections), marksTargets) {
+		loss = loss.Add(out.targetLoss())
+	}
 	if t.hinted {
 		loss = loss.Add(out.hintLoss())
 	}
@@ -168,7 +171,7 @@ func (t *Training) batch(ctx context.Context, step int) (onnx.Tensors, error) {
 	targets := make([]onnx.Tensors, len(examples))
 	for i, e := range examples {
 		if e.labels != nil {
-			targets[i] = labelledTargets(e)
+			targets[i] = labelledTargets(e, targetWeight(step, t.Steps()))
 		}
 	}
 	if t.teacher != nil {

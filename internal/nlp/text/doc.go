@@ -41,7 +41,7 @@ type Token struct {
 }
 
 // Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 1
+const Version = 2
 
 // Within returns the span's place in an outer one. It is empty unless it lies wholly inside.
 func (s Span) Within(outer Span) Span {

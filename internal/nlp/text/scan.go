@@ -9,6 +9,9 @@ import (
 
 // scan returns the length and class of the piece that starts text.
 func scan(text []byte, before gap) (int, class) {
+	if first, size := utf8.DecodeRune(text); Unspaced(first) {
+		return size + prefixLength(text[size:], unicode.IsMark), word
+	}
 	if isAlphanumeric(text) {
 		length := scanWord(text)
 		if n := scanAddress(text, length); n > 0 {
@@ -162,17 +165,17 @@ func hasPrefixFold(text []byte, prefix string) bool {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
-// isAlphanumeric reports whether text starts with a letter or a digit.
+// isAlphanumeric reports whether text starts with a letter or a digit of a script with spaces.
 func isAlphanumeric(text []byte) bool {
 	r, _ := utf8.DecodeRune(text)
-	return unicode.IsLetter(r) || unicode.IsNumber(r)
+	return (unicode.IsLetter(r) || unicode.IsNumber(r)) && !Unspaced(r)
 }
 
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return isLetter(byte(r)) || isDigit(byte(r))
 	}
-	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == softHyphen
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && !Unspaced(r) || r == softHyphen
 }
 
 // IsEmoji takes in the blocks of pictographs whole, so that new emoji count too.

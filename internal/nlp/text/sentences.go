@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"gopkg.in/neurosnap/sentences.v1"
 	"gopkg.in/neurosnap/sentences.v1/data"
@@ -21,7 +22,7 @@ var punkt = sync.OnceValue(func() *sentences.Storage {
 	for word := range Set("ok ill wash wed ore gen col ala cos rep reps sw ms pa va ga") {
 		model.AbbrevTypes.Remove(word) // in a review these are words
 	}
-	for word := range Set("etc approx appt apt avg blvd esp ex hr hrs incl lb lbs min mins misc mt oz rd ref sq yrs") {
+	for word := range Set("etc approx appt apt avg blvd esp ex hr hrs incl lb lbs min mins misc mt oz rd ref sq yrs bzw ggf usw evtl inkl aprox") {
 		model.AbbrevTypes.Add(word)
 	}
 	return model
@@ -32,7 +33,7 @@ const seenInLowerCase = 0b1110000
 
 var (
 	// titles are the abbreviations that never end a sentence.
-	titles = Set("mr mrs dr prof mt vs approx esp incl e.g. i.e.")
+	titles = Set("mr mrs dr prof mt vs approx esp incl e.g. i.e. z.b. d.h. u.a. т.е. т.к.")
 	// starters begin a sentence when they have a capital, even with no full stop before them.
 	starters = Set("the this these it we they there my our if when however overall also but after")
 	// continuations carry a sentence on after an ellipsis.
@@ -56,7 +57,7 @@ func sentenceLength(pieces []piece) int {
 		}
 		quoted = quoted != (previous.norm == `"`)
 		switch {
-		case startsLine(previous, next):
+		case startsLine(previous, next), i >= shortestUnstopped && next.gap != glued && isUnstopped(previous) && isUnstopped(next):
 			return i
 		case stop >= 0 && !trails(next, quoted):
 			if endsSentence(pieces[:i+1], stop) {
@@ -81,6 +82,14 @@ func startsLine(previous, next *piece) bool {
 	return next.gap == paragraph || next.gap == wrap && (next.class != word || next.capitalised && !dangling[previous.norm])
 }
 
+// shortestUnstopped is the fewest letters after which a space ends a sentence in Thai, where it also parts a list.
+const shortestUnstopped = 12
+
+func isUnstopped(p *piece) bool {
+	r, _ := utf8.DecodeRuneInString(p.norm)
+	return unstopped(r)
+}
+
 func isStop(p *piece) bool {
 	return p.class == mark && (p.norm[0] == '.' || p.norm[0] == '!' || p.norm[0] == '?') ||
 		p.class == word && p.norm[len(p.norm)-1] == '.'
@@ -89,7 +98,7 @@ func isStop(p *piece) bool {
 // trails reports whether a piece belongs with the stop before it.
 func trails(p *piece, quoted bool) bool {
 	switch p.norm {
-	case ")", "]", ",", ";":
+	case ")", "]", ",", ";", "」", "』", "】":
 		return true
 	case `"`:
 		return quoted

@@ -9,9 +9,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/klauspost/compress/gzip"
 
 	"aspectmill/internal/nlp/text"
 )
@@ -21,6 +25,8 @@ type Review struct {
 	ID    string
 	Text  string
 	Pairs []Pair
+	// Targets are pairs with no opinion span, from a set that marks none.
+	Targets []Pair
 }
 
 // Pair is an opinion on an aspect. An empty aspect is the item itself.
@@ -30,12 +36,12 @@ type Pair struct {
 }
 
 // Read loads a JSON Lines file of {review_id, text, pairs: [{aspect, opinion, polarity}]},
-// where a span is [start, end] and a null aspect is the item itself.
+// where a span is [start, end] and a null aspect is the item itself. A set may have targets: [{aspect, polarity}] instead.
 func Read(path string) ([]Review, error) {
 	type row struct {
-		ID    id `json:"review_id"`
-		Text  *string
-		Pairs []filePair
+		ID             id `json:"review_id"`
+		Text           *string
+		Pairs, Targets []filePair
 	}
 	var reviews []Review
 	err := EachLine(path, func(r row) error {
@@ -43,15 +49,22 @@ func Read(path string) ([]Review, error) {
 			return errors.New(`no "text": a labelled review has review_id, text and pairs`)
 		}
 		review := Review{ID: string(r.ID), Text: *r.Text}
-		for _, p := range r.Pairs {
+		for i, p := range slices.Concat(r.Pairs, r.Targets) {
 			if !slices.Contains([]string{"positive", "negative", "neutral"}, p.Polarity) {
 				return fmt.Errorf("polarity %q: use positive, negative or neutral", p.Polarity)
 			}
-			pair, err := p.in(review.Text)
+			var err error
+			pair := Pair{Polarity: p.Polarity}
+			if i < len(r.Pairs) {
+				pair, err = p.in(review.Text)
+				review.Pairs = append(review.Pairs, pair)
+			} else if len(p.Aspect) != 2 || p.Aspect[0] != p.Aspect[1] { // an empty target names nothing
+				pair.Aspect, err = ByteSpan(review.Text, p.Aspect)
+				review.Targets = append(review.Targets, pair)
+			}
 			if err != nil {
 				return err
 			}
-			review.Pairs = append(review.Pairs, pair)
 		}
 		reviews = append(reviews, review)
 		return nil
@@ -140,7 +153,13 @@ func EachLine[Row any](path string, take func(Row) error) error {
 	}
 	defer func() { _ = file.Close() }() // only read
 
-	lines := bufio.NewScanner(file)
+	var content io.Reader = file
+	if filepath.Ext(path) == ".gz" {
+		if content, err = gzip.NewReader(file); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	lines := bufio.NewScanner(content)
 	lines.Buffer(nil, math.MaxInt32)
 	for number := 1; lines.Scan(); number++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
