@@ -17,6 +17,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/gzip"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/reviews"
 )
@@ -64,7 +65,7 @@ func readSentences(path string, mostWords int) (sentences []sentence, err error)
 		if err != nil {
 			return nil, err
 		}
-		if row.HasRating && text.English(row.Text) {
+		if row.HasRating && language.MayBeEnglish(row.Text) {
 			for _, s := range text.Segment(row.Text).Sentences {
 				if words := s.In(row.Text); len(strings.Fields(words)) <= mostWords {
 					sentences = append(sentences, sentence{words, row.Rating})

@@ -7,6 +7,7 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/reviews"
@@ -121,7 +122,7 @@ func drawTrainingReviews(ctx context.Context, job *workers.Job, shards []schemas
 		training[row.ReviewID] = true
 	}
 	sample, err := shard.Sample(ctx, job, shards, tokens, func(row *shard.Row) (*shard.Row, int) {
-		if !training[row.ReviewID] || !text.English(row.Title+"\n"+row.Text) {
+		if !training[row.ReviewID] || !language.MayBeEnglish(row.Title+"\n"+row.Text) {
 			return nil, 0
 		}
 		return new(*row), min(max((len(row.Title)+len(row.Text))/bytesPerToken, shortest), apre.ExampleTokens)

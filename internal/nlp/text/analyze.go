@@ -27,13 +27,23 @@ const (
 
 var analyzers = sync.Pool{New: func() any { return newAnalyzer(Shipped) }}
 
+// Parse turns what Segment made into what Analyze would have.
+func Parse(doc Doc) Doc {
+	a := analyzers.Get().(*analyzer)
+	defer a.release()
+	return a.deepen(doc, parsed)
+}
+
 func process(text string, depth depth) Doc {
 	a := analyzers.Get().(*analyzer)
 	defer a.release()
-	doc := a.segment(text)
+	return a.deepen(a.segment(text), depth)
+}
+
+func (a *analyzer) deepen(doc Doc, depth depth) Doc {
 	for _, sentence := range doc.Sentences {
 		if depth >= tagged {
-			a.tag(text, sentence.Tokens)
+			a.tag(doc.Text, sentence.Tokens)
 		}
 		if depth >= parsed {
 			a.parse(sentence.Tokens)
@@ -77,7 +87,7 @@ func (a *analyzer) segment(text string) Doc {
 	doc := Doc{Text: text}
 	for len(pieces) > 0 {
 		n := sentenceLength(pieces)
-		doc.Sentences = append(doc.Sentences, Sentence{Span{tokens[0].Start, tokens[n-1].End}, tokens[:n:n]})
+		doc.Sentences = append(doc.Sentences, Sentence{Span: Span{tokens[0].Start, tokens[n-1].End}, Tokens: tokens[:n:n]})
 		pieces, tokens = pieces[n:], tokens[n:]
 	}
 	return doc

@@ -6,6 +6,8 @@
 // Every offset counts bytes of the text as the user gave it, markup and all.
 package text
 
+import "slices"
+
 // Span is the bytes [Start, End) of a text.
 type Span struct{ Start, End int32 }
 
@@ -24,10 +26,19 @@ type Doc struct {
 	Sentences []Sentence
 }
 
+// Only returns the document with only its foreign sentences, or only the others.
+func (d Doc) Only(foreign bool) Doc {
+	if other := func(s Sentence) bool { return s.Foreign != foreign }; slices.ContainsFunc(d.Sentences, other) {
+		d.Sentences = slices.DeleteFunc(slices.Clone(d.Sentences), other)
+	}
+	return d
+}
+
 // Sentence is a run of tokens with one dependency tree.
 type Sentence struct {
 	Span
-	Tokens Tokens
+	Tokens  Tokens
+	Foreign bool // not English, so it has no tree. Package language sets it
 }
 
 // Token is a word, a number or a mark.

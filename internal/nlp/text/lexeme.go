@@ -35,6 +35,9 @@ func lookUp(norm string) *lexeme {
 	return l
 }
 
+// InDictionary reports whether a token's norm is a form of an English word.
+func InDictionary(norm string) bool { return lookUp(norm).Known }
+
 // synonyms are spellings that the models should read as another word.
 var synonyms = map[string]string{"w/": "with", "w/o": "without", "w/out": "without", "b/c": "because", "&": "and"}
 

@@ -57,7 +57,7 @@ func sentenceLength(pieces []piece) int {
 		}
 		quoted = quoted != (previous.norm == `"`)
 		switch {
-		case startsLine(previous, next), i >= shortestUnstopped && next.gap != glued && isUnstopped(previous) && isUnstopped(next):
+		case startsLine(previous, next), i >= shortestUnstopped && next.gap != glued && unstopped(firstLetter(previous)) && unstopped(firstLetter(next)):
 			return i
 		case stop >= 0 && !trails(next, quoted):
 			if endsSentence(pieces[:i+1], stop) {
@@ -85,9 +85,9 @@ func startsLine(previous, next *piece) bool {
 // shortestUnstopped is the fewest letters after which a space ends a sentence in Thai, where it also parts a list.
 const shortestUnstopped = 12
 
-func isUnstopped(p *piece) bool {
+func firstLetter(p *piece) rune {
 	r, _ := utf8.DecodeRuneInString(p.norm)
-	return unstopped(r)
+	return r
 }
 
 func isStop(p *piece) bool {
@@ -124,7 +124,7 @@ func endsSentence(pieces []piece, stop int) bool {
 	case strings.HasPrefix(mark.norm, ".."): // reviewers use it both for a full stop and for a pause
 		return !dangling[before] && (next.capitalised || !continuations[next.norm])
 	case enclosed: // "it was cheap (really!) and good"
-		return next.capitalised || next.class != word
+		return next.capitalised || next.class != word || Unspaced(firstLetter(next))
 	}
 	return true
 }

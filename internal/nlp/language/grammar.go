@@ -1,0 +1,42 @@
+package language
+
+import (
+	"strings"
+
+	"aspectmill/internal/nlp/text"
+)
+
+// These stand in for a parse in the commonest languages. Elsewhere a phrase or a sentence is taken as it stands.
+var (
+	// Determiners may open an aspect's phrase without being part of its name.
+	Determiners = text.Set(`le la les l un une des du de d mon ma mes son sa ses notre nos votre vos leur leurs ce cet cette ces tout tous toutes
+		el los las lo unos unas una mi mis su sus nuestro nuestra del al todo toda todos todas este esta estos estas ese esa
+		els uns unes dels meu meva seu seva nostre nostra tot tots totes aquest aquesta
+		o a os as um uma do da minha sua nosso nossa esse essa il i gli uno mio mia questo questa
+		der die das den dem ein eine einen einem einer mein meine meinen unser unsere dieser diese dieses het een mijn ons onze deze dit
+		ten ta to мой моя наш этот эта это この その 这个 这 the`)
+	// Pointers are the determiners that mean "this".
+	Pointers = text.Set(`ce cet cette ces este esta estos estas aquest aquesta esse essa questo questa dieser diese dieses deze dit ten ta этот эта это この 这个 这`)
+	// Negations deny the word that follows.
+	Negations = text.Set(`pas jamais aucun aucune guère no nunca nada ni gens mai não nao nem non nicht kein keine keinen nie niet geen nooit
+		inte ikke ei ne не нет ни tidak gak không 不 没 لا غير`)
+	// Intensifiers stress the word that follows.
+	Intensifiers = text.Set(`très tres vraiment si assez plutôt muy tan bastante realmente molt força muito bem molto davvero sehr ganz wirklich echt so
+		zeer erg heel bardzo mycket meget veldig очень дуже çok sangat foarte velmi nagyon`)
+	// Contrasts set what follows against what came before.
+	Contrasts = text.Set(`mais cependant pourtant toutefois pero aunque però mas porém ma aber jedoch allerdings maar echter ale jednak natomiast
+		men mutta dar ama ancak tapi tetapi nhưng но однако зато але لكن ولكن اما लेकिन 하지만 그러나 但`)
+)
+
+// IsGrammar reports whether a word is in one of the sets above.
+func IsGrammar(word string) bool {
+	return Determiners[word] || Negations[word] || Intensifiers[word] || Contrasts[word]
+}
+
+// Bare returns a word without an article that an apostrophe has joined to it: "écran" for "l'écran".
+func Bare(word string) string {
+	if elided, rest, ok := strings.Cut(word, "'"); ok && len(elided) <= len("dell") && len(rest) > 1 {
+		return rest
+	}
+	return word
+}

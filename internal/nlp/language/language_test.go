@@ -1,0 +1,51 @@
+package language_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"aspectmill/internal/nlp/language"
+	"aspectmill/internal/nlp/text"
+)
+
+func TestOddEnglishIsNotTakenForAnotherLanguage(t *testing.T) {
+	for _, s := range []string{
+		"", "ok", "Nice tone.", "5/5", "👍👍", "A+++", "gr8 thx", "Awsome prodcut", "Wacoal bra", "La Quinta rocks", "Las Vegas",
+		"Casa de la Playa rocks", "Great café décor", `¯\_(ツ)_/¯`, "𝐆𝐫𝐞𝐚𝐭 𝐩𝐫𝐢𝐜𝐞", "The 麻婆豆腐 was superb", "Très bien! We loved the room.",
+		"Batteries die", "Comfortable camera strap",
+	} {
+		assert.True(t, language.MayBeEnglish(s), s)
+	}
+}
+
+func TestLanguages(t *testing.T) {
+	for s, want := range map[string]string{
+		"👍 5/5": "", "The battery dies fast": "en", "Das Bad war sauber": "de", "Schnell und einfach": "de", "Muy Bueno": "es",
+		"Godt at vi kan udnytte teknologi til at afdække smittespredning": "da", "Ottimo albergo, personale molto gentile": "it",
+		"Hôtel très bien situé mais la chambre est petite": "fr", "L'ECRAN EST TROP PETIT": "fr", "O quarto não estava limpo": "pt",
+		"L'esmorzar és molt bo": "ca", "De kamer was erg klein": "nl", "Pokój był czysty": "pl", "Kargo çok hızlı geldi": "tr",
+		"Приложение вылетает на iPhone": "ru", "Додаток не працює": "uk", "很好用": "zh", "電池性能が最悪": "ja", "배터리가 빨리 닳아요": "ko",
+		"التطبيق لا يعمل": "ar", "این برنامه خیلی خوب است": "fa", "הסוללה נגמרת מהר": "he", "แบตหมดเร็วมาก": "th", "Πολύ καλό δωμάτιο": "el",
+		"Շատ լավ ծրագիր է": language.Undetermined,
+	} {
+		assert.Equal(t, want, language.Of(text.Segment(s)), s)
+	}
+}
+
+func TestAMixedReviewIsToldBySentence(t *testing.T) {
+	title, body := text.Segment("Normal"), text.Segment("La habitación era muy pequeña y no tenía ventana. The staff were very rude. No volveré.")
+	assert.Equal(t, "es", language.Of(title, body))
+	var foreign []bool
+	for _, sentence := range append(title.Sentences, body.Sentences...) {
+		foreign = append(foreign, sentence.Foreign)
+	}
+	assert.Equal(t, []bool{true, true, false, true}, foreign)
+}
+
+func FuzzOf(f *testing.F) {
+	f.Add("l'é 'a ''' La \xff ก")
+	f.Fuzz(func(t *testing.T, s string) {
+		assert.LessOrEqual(t, len(language.Of(text.Segment(s))), len(language.Undetermined))
+	})
+}
