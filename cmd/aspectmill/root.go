@@ -37,7 +37,8 @@ func newRootCommand() *cobra.Command {
 		newDoctorCommand(),
 		group("eval", "Score results against labels",
 			newEvalPairsCommand(), newEvalCategoriesCommand(), newEvalRatingsCommand(), newEvalParserCommand()),
-		group("train", "Train the models that aspectmill ships", newTrainParserCommand(), newTrainTaggerCommand(), newTrainConfidenceCommand(), newTrainNarrativeCommand(), newTrainStatementsCommand()),
+		group("train", "Train the models that aspectmill ships",
+			newTrainParserCommand(), newTrainTaggerCommand(), newTrainConfidenceCommand(), newTrainNarrativeCommand(), newTrainStatementsCommand(), newTrainGlossaryCommand()),
 	)
 	offerChoices(root)
 	return root

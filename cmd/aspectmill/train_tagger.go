@@ -38,7 +38,7 @@ func newTrainTaggerCommand() *cobra.Command {
 		Long: `Fine-tune the shipped tagger on labelled reviews, and write weights for run --tagger.
 Each line of a labelled file is
   {"text": "Nice tone.", "pairs": [{"aspect": [5, 9], "opinion": [0, 4], "polarity": "positive"}]}
-Spans count code points, and a null aspect is the item itself. A file that marks no opinions has
+Spans count code points, and a null aspect is the item itself. With --teacher, a file may mark no opinions:
   {"text": "Nice tone.", "targets": [{"aspect": [5, 9], "polarity": "positive"}]}
 
 Progress is saved in FILE.checkpoint: run the same command again to resume.

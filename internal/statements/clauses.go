@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 )
 
@@ -22,6 +23,7 @@ type clause struct {
 	text.Span
 	tokens   text.Tokens
 	sentence int
+	foreign  bool
 }
 
 // clauses cuts each sentence at its contrasts, between the entries of a list, and between the parts that have a subject each.
@@ -30,9 +32,15 @@ func clauses(doc text.Doc) (all []clause) {
 		tokens, start, words := sentence.Tokens, 0, 0
 		emit := func(end int) {
 			if part := trim(tokens[start:end]); countWords(part) > 0 {
-				all = append(all, clause{text.Span{Start: part[0].Start, End: part[len(part)-1].End}, part, index})
+				all = append(all, clause{text.Span{Start: part[0].Start, End: part[len(part)-1].End}, part, index, sentence.Foreign})
 			}
 			start, words = end, 0
+		}
+		if sentence.Foreign {
+			for _, end := range foreignCuts(tokens) {
+				emit(end)
+			}
+			continue
 		}
 		opens, left, list := clauseOpenings(tokens), countWords(tokens), isList(tokens)
 		for i, token := range tokens {
@@ -101,6 +109,9 @@ func isContrast(tokens text.Tokens, i int) bool {
 }
 
 func isJoint(token text.Token) bool {
+	if token.Tag == text.NoTag { // in a foreign sentence
+		return token.Norm == "," || token.Norm == ";" || language.Contrasts[token.Norm] && !text.Unspaced([]rune(token.Norm)[0])
+	}
 	return token.Tag == text.Comma || token.Tag == text.Colon || token.Tag == text.CC
 }
 

@@ -11,15 +11,17 @@ import (
 
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/statements/labels"
 )
 
 // example is a clause to learn from.
 type example struct {
-	pieces []int32
-	target []float32
-	stars  float64
+	pieces  []int32
+	meaning []float32 // the multilingual encoder's vector, if that is what the network reads
+	target  []float32
+	stars   float64
 
 	// Only if it is labelled.
 	tokens []float32
@@ -64,6 +66,16 @@ func (t *teachers) prepare(ctx context.Context, recipe Recipe, vocabulary []byte
 			}
 		}
 	}
+	c.reasonKinds = make([]string, len(numbers))
+	for _, e := range all {
+		if e.reason > 0 {
+			c.reasonKinds[e.reason-1] = e.kinds[0]
+		}
+	}
+	if recipe.Multilingual {
+		c.labelled, c.unlabelled = all[:len(tokens)], all[len(tokens):]
+		return c, t.aimAtShipped(ctx, texts, all)
+	}
 	clauseCount := len(all)
 	for piece := range strings.Lines(string(vocabulary)) {
 		texts = append(texts, strings.TrimPrefix(strings.TrimSpace(piece), "##"))
@@ -91,16 +103,22 @@ func (t *teachers) prepare(ctx context.Context, recipe Recipe, vocabulary []byte
 	if c.goods, err = t.goods(ctx, space); err != nil {
 		return c, err
 	}
-	c.reasonKinds = make([]string, len(numbers))
-	for _, e := range c.labelled {
-		if e.reason > 0 {
-			c.reasonKinds[e.reason-1] = e.kinds[0]
-		}
-	}
 	for i, e := range all[:clauseCount] {
 		all[i].target = c.goods.playDown(e)
 	}
 	return c, nil
+}
+
+// aimAtShipped gives each example its meaning, and each English one the shipped model's direction as its target.
+// The encoder carries that over to other languages. A target of zero pulls nowhere.
+func (t *teachers) aimAtShipped(ctx context.Context, texts []string, all []example) error {
+	meanings, err := t.embed(ctx, texts)
+	for i, meaning := range meanings {
+		if all[i].meaning = meaning; language.MayBeEnglish(texts[i]) {
+			all[i].target = Shipped().direction(Shipped().readText(texts[i]))
+		}
+	}
+	return err
 }
 
 // spaceSample takes as many clauses with a reason as without, since the space is for telling reasons apart.
@@ -126,7 +144,7 @@ func numberReasons(labelled []labels.Clause) map[string]int {
 func (c course) reasonCentres(vector func(example) []float32) onnx.Tensor {
 	centres := onnx.Zeros(len(c.reasonKinds), Dimensions)
 	for _, e := range c.labelled {
-		if e.reason > 0 {
+		if e.reason > 0 && e.target != nil {
 			vek32.Add_Inplace(centres.Row(e.reason-1), vector(e))
 		}
 	}
@@ -176,7 +194,9 @@ func inputs(batch []example, hidden float64, random *rand.Rand) onnx.Tensors {
 	n, length := len(batch), len(batch[0].pieces)
 	windows := make([]int64, 0, n*length*3)
 	target, tone, rated := onnx.Zeros(n, Dimensions), onnx.Zeros(n, 1), onnx.Zeros(n, 1)
+	meanings := onnx.Zeros(n, len(batch[0].meaning))
 	for i, e := range batch {
+		copy(meanings.Row(i), e.meaning)
 		padded := slices.Concat([]int32{padding}, e.pieces, []int32{padding})
 		for j := range padded {
 			if length > 3 && random.Float64() < hidden {
@@ -191,7 +211,7 @@ func inputs(batch []example, hidden float64, random *rand.Rand) onnx.Tensors {
 			tone.Floats[i], rated.Floats[i] = float32(e.stars-3)/2, 1
 		}
 	}
-	return onnx.Tensors{piecesInput: onnx.Ints(windows, n, length, 3), targetInput: target, toneInput: tone, ratedInput: rated}
+	return onnx.Tensors{piecesInput: onnx.Ints(windows, n, length, 3), meaningInput: meanings, targetInput: target, toneInput: tone, ratedInput: rated}
 }
 
 // addLabels adds what the kind and reason losses read.

@@ -4,12 +4,10 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/viterin/vek/vek32"
 
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx"
@@ -31,7 +29,7 @@ type Model struct {
 	Tagger string
 
 	weights                                         graph.Weights
-	tokenizer                                       *bert.Tokenizer
+	tokenizer                                       *bert.Tokenizer // this, the table and phrase are not in the heads of a Multilingual
 	table                                           table
 	reasons                                         knownReasons
 	phrase, gist, project, cue, judge, class, guess linear
@@ -58,16 +56,18 @@ func Load(file []byte) (*Model, error) {
 	if notes["format"] != format {
 		return nil, errors.New("it is not a file that `aspectmill train statements` writes")
 	}
-	tokenizer, err := bert.NewWordPiece(string(weights[vocabularyName].Bytes))
-	if err != nil {
-		return nil, fmt.Errorf("the statement model: %w", err)
-	}
 	layer := func(name string) linear { return newLinear(weights[name+".weight"], weights[name+".bias"]) }
-	return &Model{
-		Tagger: notes["tagger"], weights: weights, tokenizer: tokenizer, table: table{weights[tableName].Bytes, weights[scalesName].Floats},
-		reasons: weights[reasonsName].Floats, phrase: layer(phraseLayer), gist: layer(gistLayer), project: layer(vectorLayer),
+	m := &Model{
+		Tagger: notes["tagger"], weights: weights, reasons: weights[reasonsName].Floats, gist: layer(gistLayer), project: layer(vectorLayer),
 		cue: layer(cueLayer), judge: layer(judgeLayer), class: layer(classLayer), guess: layer(guessLayer),
-	}, nil
+	}
+	if vocabulary, ok := weights[vocabularyName]; ok {
+		m.table, m.phrase = table{weights[tableName].Bytes, weights[scalesName].Floats}, layer(phraseLayer)
+		if m.tokenizer, err = bert.NewWordPiece(string(vocabulary.Bytes)); err != nil {
+			return nil, fmt.Errorf("the statement model: %w", err)
+		}
+	}
+	return m, nil
 }
 
 // newLinear takes weights as the graph has them: [in, out].
@@ -82,22 +82,15 @@ func newLinear(weight, bias onnx.Tensor) linear {
 
 // marshal writes what Load reads. It leaves out the layers that only training uses.
 func marshal(trained graph.Weights, vocabulary []byte, taggerDigest string) ([]byte, error) {
-	rows := trained[tableName]
-	scales, bytes := make([]float32, rows.Shape[0]), make([]byte, 0, len(rows.Floats))
-	for id := range scales {
-		scales[id] = max(vek32.Max(vek32.Abs(rows.Row(id))), 1e-12) / math.MaxInt8
-		for _, x := range vek32.Round(vek32.DivNumber(rows.Row(id), scales[id])) {
-			bytes = append(bytes, byte(int8(x)))
+	weights := graph.Weights{reasonsName: trained[reasonsName]}
+	for _, layer := range []string{phraseLayer, gistLayer, vectorLayer, cueLayer, judgeLayer, classLayer, guessLayer} {
+		if _, has := trained[layer+".weight"]; has {
+			weights[layer+".weight"], weights[layer+".bias"] = trained[layer+".weight"], trained[layer+".bias"]
 		}
 	}
-	weights := graph.Weights{
-		tableName:      {Type: onnx.Int8, Shape: rows.Shape, Bytes: bytes},
-		reasonsName:    trained[reasonsName],
-		scalesName:     onnx.Floats(scales),
-		vocabularyName: {Type: onnx.Uint8, Shape: []int{len(vocabulary)}, Bytes: vocabulary},
-	}
-	for _, layer := range []string{phraseLayer, gistLayer, vectorLayer, cueLayer, judgeLayer, classLayer, guessLayer} {
-		weights[layer+".weight"], weights[layer+".bias"] = trained[layer+".weight"], trained[layer+".bias"]
+	if rows, ok := trained[tableName]; ok {
+		weights[tableName], weights[scalesName] = graph.RoundRows(rows)
+		weights[vocabularyName] = onnx.Tensor{Type: onnx.Uint8, Shape: []int{len(vocabulary)}, Bytes: vocabulary}
 	}
 	return weights.Marshal(map[string]string{"format": format, "tagger": taggerDigest})
 }

@@ -5,6 +5,7 @@ import "aspectmill/internal/neural/onnx/graph"
 // The inputs of the graph. Every clause of a batch has the same number of pieces.
 const (
 	piecesInput  = "pieces"  // [clauses, pieces, 3]: each piece between its neighbours
+	meaningInput = "meaning" // [clauses, the sentence encoder's width]: in place of the pieces, for other languages
 	tokensInput  = "tokens"  // [clauses, pieces, the tagger's width]
 	targetInput  = "target"  // [clauses, Dimensions]: the sentence encoder's vector, in our space
 	toneInput    = "tone"    // [clauses, 1]: the review's stars, from -1 to 1
@@ -21,6 +22,11 @@ const toneLayer = "tone"
 type outputs struct{ gist, vector *graph.Value }
 
 func forward(g *graph.Graph, dropout float32) outputs {
+	if _, ok := g.Weights()[tableName]; !ok {
+		bag := g.Input(meaningInput, graph.Any, g.Param(gistLayer+".weight").Dim(0)).Scale(meaningLength).Dropout(dropout)
+		gist := bag.Linear(gistLayer).Relu()
+		return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
+	}
 	windows := g.Param(tableName).Gather(g.IntInput(piecesInput, graph.Any, graph.Any, 3)).Reshape(graph.Keep, graph.Keep, 3*pieceWidth)
 	return readWords(windows, equalLengths{}, dropout)
 }

@@ -17,17 +17,20 @@ type Scores struct {
 
 // Score measures the model on clauses that have one kind each.
 func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Clause, cache string) (s Scores, err error) {
-	teachers, err := openTeachers(ctx, rt, cache)
+	teachers, err := openTeachers(ctx, rt, cache, m.tokenizer == nil)
 	if err != nil {
 		return s, err
 	}
 	tokens, err := teachers.tokens(ctx, clauses)
-	if err = errors.Join(err, teachers.close()); err != nil {
+	readings, readErr := m.readAll(ctx, teachers, clauses)
+	if err = errors.Join(err, readErr, teachers.close()); err != nil {
 		return s, err
 	}
+	vectors := make([]Vector, len(clauses))
 	right, either := map[string]float64{}, map[string]float64{}
 	for i, clause := range clauses {
-		odds, _, _ := m.weigh(clause.Text(), tokens[i])
+		var odds []float32
+		odds, vectors[i], _ = m.weigh(readings[i], tokens[i])
 		got, want := classes[decide(odds)].label, clause.Kinds[0]
 		either[got]++
 		either[want]++
@@ -40,17 +43,34 @@ func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Cl
 		s.Accuracy += 100 * right[class.label] / float64(max(len(clauses), 1))
 		s.F1[class.label] = 200 * right[class.label] / max(either[class.label], 1)
 	}
-	s.SameReason = m.sameReason(clauses)
+	s.SameReason = sameReason(clauses, vectors)
 	return s, nil
 }
 
-func (m *Model) sameReason(clauses []labels.Clause) float64 {
+func (m *Model) readAll(ctx context.Context, t *teachers, clauses []labels.Clause) (readings []reading, err error) {
+	texts := make([]string, len(clauses))
+	for i, clause := range clauses {
+		if texts[i] = clause.Text(); m.tokenizer != nil {
+			readings = append(readings, m.readText(texts[i]))
+		}
+	}
+	if m.tokenizer != nil {
+		return readings, nil
+	}
+	meanings, err := t.embed(ctx, texts)
+	for _, meaning := range meanings {
+		readings = append(readings, m.readMeaning(meaning))
+	}
+	return readings, err
+}
+
+func sameReason(clauses []labels.Clause, all []Vector) float64 {
 	var vectors []Vector
 	var reasons []string
 	counts := map[string]int{}
-	for _, clause := range clauses {
+	for i, clause := range clauses {
 		if clause.Reason != "" && clause.Kinds[0] == classes[problem].label {
-			vectors, reasons = append(vectors, m.Embed(clause.Text())), append(reasons, clause.Reason)
+			vectors, reasons = append(vectors, all[i]), append(reasons, clause.Reason)
 			counts[clause.Reason]++
 		}
 	}

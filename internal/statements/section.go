@@ -3,6 +3,7 @@ package statements
 import (
 	"slices"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 )
 
@@ -28,10 +29,10 @@ func weighSections(p []float32, c clause, sections []Section) []float32 {
 	if sections[at].Side == Positive {
 		reason = praise
 	}
-	switch {
-	case blanks[c.tokens[0].Norm] && isList(c.tokens):
+	switch list := !c.foreign && isList(c.tokens); {
+	case blanks[c.tokens[0].Norm] && list, c.foreign && countWords(c.tokens) == 1 && language.Nothings[c.tokens[0].Norm]:
 		clear(p[:none])
-	case isList(c.tokens) && !slices.ContainsFunc(c.tokens, func(t text.Token) bool { return t.Tag.IsAdjective() || t.Norm == "no" }):
+	case list && !slices.ContainsFunc(c.tokens, func(t text.Token) bool { return t.Tag.IsAdjective() || t.Norm == "no" }):
 		clear(p) // a bare "Pension" has no side but its section's
 		p[reason] = 1
 	default:

@@ -45,7 +45,7 @@ const joinGain = 0.05
 // Sections, if it has any, are evidence too.
 func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) []Statement {
 	return m.settle(doc, clauses(doc), sections, func(c clause) ([]float32, Vector, float32) {
-		return m.weigh(c.In(doc.Text), tokensIn(encoding, c.Span))
+		return m.weigh(m.readText(c.In(doc.Text)), tokensIn(encoding, c.Span))
 	})
 }
 
@@ -60,7 +60,7 @@ func (m *Model) settle(doc text.Doc, all []clause, sections []Section, weigh fun
 			continue
 		}
 		s := Statement{clause.Span, classes[class].kind, classes[class].polarity, vector}
-		if class == problem && lead != nil && lead.sentence == clause.sentence {
+		if class == problem && !clause.foreign && lead != nil && lead.sentence == clause.sentence {
 			// "I tried to log in but it doesn't work" has its reason in the part that is only narrative.
 			both := text.Span{Start: lead.Start, End: clause.End}
 			if vector, clearer := m.vector(m.readText(both.In(doc.Text))); clearer > clarity+joinGain {
@@ -80,8 +80,7 @@ const (
 )
 
 // weigh returns the odds of each class for a clause, its vector, and its clarity.
-func (m *Model) weigh(clause string, tokens []float32) (odds []float32, _ Vector, clarity float32) {
-	reading := m.readText(clause)
+func (m *Model) weigh(reading reading, tokens []float32) (odds []float32, _ Vector, clarity float32) {
 	vector, clarity := m.vector(reading)
 	return withClarity(m.classify(reading, tokens), clarity), vector, clarity
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/hub"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/nlp/text"
@@ -22,12 +23,16 @@ type teachers struct {
 	cache   string
 }
 
-func openTeachers(ctx context.Context, rt *onnx.Runtime, cache string) (*teachers, error) {
-	encoder, err := bert.NewEncoder(ctx, rt, bert.Options{Int8: true})
+func openTeachers(ctx context.Context, rt *onnx.Runtime, cache string, multilingual bool) (*teachers, error) {
+	name, weights := hub.Default, []byte(nil)
+	if multilingual {
+		name, weights = hub.Multilingual, tagger.Multilingual
+	}
+	encoder, err := bert.NewEncoder(ctx, rt, bert.Options{Name: name, Int8: true})
 	if err != nil {
 		return nil, err
 	}
-	shipped, err := tagger.Open(ctx, rt, tagger.Options{})
+	shipped, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
 	if err != nil {
 		return nil, errors.Join(err, encoder.Close())
 	}

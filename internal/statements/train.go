@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"aspectmill/internal/neural/bert"
-	"aspectmill/internal/neural/hub"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/onnx/graph"
 )
@@ -24,12 +23,12 @@ const (
 
 // Train returns a model's file.
 func Train(ctx context.Context, rt *onnx.Runtime, recipe Recipe) (file []byte, err error) {
-	teachers, err := openTeachers(ctx, rt, recipe.Cache)
+	teachers, err := openTeachers(ctx, rt, recipe.Cache, recipe.Multilingual)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, teachers.close()) }()
-	vocabulary, err := os.ReadFile(filepath.Join(teachers.encoder.Dir, hub.VocabularyFile))
+	vocabulary, err := os.ReadFile(filepath.Join(teachers.encoder.Dir, teachers.encoder.Files.Vocabulary()))
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +46,10 @@ func Train(ctx context.Context, rt *onnx.Runtime, recipe Recipe) (file []byte, e
 
 // finish returns the model's file, with each known reason in the middle of its clauses.
 func (c course) finish(weights graph.Weights, vocabulary []byte, taggerDigest string) ([]byte, error) {
+	if _, ok := weights[tableName]; !ok { // other languages are drawn to the same places as English
+		weights[reasonsName] = onnx.Floats(Shipped().reasons, len(Shipped().reasons)/Dimensions, Dimensions)
+		return marshal(weights, nil, taggerDigest)
+	}
 	draft, err := marshal(weights, vocabulary, taggerDigest)
 	if err != nil {
 		return nil, err
@@ -60,14 +63,24 @@ func (c course) finish(weights graph.Weights, vocabulary []byte, taggerDigest st
 }
 
 func (c course) firstWeights(taggerWidth int, random *rand.Rand) graph.Weights {
-	w := graph.Weights{tableName: c.firstTable(), reasonsName: c.reasonCentres(func(e example) []float32 { return e.target })}
-	w.AddLinear(random, phraseLayer, 3*pieceWidth, phraseWidth)
-	w.AddLinear(random, gistLayer, pieceWidth+2*phraseWidth, gistWidth)
+	w, meaningWidth, gistWidth := graph.Weights{reasonsName: c.reasonCentres(func(e example) []float32 { return e.target })}, len(c.labelled[0].meaning), gistWidth
+	if meaningWidth > 0 {
+		gistWidth *= 3 // it has no table to learn in
+		w.AddLinear(random, gistLayer, meaningWidth, gistWidth)
+	} else {
+		w[tableName] = c.firstTable()
+		w.AddLinear(random, phraseLayer, 3*pieceWidth, phraseWidth)
+		w.AddLinear(random, gistLayer, pieceWidth+2*phraseWidth, gistWidth)
+	}
 	w.AddLinear(random, toneLayer, gistWidth, 1)
 	w.AddLinear(random, cueLayer, taggerWidth, cueWidth)
 	w.AddLinear(random, judgeLayer, gistWidth+2*cueWidth, judgeWidth)
 	w.AddLinear(random, classLayer, judgeWidth, int(classCount))
 	w.AddLinear(random, guessLayer, gistWidth, int(classCount))
+	if meaningWidth > 0 {
+		w.AddLinear(random, vectorLayer, meaningWidth+gistWidth, Dimensions)
+		return w
+	}
 	// The vector starts as the mean of the pieces, which is a fair sentence vector already.
 	project := onnx.Zeros(pieceWidth+gistWidth, Dimensions)
 	for i := range Dimensions {
@@ -101,7 +114,7 @@ func (c course) steps(epochs int, random *rand.Rand) (all []step) {
 	var reasoned []example
 	for _, e := range c.labelled {
 		if e.reason > 0 {
-			reasoned = append(reasoned, example{pieces: e.pieces, target: e.target, reason: e.reason})
+			reasoned = append(reasoned, example{pieces: e.pieces, meaning: e.meaning, target: e.target, reason: e.reason})
 		}
 	}
 	unlabelled := slices.Concat(c.unlabelled, c.words)

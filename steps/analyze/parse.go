@@ -10,6 +10,7 @@ import (
 	"aspectmill/internal/apre"
 	"aspectmill/internal/apre/ratings"
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/personal"
 	"aspectmill/internal/report"
@@ -58,7 +59,7 @@ func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.
 
 // ParseReview fills in a row's language, sentences and candidates from its text.
 func ParseReview(row *shard.Row) {
-	if row.English = text.English(row.Title + "\n" + row.Text); !row.English {
+	if row.English = language.MayBeEnglish(row.Title + "\n" + row.Text); !row.English {
 		return
 	}
 	if row.IsHuge() && roughTokens(row.Title)+roughTokens(row.Text) > mostTokens {

@@ -18,6 +18,11 @@ import (
 //go:embed weights.safetensors
 var shipped []byte
 
+// Multilingual is the file of the shipped tagger for other languages.
+//
+//go:embed multilingual.safetensors
+var Multilingual []byte
+
 const format = "aspectmill-tagger-1"
 
 // Info identifies a tagger's weights.

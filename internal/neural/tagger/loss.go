@@ -60,17 +60,12 @@ func emptyTargets(pieces int) onnx.Tensors {
 		wantOpinion: onnx.Zeros(pieces, opinionTags), wantUnmarked: onnx.Zeros(pieces, 1),
 		wantAspect: onnx.Zeros(pieces, aspectTags), wantPolarity: onnx.Zeros(pieces, len(polarities)),
 		wantLink: onnx.Zeros(pieces, pieces), wantLinked: onnx.Zeros(pieces, 1),
-		wantTarget: onnx.Zeros(pieces, len(polarities)), wantNoTarget: onnx.Zeros(pieces, 1),
 	}
 }
 
 // labelledTargets turns a window's labels into targets.
-func labelledTargets(e example, targetWeight float32) onnx.Tensors {
+func labelledTargets(e example) onnx.Tensors {
 	t := emptyTargets(len(e.window))
-	if e.labels.onlyTargets {
-		fillTargets(t, e, targetWeight)
-		return t
-	}
 	opinions, aspects := make([]int, len(e.window)), make([]int, len(e.window))
 	for _, pair := range e.labels.pairs {
 		aspect := covered(e.window, pair.Aspect)
@@ -139,12 +134,26 @@ func taughtTargets(outputs onnx.Tensors) onnx.Tensors {
 	return t
 }
 
-// blend moves taught targets halfway to labelled ones. Labellers miss many opinions, which the teacher supplies.
-func blend(taught, labelled onnx.Tensors) {
-	for name, target := range labelled {
-		vek32.Add_Inplace(taught[name].Floats, target.Floats)
-		vek32.MulNumber_Inplace(taught[name].Floats, 0.5)
+// teach returns the targets of a window that a teacher has read.
+func teach(e example, outputs onnx.Tensors) onnx.Tensors {
+	share := float32(0.5) // of the labels. Labellers miss many opinions, which the teacher supplies
+	switch {
+	case e.labels == nil:
+		return taughtTargets(outputs)
+	case e.labels.onlyTargets:
+		completed := *e.labels
+		completed.pairs = completeTargets(completed.targets, e.window, outputs)
+		e.labels, share = &completed, targetShare
 	}
+	if e.labels.corrects {
+		share = 1
+	}
+	taught := taughtTargets(outputs)
+	for name, target := range labelledTargets(e) {
+		vek32.MulNumber_Inplace(taught[name].Floats, 1-share)
+		vek32.Add_Inplace(taught[name].Floats, vek32.MulNumber(target.Floats, share))
+	}
+	return taught
 }
 
 // stack joins each window's targets into the batch's, in tensors.

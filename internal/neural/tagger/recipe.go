@@ -46,6 +46,8 @@ func (r Recipe) Validate() error {
 		return errors.New("the labelled reviews hold no pairs to learn from")
 	case len(r.Unlabelled) > 0 && r.Teacher == nil:
 		return errors.New("unlabelled reviews need a teacher to label them")
+	case slices.ContainsFunc(slices.Concat(r.Labelled, r.Corrections), marksTargets) && r.Teacher == nil:
+		return errors.New("targets need a teacher to find their opinions")
 	case r.Encoder != "" && r.From != nil:
 		return errors.New("training starts from an encoder or from a tagger, not from both")
 	case r.Layers != 0 && r.Encoder == "":

@@ -3,56 +3,57 @@ package tagger
 import (
 	"slices"
 
+	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx"
-	"aspectmill/internal/neural/onnx/graph"
 	"aspectmill/internal/testbed/gold"
 )
 
-// Some sets mark only targets: aspects and their polarity, with no opinion. These are the inputs of their loss.
-const (
-	wantTarget   = "want/target"    // [pieces, polarities]: some opinion of that polarity links to this piece
-	wantNoTarget = "want/no_target" // [pieces, 1]: none does
-)
+// Some sets mark only targets: aspects and their polarity, with no opinion. A teacher supplies the opinions.
+// Left to choose them itself, a student learns to call full stops opinions.
 
-// missedShare is the weight of a piece being in no target. Such sets miss many.
-const missedShare = 0.5
-
-// targetLoss scores each piece as decode would, by the best opinion that links to it. It leaves the choice of that
-// opinion to the model, which learns what one looks like from the other sets (multiple-instance learning).
-func (l logits) targetLoss() *graph.Value {
-	const floor = 1e-4
-	g := l.hidden.Graph()
-	target, none := g.Input(wantTarget, graph.Any, graph.Any, len(polarities)), g.Input(wantNoTarget, graph.Any, graph.Any, 1)
-	// An opinion lies outside every target.
-	onAspect := l.opinion.Softmax().Slice(-1, begins, inside+1).Sum(-1).Mul(none.Div(none.Shift(floor)))
-	linked := l.link.Sigmoid().Mul(onAspect)                                             // [windows, opinion, aspect]
-	best := linked.Unsqueeze(3).Mul(l.polarity.Softmax().Unsqueeze(2)).Max(1).Squeeze(1) // [windows, aspect, polarities]
-	unlinked := linked.Max(1).T().Scale(-1).Shift(1 + floor)                             // [windows, aspect, 1]
-	return best.Shift(floor).Log().Mul(target).SumAll().Add(unlinked.Log().Mul(none).SumAll()).Scale(-1)
-}
+// targetShare is the weight of such labels against the teacher's view. It is over half, since the teacher may never
+// have seen their language.
+const targetShare = 0.7
 
 func marksTargets(set []gold.Review) bool {
 	return slices.ContainsFunc(set, func(r gold.Review) bool { return len(r.Targets) > 0 })
 }
 
-// fillTargets sets what targetLoss reads of one window, at the given weight.
-func fillTargets(t onnx.Tensors, e example, weight float32) {
-	const mostPieces = 3 // a longer target counts for no more
-	aspects := make([]int, len(e.window))
-	for _, target := range e.labels.targets {
-		pieces := covered(e.window, target.Aspect)
-		tagPhrase(aspects, pieces, begins)
-		for _, i := range pieces {
-			t[wantTarget].Row(i)[slices.Index(polarities[:], target.Polarity)] = weight * min(1, mostPieces/float32(len(pieces)))
+// completeTargets makes pairs of the targets in a window. Each takes the opinions of its polarity that the teacher
+// links to it, or else the opinion in its sentence that suits it best, if there is one.
+func completeTargets(targets []gold.Pair, window bert.Window, taught onnx.Tensors) (pairs []gold.Pair) {
+	const leastFit, nearness = 0.01, 0.4
+	found := decode(window, taught)
+	for _, target := range targets {
+		aspect := covered(window, target.Aspect)
+		if len(aspect) == 0 {
+			continue
+		}
+		before, best, bestFit := len(pairs), target, float32(leastFit)
+		for _, pair := range found {
+			opinion := covered(window, pair.Opinion)
+			if pair.Opinion.Overlaps(target.Aspect) || window[opinion[0]].Sentence != window[aspect[0]].Sentence {
+				continue
+			}
+			target.Opinion = pair.Opinion
+			distance := max(opinion[0]-aspect[len(aspect)-1], aspect[0]-opinion[len(opinion)-1])
+			fit := pair.Probability * nearness / float32(distance+2)
+			if pair.Aspect.Overlaps(target.Aspect) {
+				if fit = pair.Probability; fit >= Threshold && pair.Polarity.String() == target.Polarity {
+					pairs = append(pairs, target)
+				}
+			}
+			if fit *= pair.Polarity.of(target.Polarity) + 0.2; fit > bestFit {
+				best, bestFit = target, fit
+			}
+		}
+		if len(pairs) == before && !best.Opinion.Empty() {
+			pairs = append(pairs, best)
 		}
 	}
-	for i, tag := range aspects {
-		t[wantAspect].Row(i)[tag] = weight * missedShare
-		if tag == outside {
-			t[wantNoTarget].Floats[i] = weight * missedShare
-		}
-	}
+	return pairs
 }
 
-// targetWeight rises from nothing, so that the model has learnt what an opinion is before it picks its own.
-func targetWeight(step, steps int) float32 { return min(1, 10*float32(step)/float32(steps)) }
+func (p Polarity) of(name string) float32 {
+	return [...]float32{p.Positive, p.Negative, p.Neutral}[slices.Index(polarities[:], name)]
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -105,9 +104,6 @@ func (t *Training) restartTrainer() (err error) {
 	}
 	out := forward(graph.NewTraining(t.weights), t.base, t.recipe.dropout())
 	loss := out.loss()
-	if slices.ContainsFunc(slices.Concat(t.recipe.Labelled, t.recipe.Corrections), marksTargets) {
-		loss = loss.Add(out.targetLoss())
-	}
 	if t.hinted {
 		loss = loss.Add(out.hintLoss())
 	}
@@ -169,23 +165,17 @@ func (t *Training) batch(ctx context.Context, step int) (onnx.Tensors, error) {
 	examples := t.batches[step]
 	windows := windowsOf(examples)
 	targets := make([]onnx.Tensors, len(examples))
-	for i, e := range examples {
-		if e.labels != nil {
-			targets[i] = labelledTargets(e, targetWeight(step, t.Steps()))
+	if t.teacher == nil {
+		for i, e := range examples {
+			targets[i] = labelledTargets(e)
 		}
-	}
-	if t.teacher != nil {
+	} else {
 		outputs, err := t.teacher.network.Run(ctx, windows)
 		if err != nil {
 			return nil, err
 		}
-		for i, labelled := range targets {
-			targets[i] = taughtTargets(outputs[i])
-			if l := examples[i].labels; l != nil && l.corrects {
-				maps.Copy(targets[i], labelled)
-			} else {
-				blend(targets[i], labelled)
-			}
+		for i, e := range examples {
+			targets[i] = teach(e, outputs[i])
 		}
 	}
 	tensors := inputs(t.base, windows)

@@ -20,12 +20,16 @@ var (
 	// Negations deny the word that follows.
 	Negations = text.Set(`pas jamais aucun aucune guère no nunca nada ni gens mai não nao nem non nicht kein keine keinen nie niet geen nooit
 		inte ikke ei ne не нет ни tidak gak không 不 没 لا غير`)
+	// Nothings are what people write when they have nothing to list.
+	Nothings = text.Set(`rien aucun ras nada ninguno res cap niente nulla nichts keine niets niks geen nic brak ничего нет`)
 	// Intensifiers stress the word that follows.
 	Intensifiers = text.Set(`très tres vraiment si assez plutôt muy tan bastante realmente molt força muito bem molto davvero sehr ganz wirklich echt so
 		zeer erg heel bardzo mycket meget veldig очень дуже çok sangat foarte velmi nagyon`)
 	// Contrasts set what follows against what came before.
 	Contrasts = text.Set(`mais cependant pourtant toutefois pero aunque però mas porém ma aber jedoch allerdings maar echter ale jednak natomiast
 		men mutta dar ama ancak tapi tetapi nhưng но однако зато але لكن ولكن اما लेकिन 하지만 그러나 但`)
+	// Concessions do the same from before a comma, as the last letter of Japanese "ですが" and "けど".
+	Concessions = text.Set(`が ど`)
 )
 
 // IsGrammar reports whether a word is in one of the sets above.

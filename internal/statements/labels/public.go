@@ -12,6 +12,7 @@ type publicRow struct {
 	Text           string
 	Kinds          *[]string
 	Pairs, Implied []opinion
+	Targets        []opinion // they have no opinion span either
 }
 
 type opinion struct {
@@ -19,7 +20,7 @@ type opinion struct {
 	Polarity string
 }
 
-// ReadPublic loads a JSON Lines file of {text, kinds} or of {text, pairs, implied}, and labels what it can of the
+// ReadPublic loads a JSON Lines file of {text, kinds}, {text, pairs, implied} or {text, targets}, and labels what it can of the
 // clauses that cut finds. It also returns every text.
 func ReadPublic(path string, cut func(review string) []text.Span) (clauses []Clause, texts []string, err error) {
 	err = gold.EachLine(path, func(row publicRow) (err error) {
@@ -27,6 +28,7 @@ func ReadPublic(path string, cut func(review string) []text.Span) (clauses []Cla
 		if row.Kinds != nil {
 			more = row.byKinds(cut(row.Text))
 		} else {
+			row.Implied = append(row.Implied, row.Targets...)
 			more, err = row.bySides(cut(row.Text))
 		}
 		clauses, texts = append(clauses, more...), append(texts, row.Text)

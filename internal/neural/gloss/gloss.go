@@ -1,0 +1,141 @@
+// Package gloss finds the English for a word of another language: the entry of a glossary that the multilingual
+// encoder puts nearest to it. With that, the methods that work on English lemmas take in every language.
+//
+// A word is glossed alone, so its gloss never depends on a corpus, and a word with two senses gets only one of them.
+package gloss
+
+import (
+	"context"
+	_ "embed"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/viterin/vek/vek32"
+
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/nlp/text"
+)
+
+//go:embed glossary.safetensors
+var shipped []byte
+
+// Digest identifies the glossary.
+var Digest = sync.OnceValue(func() string { return strconv.FormatUint(xxhash.Sum64(shipped), 16) })
+
+// The parts of a glossary's file.
+const (
+	entriesName = "entries" // lines of a tag, a space and a lemma, the commonest first
+	vectorsName = "vectors" // [entries, hidden] in bytes: each one's direction from the centre
+	scalesName  = "scales"
+	centreName  = "centre"
+)
+
+// These are cosines.
+const (
+	nearEnough   = 0.7  // a word that is no nearer than this to any entry has no gloss
+	commonFavour = 0.08 // for the commonest entry over the rarest: "room", not "chamber"
+	nounFavour   = 0.05 // where the word is known to name a thing
+)
+
+// Entry is an English lemma and its usual part of speech. The zero Entry is no gloss.
+type Entry struct {
+	Lemma string
+	Tag   text.Tag
+}
+
+// Glossary glosses words. It is safe for concurrent use.
+type Glossary struct {
+	encoder *bert.Encoder
+	entries []Entry
+	vectors onnx.Tensor
+	centre  []float32
+	favours []float32
+	seen    *lru.Cache[string, Entry]
+}
+
+// New loads the shipped glossary for the multilingual encoder.
+func New(encoder *bert.Encoder) (*Glossary, error) {
+	parts, _, err := graph.UnmarshalWeights(shipped)
+	if err != nil {
+		return nil, err
+	}
+	g := &Glossary{encoder: encoder, centre: parts[centreName].Floats, vectors: onnx.Zeros(parts[vectorsName].Shape...)}
+	for i, b := range parts[vectorsName].Bytes {
+		g.vectors.Floats[i] = float32(int8(b))
+	}
+	for line := range strings.Lines(string(parts[entriesName].Bytes)) {
+		name, lemma, _ := strings.Cut(strings.TrimSpace(line), " ")
+		tag, _ := text.ParseTag(name)
+		i := len(g.entries)
+		vek32.MulNumber_Inplace(g.vectors.Row(i), parts[scalesName].Floats[i])
+		g.entries, g.favours = append(g.entries, Entry{lemma, tag}), append(g.favours, favour(i, g.vectors.Shape[0]))
+	}
+	const remembered = 200_000
+	g.seen, err = lru.New[string, Entry](remembered)
+	return g, err
+}
+
+// Words returns the gloss of each word, which is one English word.
+func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry, error) {
+	glosses, unseen := make(map[string]Entry, len(words)), []string(nil)
+	for _, word := range words {
+		if _, listed := glosses[word]; !listed {
+			entry, seen := g.seen.Get(word)
+			if glosses[word] = entry; !seen {
+				unseen = append(unseen, strings.Clone(word))
+			}
+		}
+	}
+	entries, err := g.nearest(ctx, unseen, func(e Entry) float32 {
+		if strings.Contains(e.Lemma, " ") {
+			return -1
+		}
+		return 0
+	})
+	for i, entry := range entries {
+		glosses[unseen[i]] = entry
+		g.seen.Add(unseen[i], entry)
+	}
+	return glosses, err
+}
+
+// Things returns the gloss of each phrase that names a thing. It may be a compound: "battery life".
+func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error) {
+	return g.nearest(ctx, phrases, func(e Entry) float32 {
+		if e.Tag.IsNoun() {
+			return 0
+		}
+		return -nounFavour
+	})
+}
+
+func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(Entry) float32) ([]Entry, error) {
+	meanings, err := g.encoder.Embed(ctx, phrases)
+	if err != nil {
+		return nil, err
+	}
+	favours, glosses := make([]float32, len(g.entries)), make([]Entry, len(phrases))
+	for i, entry := range g.entries {
+		favours[i] = g.favours[i] + prefer(entry)
+	}
+	for p, meaning := range meanings {
+		direction, best := from(g.centre, meaning), float32(0)
+		for i, favour := range favours {
+			if cosine := vek32.Dot(direction, g.vectors.Row(i)); cosine >= nearEnough && cosine+favour > best {
+				glosses[p], best = g.entries[i], cosine+favour
+			}
+		}
+	}
+	return glosses, nil
+}
+
+// from returns a vector's direction from the centre. All lone words are somewhat alike, and this takes that out.
+func from(centre, vector []float32) []float32 {
+	direction := vek32.Sub(vector, centre)
+	return vek32.DivNumber(direction, max(vek32.Norm(direction), 1e-9))
+}
