@@ -14,6 +14,7 @@ import (
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/schemas"
+	"aspectmill/steps/analyze"
 	"aspectmill/steps/categories"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/ratings"
@@ -26,6 +27,7 @@ type Settings struct {
 	Ingest     ingest.Options      `json:"ingest"`
 	Themes     themes.Settings     `json:"themes"`
 	Pairs      aspe.Settings       `json:"pairs"`
+	Languages  analyze.Languages   `json:"languages"`
 	Tagger     string              `json:"tagger,omitempty"` // a file of weights; empty for the shipped ones
 	Categories categories.Settings `json:"categories"`
 	Ratings    ratings.Settings    `json:"ratings"`
@@ -52,14 +54,14 @@ type Config struct {
 // DefaultConfig lacks only Inputs and Out.
 func DefaultConfig() Config {
 	return Config{
-		Settings: Settings{Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: categories.DefaultSettings(), Ratings: ratings.DefaultSettings()},
+		Settings: Settings{Languages: analyze.AutoLanguages, Ingest: ingest.DefaultOptions(), Pairs: aspe.DefaultSettings(), Categories: categories.DefaultSettings(), Ratings: ratings.DefaultSettings()},
 		Workers:  runtime.GOMAXPROCS(0), Device: onnx.Auto, Log: slog.Default(), Watch: func(schemas.Progress) {},
 	}
 }
 
 // Validate names each setting that cannot work.
 func (c Config) Validate() error {
-	faults := []error{c.Ingest.Reader.Validate(), c.Pairs.Validate(), c.Categories.Validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate(), c.Ratings.Rules.Validate()}
+	faults := []error{c.Ingest.Reader.Validate(), c.Languages.Validate(), c.Pairs.Validate(), c.Categories.Validate(), c.Ratings.Tokens.Validate(), c.Ratings.Network.Validate(), c.Ratings.Rules.Validate()}
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
 			faults = append(faults, fmt.Errorf(format, args...))

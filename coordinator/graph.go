@@ -34,13 +34,14 @@ func (s steps) run(ctx context.Context) (report.Data, error) {
 	encoders := start(g, s.analyze.StoreEncoders)
 	layers := after(g, s.ratings.TrainLayers, encoders)
 	encoded := after3(g, s.analyze.Encode, parsed, encoders, layers)
+	read := after(g, s.analyze.ReadForeign, encoded)
 
 	// Fit what takes the whole corpus.
-	reasons := after(g, s.themes.Fit, encoded)
-	aspects := after(g, s.pairs.FitAspects, encoded)
-	vectors := after(g, s.categories.Vectors, parsed)
-	topics := after3(g, s.categories.Fit, parsed, vectors, aspects)
-	labelled := after2(g, s.categories.Label, encoded, topics)
+	reasons := after(g, s.themes.Fit, read)
+	aspects := after(g, s.pairs.FitAspects, read)
+	vectors := after(g, s.categories.Vectors, read)
+	topics := after3(g, s.categories.Fit, read, vectors, aspects)
+	labelled := after2(g, s.categories.Label, read, topics)
 
 	// Settle each review's rows.
 	resolved := after4(g, s.resolve.Resolve, labelled, reasons, aspects, topics)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"aspectmill/coordinator/ingest"
+	"aspectmill/internal/suaex"
 	"aspectmill/steps/analyze"
 	"aspectmill/steps/categories"
 	"aspectmill/steps/pairs"
@@ -29,7 +30,10 @@ type steps struct {
 
 func (r *run) newSteps(ctx context.Context) (steps, error) {
 	s := steps{
-		analyze:    analyze.Step{Run: r.plan, Extractor: r.Pairs.Extractor, Tagger: r.Tagger, Encoder: r.Ratings.Encoder},
+		analyze: analyze.Step{
+			Run: r.plan, Extractor: r.Pairs.Extractor, Tagger: r.Tagger, Encoder: r.Ratings.Encoder,
+			Languages: r.Languages, PaperCategories: r.Categories.Method == suaex.Paper,
+		},
 		themes:     themes.Step{Run: r.plan, Settings: r.Themes},
 		pairs:      pairs.Step{Run: r.plan, Settings: r.Pairs},
 		categories: categories.Step{Run: r.plan, Settings: r.Categories, Encoding: r.Ingest.Reader.Encoding},

@@ -21,6 +21,9 @@ var blobPattern = regexp.MustCompile(blobScheme + "[0-9a-f]{64}")
 // BlobOf returns the name that data has as a blob.
 func BlobOf(data []byte) Blob { return Blob(fmt.Sprintf("%s%x", blobScheme, sha256.Sum256(data))) }
 
+// BlobWith returns the name of the blob that has a SHA-256, given in hex.
+func BlobWith(checksum string) Blob { return Blob(blobScheme + checksum) }
+
 // Key is where the blob lies. Blobs are spread over 256 folders.
 func (b Blob) Key() string {
 	hash := strings.TrimPrefix(string(b), blobScheme)

@@ -27,9 +27,10 @@ type Manifest struct {
 	// FullReload is true if the delta table may lack reviews that changed, as after damage to the store.
 	FullReload bool `json:"full_reload,omitempty"`
 
-	Rows   RowCounts            `json:"rows"`
-	Tables map[string]TableSize `json:"tables"`
-	Stages []StageCost          `json:"stages"`
+	Rows      RowCounts            `json:"rows"`
+	Languages map[string]int       `json:"languages,omitempty"` // reviews, by ISO 639-1 code
+	Tables    map[string]TableSize `json:"tables"`
+	Stages    []StageCost          `json:"stages"`
 	// Devices are the kinds that have run graphs for this output, in this run or before. Each rounds in its own way.
 	Devices []string `json:"devices,omitempty"`
 
@@ -69,6 +70,7 @@ type RowCounts struct {
 	Suppressed int `json:"suppressed"` // of the rejected: rows of erased reviews and users
 	Reviews    int `json:"reviews"`    // in the corpus: more than Taken after --append
 	NotEnglish int `json:"not_english"`
+	Unmined    int `json:"unmined"`   // in another language, and not mined
 	TooDense   int `json:"too_dense"` // huge reviews that are kept, and not mined
 
 	// Cells of this run's input that are null in their reviews.
@@ -117,6 +119,8 @@ type State struct {
 	Themes  json.RawMessage      `json:"themes,omitempty"`  // kept, and brought up to date each night
 	// Statements is the digest of the model behind SealedShard.Statements, or empty if the run found none.
 	Statements string `json:"statements,omitempty"`
+	// Multilingual is the encoder that the run read other languages with, if it did.
+	Multilingual Model `json:"multilingual,omitempty"`
 	// Fingerprints are of the rows last published, by shard. The next run's delta is what differs from them.
 	Fingerprints []Rows[Fingerprint] `json:"fingerprints,omitempty"`
 	Tasks        []Digest            `json:"tasks"` // all that the run rested on

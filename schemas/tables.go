@@ -29,8 +29,10 @@ var WithKeptColumns = []AnyTable{Reviews, Pairs, Statements}
 // ReviewRow is a review as published.
 type ReviewRow struct {
 	Review
-	English bool `json:"english"` // other reviews are not mined
-	Copy    bool `json:"copy"`    // its user posted the same text elsewhere, and totals count that one
+	Language string `json:"language" null:"zero"` // ISO 639-1; null if it cannot be told
+	English  bool   `json:"english"`              // false only if it is plainly in another language
+	Mined    bool   `json:"mined"`                // false if none of its sentences could be read
+	Copy     bool   `json:"copy"`                 // its user posted the same text elsewhere, and totals count that one
 
 	Parts []TextPart `json:"parts" null:"zero"` // null for one plain text column
 }

@@ -9,6 +9,7 @@ import (
 // choices are the values that a shell offers for a flag, on whichever command has it.
 var choices = map[string][]string{
 	"steps":           plan.Steps,
+	"languages":       {"auto", "all", "english"},
 	"extractor":       {"both", "tagger", "rules", "paper"},
 	"category-method": {"best", "paper"},
 	"device":          {"auto", "cpu", "cuda"},

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"aspectmill/internal/aspe"
@@ -22,6 +24,8 @@ func newExtractCommand() *cobra.Command {
 	var weights string
 	var device onnx.Device
 	addTaggerFlag(command.Flags(), &weights)
+	languages := analyze.AutoLanguages
+	addLanguagesFlag(command.Flags(), &languages)
 	addDeviceFlag(command.Flags(), &device)
 	var formats extract.Formats
 	command.Flags().BoolVar(&formats.JSONIn, "jsonl", false, "each line is a JSON string, so that a review may hold line breaks")
@@ -30,14 +34,14 @@ func newExtractCommand() *cobra.Command {
 		if err := readPairFiles(); err != nil {
 			return err
 		}
-		if err := settings.Validate(); err != nil {
+		if err := errors.Join(settings.Validate(), languages.Validate()); err != nil {
 			return badInput(err)
 		}
-		tag, err := analyze.NewTag(command.Context(), device, weights, settings.Extractor)
+		tags, err := analyze.NewTags(command.Context(), device, weights, settings.Extractor, languages)
 		if err != nil {
 			return err
 		}
-		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), formats, settings, tag)
+		return extract.Stream(command.Context(), command.InOrStdin(), command.OutOrStdout(), formats, settings, tags)
 	}
 	return command
 }

@@ -9,6 +9,7 @@ import (
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/platform/queue"
 	"aspectmill/internal/reviews"
+	"aspectmill/steps/analyze"
 	"aspectmill/steps/ratings"
 )
 
@@ -67,6 +68,10 @@ func addDeviceFlag(flags *pflag.FlagSet, device *onnx.Device) {
 		*device, err = onnx.ParseDevice(name)
 		return err
 	})
+}
+
+func addLanguagesFlag(flags *pflag.FlagSet, languages *analyze.Languages) {
+	flags.StringVar((*string)(languages), "languages", string(*languages), "auto mines other languages once over 1% of the reviews have any, with a download of 475 MB; or all, or english")
 }
 
 func addTaggerFlag(flags *pflag.FlagSet, file *string) {

@@ -38,6 +38,7 @@ With no INPUT, as for --delete, settings that no flag gives are the last run's.`
 	readPairFiles := addPairFlags(flags, &config.Pairs)
 	readCategories := addCategoryFlags(flags, &config.Categories)
 	addTaggerFlag(flags, &config.Tagger)
+	addLanguagesFlag(flags, &config.Languages)
 	addRatingFlags(flags, &config.Ratings)
 	var nights nightly
 	nights.register(flags, &config)

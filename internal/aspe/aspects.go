@@ -2,6 +2,7 @@ package aspe
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 // Aspect is a listed aspect: one that has at least c mentions and names a thing.
 type Aspect struct {
 	Name     string
+	English  string   `json:",omitempty"` // if the name is in another language
 	Variants []string // the lemmas merged into it, commonest first
 	Mentions int64
 }
@@ -41,6 +43,7 @@ const (
 // fitAspects is lines 9 and 10 of Algorithm 1, given the terms said of each lemma.
 func (m *Model) fitAspects(opinions Table, counts Counts) {
 	m.Names = map[string]string{}
+	maps.Copy(m.Names, counts.English)
 	merges := []func(Table){m.foldCompounds, m.mergeSynonyms}
 	if m.Settings.Extractor != Paper {
 		nameItem := func(opinions Table) { m.nameItem(opinions, counts) }
@@ -51,6 +54,9 @@ func (m *Model) fitAspects(opinions Table, counts Counts) {
 		m.followMerges()
 	}
 	m.list(opinions)
+	if code := counts.mainLanguage(); code != "" {
+		m.localise(counts.Foreign[code])
+	}
 }
 
 // followMerges takes a lemma along when the name that it had is merged in turn.

@@ -41,6 +41,7 @@ type Candidate struct {
 	Side        Polarity      // that of its column, as under pros or cons, where its words leave doubt
 	Rule        Rule          // empty when only the tagger found it
 	Source      Source
+	Language    string  // empty for English. In another, Aspect is the words as written, in lower case
 	Confidence  float32 // the chance that a careful reader would mark this pair
 }
 

@@ -16,6 +16,10 @@ type Counts struct {
 	Pending     Table   // the same for candidates that are pairs only if the corpus teaches their term
 	Pointed     Counter // accepted pairs on "this" or "these" and a noun, by the noun
 	Proper      Counter // accepted pairs on a proper name of two words, by the name
+	Foreign     Table   // accepted pairs in other languages, by language and aspect
+
+	// English has the translation of ForeignAspects. It is no count: set it after the last Merge.
+	English map[string]string
 }
 
 // TermCounts is what is known of one word that may be a sentiment term.
@@ -31,7 +35,7 @@ type TermCounts struct {
 // Add counts one text with its candidates. The text needs tags, but no parse.
 func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
 	c.Texts++
-	for _, sentence := range doc.Sentences {
+	for _, sentence := range doc.Only(false).Sentences {
 		c.addWindows(sentence.Tokens, settings)
 	}
 	for _, candidate := range candidates {
@@ -43,6 +47,9 @@ func (c *Counts) Add(doc text.Doc, candidates []Candidate, settings Settings) {
 		switch aspect := settings.aspectOf(candidate); settings.admit(candidate) {
 		case accepted:
 			c.Accepted.add(aspect, candidate.Term, 1)
+			if candidate.Language != "" {
+				c.Foreign.add(candidate.Language, aspect, 1)
+			}
 			if candidate.Pointed {
 				c.Pointed.add(headOf(aspect), 1)
 			}
@@ -70,6 +77,7 @@ func (c *Counts) Merge(other Counts) {
 	c.Windows += other.Windows
 	c.SeedWindows.merge(other.SeedWindows)
 	c.Accepted.merge(other.Accepted)
+	c.Foreign.merge(other.Foreign)
 	c.Pointed.merge(other.Pointed)
 	c.Proper.merge(other.Proper)
 	c.Pending.merge(other.Pending)

@@ -124,6 +124,8 @@ func (s Settings) admit(c Candidate) admission {
 	switch {
 	case s.Aspects.banned(c.Aspect):
 		return refused
+	case c.Language != "":
+		return accepted
 	case s.Extractor == Paper:
 		return s.admitAsPublished(c)
 	case usersTerm && !c.Graded:

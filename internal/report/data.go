@@ -35,13 +35,14 @@ type Data struct {
 
 // Input says what the run was given.
 type Input struct {
-	Files      []File   `json:"files"`
-	Reviews    int      `json:"reviews"` // in the corpus: more than Taken after --append
-	Taken      int      `json:"taken"`
-	Rejected   int      `json:"rejected"`
-	NotEnglish int      `json:"notEnglish"` // taken, and not mined
-	Reasons    []Count  `json:"reasons"`    // why rows were rejected
-	Notes      []string `json:"notes"`      // what was left out, and why
+	Files     []File   `json:"files"`
+	Reviews   int      `json:"reviews"` // in the corpus: more than Taken after --append
+	Taken     int      `json:"taken"`
+	Rejected  int      `json:"rejected"`
+	Languages []Count  `json:"languages"` // their names, the commonest first; none if all is English
+	Unmined   int      `json:"unmined"`   // in other languages
+	Reasons   []Count  `json:"reasons"`   // why rows were rejected
+	Notes     []string `json:"notes"`     // what was left out, and why
 }
 
 // File is an input file.

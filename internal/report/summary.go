@@ -79,8 +79,18 @@ func (l *lines) input(in Input) {
 	for _, reason := range firstOf(in.Reasons, summaryRows) {
 		l.add("  %d rejected: %s", reason.Count, reason.Name)
 	}
-	if in.NotEnglish > 0 {
-		l.add("  %d not in English: kept, and not mined", in.NotEnglish)
+	var languages []string
+	for _, spoken := range firstOf(in.Languages, summaryRows) {
+		languages = append(languages, english.Sprintf("%s %d", spoken.Name, spoken.Count))
+	}
+	if more := len(in.Languages) - len(languages); more > 0 {
+		languages = append(languages, english.Sprintf("%d more", more))
+	}
+	if len(languages) > 0 {
+		l.add("  Languages: %s", strings.Join(languages, ", "))
+	}
+	if in.Unmined > 0 {
+		l.add("  %d not in English: kept, and not mined", in.Unmined)
 	}
 	for _, note := range in.Notes {
 		l.add("  %s", note)

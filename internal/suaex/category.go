@@ -1,6 +1,7 @@
 package suaex
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,12 +17,14 @@ type Category struct {
 	Name  string   `json:"name"`
 	Words []string `json:"words"`
 	Like  []string `json:"like,omitempty"` // example sentences. Left out when empty, so that older settings compare equal
+	// English stands in for a name in another language.
+	English string `json:"english,omitempty"`
 }
 
 // References lists the name and the reference words, in lower case and once each.
 func (c Category) References() []string {
 	var all []string
-	for _, phrase := range slices.Concat([]string{c.Name}, c.Words) {
+	for _, phrase := range slices.Concat([]string{cmp.Or(c.English, c.Name)}, c.Words) {
 		if phrase = strings.ToLower(strings.ReplaceAll(phrase, "_", " ")); !slices.Contains(all, phrase) {
 			all = append(all, phrase)
 		}

@@ -54,7 +54,7 @@ func (g Gate) scores(tokens text.Tokens, rows []int) []float32 {
 		margins[k] += nearWord(nearness)
 	}
 	if best := slices.Max(margins); !g.Versed || best > surelyOff && best < surelyOn {
-		vector := sentenceVector(spelt(tokens))
+		vector := sentenceVector(Spelt(tokens))
 		for k := range margins {
 			along := func(rows []float32) float32 { return vek32.Dot(vector, rows[k*len(vector):][:len(vector)]) }
 			margins[k] += along(g.Slopes) + nearVector(along(g.Centres))
@@ -71,8 +71,8 @@ func sentenceVector(sentence string) []float32 {
 	return vector.Floats()
 }
 
-// spelt writes tokens out again, since a stage that labels does not read the text.
-func spelt(tokens text.Tokens) string {
+// Spelt writes tokens out again, for a stage that does not read the text. Those of a foreign sentence are in English.
+func Spelt(tokens text.Tokens) string {
 	var out strings.Builder
 	for i, token := range tokens {
 		if i > 0 && token.Start > tokens[i-1].End {

@@ -64,5 +64,5 @@ func TestExamplesTeachATopicWhoseNameSaysNothing(t *testing.T) {
 }
 
 func TestTokensAreSpeltAsTheyWereWritten(t *testing.T) {
-	assert.Equal(t, "it didn't ship, sadly.", spelt(text.Analyze("It didn't  ship, sadly.").Sentences[0].Tokens))
+	assert.Equal(t, "it didn't ship, sadly.", Spelt(text.Analyze("It didn't  ship, sadly.").Sentences[0].Tokens))
 }

@@ -121,7 +121,7 @@ func (a *Assigner) owner(found *rule) (owner *rule) {
 func newRule(e Edit, found Theme, frame Frame) *rule {
 	embed := func(examples []string) (vectors [][]float32) {
 		for _, example := range examples {
-			vectors = append(vectors, frame.embed(example))
+			vectors = append(vectors, e.place(frame, example))
 		}
 		return vectors
 	}

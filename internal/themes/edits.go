@@ -27,6 +27,8 @@ type Edit struct {
 	NotReviews list            `yaml:"not_reviews,omitempty"` // the ids of reviews that do not
 	MergeInto  string          `yaml:"merge_into,omitempty"`  // a theme's id, or an own theme's name
 	Hide       bool            `yaml:"hide,omitempty"`
+
+	foreign map[string]statements.Vector // see [Edits.Translate]
 }
 
 var editKeys = []string{"id", "name", "kind", "like", "unlike", "not_reviews", "merge_into", "hide"}
@@ -106,6 +108,30 @@ func (e Edit) check() error {
 		return errors.New("an example under like or unlike has no words: write a sentence, or remove it")
 	}
 	return nil
+}
+
+// Examples returns every phrase that places a theme.
+func (edits Edits) Examples() (phrases []string) {
+	for _, e := range edits {
+		if phrases = slices.Concat(phrases, e.Like, e.Unlike); e.ID == "" {
+			phrases = append(phrases, e.Name)
+		}
+	}
+	return phrases
+}
+
+// Translate gives the edits the vectors of their examples that are not English.
+func (edits Edits) Translate(vectors map[string]statements.Vector) {
+	for i := range edits {
+		edits[i].foreign = vectors
+	}
+}
+
+func (e Edit) place(frame Frame, example string) []float32 {
+	if vector, ok := e.foreign[example]; ok {
+		return frame.place(vector)
+	}
+	return frame.embed(example)
 }
 
 // key is what may be in a file only once.

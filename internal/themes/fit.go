@@ -120,10 +120,10 @@ const sameName = 0.8
 func (f Frame) enlist(themes, fresh []Theme, ids map[string]bool) []Theme {
 	var names [][]float32
 	for _, theme := range themes {
-		names = append(names, f.embed(theme.Name))
+		names = append(names, f.placeName(theme))
 	}
 	for _, theme := range fresh {
-		name := f.embed(theme.Name)
+		name := f.placeName(theme)
 		theme.ID = newID(fmt.Sprint(theme.Kind, theme.Sources), ids)
 		if i, similarity := nearest(names, name); similarity >= sameName {
 			theme.PartOf = cmp.Or(themes[i].PartOf, themes[i].ID)

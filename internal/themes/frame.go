@@ -62,4 +62,12 @@ func (f Frame) place(v statements.Vector) []float32 {
 	return normalise(at)
 }
 
+// placeName returns where a theme's name lies. One that is not English was picked for lying near the centre.
+func (f Frame) placeName(theme Theme) []float32 {
+	if theme.Foreign {
+		return theme.Centre
+	}
+	return f.embed(theme.Name)
+}
+
 func (f Frame) embed(s string) []float32 { return f.place(statements.Shipped().Embed(s)) }

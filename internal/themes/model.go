@@ -16,6 +16,7 @@ const Version = 3
 // Statement is what themes are made of. Verdicts are ignored.
 type Statement struct {
 	Text             string
+	Language         string // empty for English
 	Kind             statements.Kind
 	Vector           statements.Vector
 	ReviewID, ItemID string
@@ -36,6 +37,7 @@ type Theme struct {
 	ID      string
 	Kind    statements.Kind
 	Name    string
+	Foreign bool      `json:",omitempty"` // the name is not English
 	Centre  []float32 // of length 1, in its kind's Frame
 	Floor   float32   // the least cosine with Centre of a statement that belongs
 	PartOf  string    // the id of the theme that it says the same as, which then gets its statements

@@ -25,31 +25,36 @@ const (
 )
 
 // namer makes themes of groups.
-type namer struct{ usages map[string]usage }
+type namer struct {
+	usages map[string]usage
+	main   string // the language of most statements
+}
 
-func newNamer(sample []Statement) *namer { return &namer{countUsage(sample)} }
+func newNamer(sample []Statement) *namer { return &namer{countUsage(sample), mainLanguage(sample)} }
 
 // theme names a group. It keeps the id of the theme that the group was before, if any, and its name if that may stay.
 // It fails if the group gives no reason, or has no words that several reviews share.
 func (n *namer) theme(g group, frame Frame, before Theme) (Theme, bool) {
-	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Centre: g.centre(), Floor: frame.fitFloor(), Sources: before.Sources, PartOf: before.PartOf}
+	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Foreign: before.Foreign, Centre: g.centre(), Floor: frame.fitFloor(), Sources: before.Sources, PartOf: before.PartOf}
 	if len(theme.Sources) > 0 {
 		return theme, true
 	}
-	read := readMembers(g, theme.Centre)
-	if before.ID == "" && read.areVerdicts() {
-		return theme, false
+	for _, code := range n.languagesOf(g) {
+		read := readMembers(g.in(code), theme.Centre)
+		if before.ID == "" && code == "" && read.areVerdicts() {
+			return theme, false
+		}
+		candidates := n.candidates(read)
+		best := candidates.byName[before.Name]
+		if best == nil {
+			best = candidates.best(theme, frame)
+		}
+		if best != nil {
+			theme.Name, theme.Foreign, theme.Sources = best.name, code != "", candidates.sources(best)
+			return theme, true
+		}
 	}
-	candidates := n.candidates(read)
-	best := candidates.byName[before.Name]
-	if best == nil {
-		best = candidates.best(theme, frame)
-	}
-	if best == nil {
-		return theme, false
-	}
-	theme.Name, theme.Sources = best.name, candidates.sources(best)
-	return theme, true
+	return theme, false
 }
 
 // member is a statement that is read for a name.
@@ -68,8 +73,12 @@ func readMembers(g group, centre []float32) (read members) {
 		if !seen[p.ReviewID] && (len(read) < readForName || len(read) < 2*readForName && len(p.Text) <= shortStatement) {
 			seen[p.ReviewID] = true
 			m := member{point: p}
-			for _, sentence := range text.Analyze(p.Text).Sentences {
-				m.phrases, m.words = append(m.phrases, phrases(p.Text, sentence.Tokens)...), append(m.words, contentWords(sentence.Tokens)...)
+			if p.Language != "" {
+				m.words = foreignWords(p.Text)
+			} else {
+				for _, sentence := range text.Analyze(p.Text).Sentences {
+					m.phrases, m.words = append(m.phrases, phrases(p.Text, sentence.Tokens)...), append(m.words, contentWords(sentence.Tokens)...)
+				}
 			}
 			read = append(read, m)
 		}
@@ -96,6 +105,7 @@ type candidate struct {
 	pronouns int      // which mean nothing out of their review
 	whole    bool     // someone ended a statement with it
 	writers  []uint64
+	at       []float32 // where its statement lies, if it is not English
 }
 
 // candidates are a theme's public phrases, and the reviews that use each content word.
@@ -113,6 +123,9 @@ func (n *namer) candidates(read members) candidates {
 		}
 	}
 	for rank, m := range read {
+		if m.Language != "" {
+			n.addForeign(all, m, rank)
+		}
 		for _, p := range m.phrases {
 			name := p.String()
 			if words := contentWords(p.tokens); all.byName[name] == nil && all.areShared(words) && n.isPublic(p) {
@@ -161,6 +174,12 @@ func (all candidates) best(theme Theme, frame Frame) (best *candidate) {
 	})
 	model, bestScore := statements.Shipped(), float32(0)
 	for _, c := range tried[:min(len(tried), triedAsName)] {
+		if c.at != nil {
+			if score := all.foreignScore(c, theme); score > bestScore {
+				best, bestScore = c, score
+			}
+			continue
+		}
 		fit, length := vek32.Dot(frame.embed(c.name), theme.Centre), len(strings.Fields(c.name))
 		chance := model.Chance(c.name, theme.Kind)
 		score := fit + all.support(c) + 0.35*chance - 0.02*float32(max(length-4, 4-length))

@@ -22,6 +22,15 @@ func (x *Index) Add(vector statements.Vector, words themes.Signature) {
 	x.Entries = append(append(x.Entries, vector[:]...), words[:]...)
 }
 
+// Pick returns the index with the entries of some statements, in that order.
+func (x *Index) Pick(statements []int) Index {
+	picked := Index{ItemHash: x.ItemHash}
+	for _, i := range statements {
+		picked.Entries = append(picked.Entries, x.Entries[i*entryBytes:][:entryBytes]...)
+	}
+	return picked
+}
+
 // StatementVector returns the vector of the review's i-th statement.
 func (x *Index) StatementVector(i int) *statements.Vector {
 	return (*statements.Vector)(x.Entries[i*entryBytes:])

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/statements"
@@ -42,7 +43,7 @@ const MaxTop = 10_000
 
 // Reviews returns the best hits in a run, best first, one for each review.
 func Reviews(ctx context.Context, run *results.Run, query string, options Options) ([]Hit, error) {
-	s := searcher{store: run.Store, query: themes.NewQuery(query), Options: options}
+	s := searcher{store: run.Store, words: query, query: themes.NewQuery(query), Options: options}
 	switch {
 	case len(s.query.Words) == 0:
 		return nil, schemas.InputError{Err: errors.New("the query has no words")}
@@ -59,6 +60,7 @@ func Reviews(ctx context.Context, run *results.Run, query string, options Option
 type searcher struct {
 	Options
 	store store.Store
+	words string
 	query *themes.Query
 }
 
@@ -85,6 +87,11 @@ func (s searcher) search(ctx context.Context, run *results.Run) (hits []Hit, err
 		return nil, schemas.InputError{Err: errors.New("the latest run has no statements to search; run it with the themes step")}
 	default:
 		return nil, schemas.InputError{Err: errors.New("another version of aspectmill made the latest run's statements; run the job again, then search")}
+	}
+	if state.Multilingual != nil && language.LooksForeign(s.words) {
+		if s.query.Vector, err = embedForeign(ctx, s.words); err != nil {
+			return nil, err
+		}
 	}
 	var shards []scanned
 	if err := store.ReadAhead(ctx, state.Catalog.Shards, s.scan, func(_ schemas.SealedShard, found scanned) {

@@ -15,7 +15,7 @@ import (
 )
 
 // Stages lists the package's stages.
-var Stages = []workers.AnyStage{parseStage, encodeStage}
+var Stages = []workers.AnyStage{parseStage, encodeStage, languagesStage, foreignStage, translateStage}
 
 // Step plans the analysis.
 type Step struct {
@@ -23,6 +23,9 @@ type Step struct {
 	Extractor aspe.Extractor
 	Tagger    string // a file of weights; empty for the shipped ones
 	Encoder   string // a BERT for APRE; empty for the tagger's own
+	Languages Languages
+	// PaperCategories says that the categories step runs no BERT.
+	PaperCategories bool
 }
 
 // Parse returns the corpus's shards with their facts, their tokens and the rules' candidates.

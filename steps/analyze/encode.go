@@ -7,7 +7,6 @@ import (
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/aspe"
-	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/tagger"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/statements"
@@ -110,31 +109,4 @@ func Tagged(pairs []tagger.Pair) []aspe.Tagged {
 		tagged[i] = aspe.Tagged{Aspect: pair.Aspect, Opinion: pair.Opinion, Polarity: aspe.Polarity(pair.Polarity.String()), Score: pair.Probability}
 	}
 	return tagged
-}
-
-// NewTag returns a function that adds the tagger's pairs to rows that are in no store, or nil if the extractor needs none.
-// The tagger's weights are in the file at path, or shipped if that is empty.
-func NewTag(ctx context.Context, device onnx.Device, path string, extractor aspe.Extractor) (func(context.Context, []*shard.Row) error, error) {
-	if !extractor.NeedsTagger() {
-		return nil, nil
-	}
-	weights, _, err := ReadTagger(path)
-	if err != nil {
-		return nil, err
-	}
-	rt, err := onnx.Open(ctx, device)
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := tagger.Open(ctx, rt, tagger.Options{Weights: weights})
-	if err != nil {
-		return nil, err
-	}
-	reader, err := newReader(rt, ends{encoder: Encoder{tagger: loaded}, pairs: true})
-	return func(ctx context.Context, rows []*shard.Row) error {
-		return reader.read(ctx, rows, func(row *shard.Row, r *Reading) error {
-			r.combine(row, extractor)
-			return nil
-		})
-	}, err
 }

@@ -23,7 +23,7 @@ import (
 
 // parseStage parses a shard's reviews and applies the rules to them.
 var parseStage = workers.Stage[parseArgs, schemas.Columns]{
-	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 1 + text.Version + aspe.Version + personal.Version + report.ScreenVersion + apre.Version,
+	Name: "analyze.parse-reviews", Role: workers.CPU, Version: 2 + language.Version + text.Version + aspe.Version + personal.Version + report.ScreenVersion + apre.Version,
 	Models: func() string { return text.Digest() + aspe.Digest() },
 	Reads:  []workers.AnyColumn{shard.Text}, RowForRow: true, Run: parseShard,
 }
@@ -39,7 +39,7 @@ func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.
 		return nil, err
 	}
 	facts, tokens, candidates := make([]shard.ReviewFacts, size), make([]shard.ReviewTokens, size), make([]shard.ReviewCandidates, size)
-	quotes := make([]shard.ReviewQuotes, size)
+	quotes, languages := make([]shard.ReviewQuotes, size), make([]shard.ReviewLanguage, size)
 	for i, row := range rows {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -50,35 +50,49 @@ func parseShard(ctx context.Context, job *workers.Job, args parseArgs) (schemas.
 			ParseReview(row)
 		}
 		facts[i], tokens[i], candidates[i], quotes[i] = FactsOf(row), row.ReviewTokens, row.ReviewCandidates, quotesOf(row)
+		languages[i] = shard.ReviewLanguage{Language: row.Language, Foreign: row.Unread}
 	}
 	made := schemas.Columns{}
 	return made, errors.Join(
-		shard.Facts.Save(ctx, job, made, facts), shard.Quotes.Save(ctx, job, made, quotes),
+		shard.Facts.Save(ctx, job, made, facts), shard.Quotes.Save(ctx, job, made, quotes), shard.Languages.Save(ctx, job, made, languages),
 		shard.Tokens.Save(ctx, job, made, tokens), shard.Candidates.Save(ctx, job, made, candidates))
 }
 
-// ParseReview fills in a row's language, sentences and candidates from its text.
+// ParseReview fills in a row's language, and its English sentences with their candidates.
 func ParseReview(row *shard.Row) {
-	if row.English = language.MayBeEnglish(row.Title + "\n" + row.Text); !row.English {
-		return
-	}
-	if row.IsHuge() && roughTokens(row.Title)+roughTokens(row.Text) > mostTokens {
-		return
-	}
-	findings := 0
-	for field := range schemas.Fields {
-		if field == schemas.TextField || reviews.TitleAdds(row.Title, row.Text) {
-			doc := text.Analyze(row.Field(field))
-			row.Sentences[field], row.Candidates[field] = doc.Sentences, aspe.Candidates(doc)
+	dense := row.IsHuge() && roughTokens(row.Title)+roughTokens(row.Text) > mostTokens
+	if dense {
+		row.Language = language.OfOpening(row.Text)
+	} else {
+		var docs [schemas.Fields]text.Doc
+		docs, row.Language = segment(row)
+		findings := 0
+		for field, doc := range docs {
+			english := text.Parse(doc.Only(false))
+			row.Sentences[field], row.Candidates[field] = english.Sentences, aspe.Candidates(english)
+			row.Unread = row.Unread || len(english.Sentences) < len(doc.Sentences)
+			row.Mined = row.Mined || len(english.Sentences) > 0
 			findings += len(doc.Sentences) + len(row.Candidates[field])
 		}
+		dense = row.IsHuge() && findings > mostFindings
 	}
-	if row.IsHuge() && findings > mostFindings {
-		row.ReviewTokens, row.ReviewCandidates = shard.ReviewTokens{}, shard.ReviewCandidates{}
+	if row.English = row.Language == "" || row.Language == language.English; dense {
+		row.ReviewTokens, row.ReviewCandidates, row.Unread, row.Mined = shard.ReviewTokens{}, shard.ReviewCandidates{}, false, false
 		return
 	}
+	row.Mined = row.Mined || !row.Unread
 	takeSides(row, aspe.Rules)
 	markOwnNames(row)
+}
+
+// segment returns the sentences of each field that is mined, with the foreign ones marked, and the review's language.
+func segment(row *shard.Row) (docs [schemas.Fields]text.Doc, code string) {
+	for field := range docs {
+		if field == schemas.TextField || reviews.TitleAdds(row.Title, row.Text) {
+			docs[field] = text.Segment(row.Field(field))
+		}
+	}
+	return docs, language.Of(docs[:]...)
 }
 
 // markOwnNames finds the item's brand among a row's aspects. An id such as "Google_Drive" can serve as its name.
@@ -98,7 +112,7 @@ const (
 func roughTokens(s string) (n int) {
 	inWord := false
 	for _, r := range s {
-		letter := unicode.IsLetter(r) || unicode.IsDigit(r)
+		letter := (unicode.IsLetter(r) || unicode.IsDigit(r)) && !text.Unspaced(r)
 		if letter && !inWord || !letter && !unicode.IsSpace(r) {
 			n++
 		}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/statements"
 	"aspectmill/internal/themes"
 	"aspectmill/schemas"
@@ -12,14 +13,19 @@ import (
 func (rs readings) texts(encodings []bert.Encoding) []statements.Text {
 	texts := make([]statements.Text, len(encodings))
 	rs.each(func(r *Reading, field, doc int) {
-		texts[doc] = statements.Text{Doc: r.row.Doc(field), Encoding: encodings[doc]}
-		if field == schemas.TextField {
-			for _, section := range Sections(r.row) {
-				texts[doc].Sections = append(texts[doc].Sections, statements.Section{Span: section.Span, Side: statements.Polarity(section.Side)})
-			}
-		}
+		texts[doc] = statementText(r.row, field, r.row.Doc(field), encodings[doc])
 	})
 	return texts
+}
+
+func statementText(row *shard.Row, field int, doc text.Doc, encoding bert.Encoding) statements.Text {
+	t := statements.Text{Doc: doc, Encoding: encoding}
+	if field == schemas.TextField {
+		for _, section := range Sections(row) {
+			t.Sections = append(t.Sections, statements.Section{Span: section.Span, Side: statements.Polarity(section.Side)})
+		}
+	}
+	return t
 }
 
 func (rs readings) keepStatements(found [][]statements.Statement) {
@@ -31,9 +37,13 @@ func (r *Reading) statements() (found shard.ReviewStatements, index shard.Review
 	index.ItemHash = schemas.HashID(r.row.ItemID)
 	for field, all := range r.found {
 		for _, s := range all {
-			found.Statements = append(found.Statements, shard.Statement{Field: int32(field), Span: s.Span, Kind: s.Kind, Polarity: s.Polarity})
-			index.Add(s.Vector, themes.NewSignature(s.In(r.row.Field(field))))
+			addStatement(&found, &index, field, r.row.Field(field), s, false)
 		}
 	}
 	return found, index
+}
+
+func addStatement(found *shard.ReviewStatements, index *shard.ReviewIndex, field int, source string, s statements.Statement, foreign bool) {
+	found.Statements = append(found.Statements, shard.Statement{Field: int32(field), Span: s.Span, Kind: s.Kind, Polarity: s.Polarity, Foreign: foreign})
+	index.Add(s.Vector, themes.NewSignature(s.In(source)))
 }

@@ -5,12 +5,14 @@ package categories
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"aspectmill/internal/neural/hub"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
+	"aspectmill/steps/analyze"
 	"aspectmill/steps/pairs"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
@@ -52,15 +54,19 @@ func (s Step) Fit(ctx context.Context, parsed []schemas.Shard, vectors schemas.B
 	if fitted.Categories, err = s.choose(ctx, sample, aspects); err != nil {
 		return fitted, err
 	}
+	inEnglish, err := s.translate(ctx, fitted.Categories)
+	if err != nil {
+		return fitted, err
+	}
 	table, err := plan.Keep(s.Run, plan.Kept{
-		Name: "category table", Settings: []any{fitted.Categories, vectors, s.Settings.Settings, s.Settings.Sample},
+		Name: "category table", Settings: []any{inEnglish, vectors, s.Settings.Settings, s.Settings.Sample},
 		FittedBy: []workers.AnyStage{sampleStage, tableStage}, Outgrown: true,
 	}, func() (fittedTable, error) {
 		domain, err := sample()
 		if err != nil {
 			return fittedTable{}, err
 		}
-		return plan.One(ctx, s.Run, tableStage.On(s.role()), tableArgs{domain, fitted.Categories, s.Settings.Settings})
+		return plan.One(ctx, s.Run, tableStage.On(s.role()), tableArgs{domain, inEnglish, s.Settings.Settings})
 	})
 	if err != nil {
 		return fitted, err
@@ -72,6 +78,23 @@ func (s Step) Fit(ctx context.Context, parsed []schemas.Shard, vectors schemas.B
 	file, err := store.PutBlob(ctx, s.Store, []byte(suaex.FormatCategories(fitted.Categories)))
 	s.AddFile(schemas.CategoriesKey, file)
 	return fitted, err
+}
+
+// translate gives categories that a team wrote in another language English words and examples, as the sentences have.
+func (s Step) translate(ctx context.Context, categories []suaex.Category) ([]suaex.Category, error) {
+	var phrases []string
+	for _, c := range s.Settings.Given {
+		phrases = slices.Concat(phrases, []string{c.Name}, c.Words, c.Like)
+	}
+	translations, err := analyze.Translate(ctx, s.Run, phrases)
+	if len(translations) == 0 {
+		return categories, err
+	}
+	english := func(phrase string) string { return cmp.Or(translations[phrase].English, phrase) }
+	return plan.Collect(categories, func(c suaex.Category) suaex.Category {
+		c.Words, c.Like, c.English = plan.Collect(c.Words, english), plan.Collect(c.Like, english), translations[c.Name].English
+		return c
+	}), nil
 }
 
 // role is the kind of worker that fits the categories. The paper's method needs no BERT.

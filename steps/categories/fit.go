@@ -1,6 +1,7 @@
 package categories
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -73,7 +74,7 @@ func choose(ctx context.Context, job *workers.Job, args chooseArgs) (categories 
 	var aspects []suaex.Aspect
 	for _, aspect := range model.Aspects {
 		if aspect.Name != aspe.ItemTok {
-			aspects = append(aspects, suaex.Aspect{Name: aspect.Name, Mentions: int(aspect.Mentions)})
+			aspects = append(aspects, suaex.Aspect{Name: cmp.Or(aspect.English, aspect.Name), Mentions: int(aspect.Mentions)})
 		}
 	}
 	err = args.Domain.with(ctx, job, func(domain suaex.Domain, _ sample, embed suaex.Embed) (err error) {

@@ -64,6 +64,9 @@ func sampleReview(row *shard.Row) (review sample, words int) {
 				sentence.Tokens[i].Lemma = strings.Clone(token.Lemma)
 			}
 			example := suaex.Example{Text: strings.Clone(sentence.In(row.Field(field))), Words: suaex.Words(sentence)}
+			if sentence.Foreign {
+				example.Text = suaex.Spelt(sentence.Tokens)
+			}
 			words += len(example.Words)
 			if len(example.Words) > 0 && len(example.Text) <= exampleBytes && len(review.Examples) < examplesPerReview {
 				review.Examples = append(review.Examples, example)

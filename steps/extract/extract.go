@@ -29,12 +29,9 @@ import (
 // batchSize is the most reviews that are worked on together. A batch never waits to fill.
 const batchSize = 64
 
-// Tag adds the tagger's findings to parsed reviews.
-type Tag func(context.Context, []*shard.Row) error
-
 // Stream reads a review from each line, and writes the pairs, in order. A review's id is its line
-// number. tag is nil for the rules alone.
-func Stream(ctx context.Context, in io.Reader, out io.Writer, formats Formats, settings aspe.Settings, tag Tag) error {
+// number. With no tags, the rules work alone.
+func Stream(ctx context.Context, in io.Reader, out io.Writer, formats Formats, settings aspe.Settings, tags []analyze.Tag) error {
 	write := formats.writer(out)
 	if err := write(nil); err != nil { // an Arrow stream has its columns even with no pairs
 		return err
@@ -55,7 +52,7 @@ func Stream(ctx context.Context, in io.Reader, out io.Writer, formats Formats, s
 		mine, following := turn, make(chan struct{})
 		group.Go(func() error {
 			defer close(following)
-			found, err := pairsOf(ctx, batch, model, tag)
+			found, err := pairsOf(ctx, batch, model, tags)
 			if <-mine; err == nil {
 				err = write(found)
 			}
@@ -110,11 +107,11 @@ func next(ctx context.Context, lines <-chan schemas.Review) (batch []*shard.Row)
 	return batch
 }
 
-func pairsOf(ctx context.Context, batch []*shard.Row, model aspe.Model, tag Tag) ([]schemas.Pair, error) {
+func pairsOf(ctx context.Context, batch []*shard.Row, model aspe.Model, tags []analyze.Tag) ([]schemas.Pair, error) {
 	for _, row := range batch {
 		analyze.ParseReview(row)
 	}
-	if tag != nil {
+	for _, tag := range tags {
 		if err := tag(ctx, batch); err != nil {
 			return nil, err
 		}

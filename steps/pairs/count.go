@@ -58,7 +58,7 @@ func countOpinions(ctx context.Context, job *workers.Job, args countOpinionsArgs
 		if row.Rating != nil && !row.Copy {
 			stances.Add(*row.Rating, stancesOf(row, priced))
 		}
-		if !row.English {
+		if !row.Mined {
 			return
 		}
 		opinions := OpinionsOf(row, listed)

@@ -44,6 +44,7 @@ func countTerms(ctx context.Context, job *workers.Job, args countTermsArgs) (sch
 
 type fitArgs struct {
 	Counts   schemas.Value[aspe.Counts]
+	English  translations `json:",omitempty"`
 	Settings aspe.Settings
 }
 
@@ -55,6 +56,9 @@ type fitted struct {
 func fit(ctx context.Context, job *workers.Job, args fitArgs) (result fitted, err error) {
 	counts, err := store.LoadValue(ctx, job.Store, args.Counts)
 	if err != nil {
+		return result, err
+	}
+	if counts.English, err = store.LoadValue(ctx, job.Store, args.English); err != nil {
 		return result, err
 	}
 	model := aspe.Fit(counts, args.Settings)

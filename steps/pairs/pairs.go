@@ -13,7 +13,7 @@ import (
 )
 
 // Stages lists the package's stages.
-var Stages = []workers.AnyStage{countTermsStage, fitStage, countOpinionsStage, sumOwnersStage}
+var Stages = []workers.AnyStage{countTermsStage, translateStage, fitStage, countOpinionsStage, sumOwnersStage}
 
 // Step plans the pairs step.
 type Step struct {
@@ -37,7 +37,13 @@ func (s Step) FitAspects(ctx context.Context, shards []schemas.Shard) (Model, er
 	if err != nil {
 		return "", err
 	}
-	fitted, err := plan.One(ctx, s.Run, fitStage, fitArgs{Counts: merged, Settings: s.Settings})
+	args := fitArgs{Counts: merged, Settings: s.Settings}
+	if model := s.Multilingual(); model != nil {
+		if args.English, err = plan.One(ctx, s.Run, translateStage, translateArgs{merged, model}); err != nil {
+			return "", err
+		}
+	}
+	fitted, err := plan.One(ctx, s.Run, fitStage, args)
 	if err != nil || !s.Wants(plan.Pairs) {
 		return fitted.Model, err
 	}

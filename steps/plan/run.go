@@ -55,7 +55,9 @@ type Output struct {
 	Files      map[string]schemas.Blob // by path in the run's folder
 	Skipped    map[string]string       // steps left out, and why
 	Notes      []string                // for the summary
+	Languages  map[string]int          // reviews, by ISO 639-1 code
 	NotEnglish int
+	Unmined    int
 	TooDense   int
 	Ratings    *schemas.Ratings
 	Next       schemas.State // for the next run
@@ -97,6 +99,9 @@ func (r *Run) Skip(step, reason string) error {
 	r.Record(func(o *Output) { o.Skipped[step] = reason })
 	return nil
 }
+
+// Multilingual returns the model that the run has read other languages with, or nil. It is known once analyze has ended.
+func (r *Run) Multilingual() schemas.Model { return r.Output().Next.Multilingual }
 
 // AddParts publishes parts of tables.
 func (r *Run) AddParts(parts ...schemas.Part) {

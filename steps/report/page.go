@@ -20,7 +20,8 @@ import (
 // Write adds the facts of this run, which no task may depend on, and stores the page.
 func (s Step) Write(ctx context.Context, key string, m *schemas.Manifest, data *Data) (err error) {
 	data.Made = m.Finished.Format("2 January 2006")
-	data.Input.Taken, data.Input.Rejected, data.Input.NotEnglish = m.Rows.Taken, m.Rows.Rejected, m.Rows.NotEnglish
+	data.Input.Taken, data.Input.Rejected, data.Input.Unmined = m.Rows.Taken, m.Rows.Rejected, m.Rows.Unmined
+	data.Input.Languages = report.Languages(m.Languages)
 	data.Input.Reviews = m.Rows.Reviews
 	for _, input := range m.Inputs {
 		layout := reviews.Layout{Format: input.Format, Columns: input.Columns}

@@ -48,6 +48,7 @@ func (s Step) Resolve(ctx context.Context, shards []schemas.Shard, reasons theme
 		s.AddParts(result.Parts...)
 		s.Record(func(o *plan.Output) {
 			o.NotEnglish += result.NotEnglish
+			o.Unmined += result.Unmined
 			o.TooDense += result.TooDense
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"aspectmill/internal/aspe"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/suaex"
 	"aspectmill/schemas"
 	"aspectmill/steps/categories"
@@ -19,7 +20,7 @@ import (
 
 // writeStage writes a shard's part of each table of reviews, and the columns that the counts and the report read.
 var writeStage = workers.Stage[writeArgs, written]{
-	Name: "resolve.write-rows", Role: workers.CPU, Version: 1 + aspe.Version + suaex.Version,
+	Name: "resolve.write-rows", Role: workers.CPU, Version: 2 + aspe.Version + suaex.Version,
 	Reads: []workers.AnyColumn{shard.Text, shard.Facts, shard.Quotes, shard.Statements, shard.Candidates, shard.Labels, shard.Decisions}, Run: write,
 }
 
@@ -37,6 +38,7 @@ type written struct {
 	Columns      schemas.Columns
 	Fingerprints schemas.Rows[schemas.Fingerprint]
 	NotEnglish   int
+	Unmined      int `json:",omitempty"`
 	TooDense     int `json:",omitempty"`
 }
 
@@ -53,7 +55,7 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 
 	w := newTableWriter(ctx, job, rows, args.Keep)
 	addTable(w, schemas.Reviews, func(row *shard.Row) []schemas.ReviewRow {
-		return []schemas.ReviewRow{{Review: row.Review, English: row.English, Copy: row.Copy, Parts: row.Parts}}
+		return []schemas.ReviewRow{{Review: row.Review, Language: language.Shown(row.Language), English: row.English, Mined: row.Mined, Copy: row.Copy, Parts: row.Parts}}
 	})
 	if args.Statements {
 		addTable(w, schemas.Statements, themes.TableRows)
@@ -76,7 +78,10 @@ func write(ctx context.Context, job *workers.Job, args writeArgs) (result writte
 		finalPairs[row.Index].Pairs, finalThemes[row.Index].Themes = pairs.Final(row), themes.Final(row)
 		if !row.English {
 			result.NotEnglish++
-		} else if row.IsHuge() && len(row.Spans[schemas.TextField]) == 0 {
+		}
+		if !row.Mined && row.Unread {
+			result.Unmined++
+		} else if !row.Mined {
 			result.TooDense++
 		}
 	}

@@ -20,6 +20,7 @@ const (
 
 	// From analyze: once for each shard.
 	Facts      workers.Column[ReviewFacts]      = "facts"
+	Languages  workers.Column[ReviewLanguage]   = "languages"
 	Quotes     workers.Column[ReviewQuotes]     = "quotes"
 	Tokens     workers.Column[ReviewTokens]     = "tokens"
 	Candidates workers.Column[ReviewCandidates] = "candidates"
@@ -41,10 +42,19 @@ const (
 type ReviewFacts struct {
 	schemas.ShardRow // with no title and no text
 
-	English  bool                        // other reviews are not mined
+	Language string                      // as package language gives it
+	English  bool                        // false only if it is plainly in another language
+	Unread   bool                        // it has foreign sentences, which no stage has read
+	Mined    bool                        // false if no sentence of it could be read
 	Spans    [schemas.Fields][]text.Span // of the sentences; none in a field that is not mined
 	TextHash uint64                      // see ratings.Fingerprint
 	Words    int32
+}
+
+// ReviewLanguage repeats two facts, so that a night counts them without reading the rest.
+type ReviewLanguage struct {
+	Language string
+	Foreign  bool // some of its sentences are
 }
 
 // ReviewQuotes is what the report, an explanation or a theme's name may show of a review.
@@ -75,6 +85,7 @@ type Statement struct {
 	text.Span
 	Kind     statements.Kind
 	Polarity statements.Polarity
+	Foreign  bool
 }
 
 // ReviewVectors is what APRE's token layers made of a review, with a row of Opinions for each candidate.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"sort"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
@@ -33,6 +34,14 @@ type Row struct {
 // Doc returns one field of the review with its parsed sentences.
 func (r *Row) Doc(field int) text.Doc {
 	return text.Doc{Text: r.Field(field), Sentences: r.Sentences[field]}
+}
+
+// ForeignLanguage returns the language of the review's sentences that are not English.
+func (r *Row) ForeignLanguage() string {
+	if r.English {
+		return language.Undetermined
+	}
+	return r.Language
 }
 
 // IsHuge reports whether mining the review could take more than a gigabyte. It needs the column Text.

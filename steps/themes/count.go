@@ -49,7 +49,7 @@ func count(ctx context.Context, job *workers.Job, args countArgs) (result groupC
 	sum := counts{Effects: *impact.NewCounts((len(args.Themes) + 1) / 2), History: *shifts.NewHistory(args.LastDay)}
 	items := make(plan.Partitioner[themedReview], args.Partitions)
 	err = shard.Each(ctx, job, args.Shards, func(row *shard.Row) {
-		if !row.English {
+		if !row.Mined {
 			return
 		}
 		review := themedReview{row.ItemID, row.ReviewID, row.Copy, row.Time, plan.Collect(row.Themes, func(m shard.ThemeMention) shifts.Opinion {

@@ -22,7 +22,7 @@ import (
 
 // fitStage forgets the reviews that have gone, looks for new themes among the recent statements, and fits them all again if that is due.
 var fitStage = workers.Stage[fitArgs, fitResult]{
-	Name: "themes.fit-themes", Role: workers.CPU, Version: 1 + themes.Version + text.Version, Models: statements.Digest,
+	Name: "themes.fit-themes", Role: workers.CPU, Version: 2 + themes.Version + text.Version, Models: statements.Digest,
 	Reads: []workers.AnyColumn{shard.Facts}, Run: fit,
 }
 
@@ -146,6 +146,9 @@ func themeStatements(row *shard.Row) (found []themes.Statement) {
 				Text: strings.Clone(words), Kind: statements.Kind(strings.Clone(string(s.Kind))), Vector: *row.StatementVector(i),
 				ReviewID: sourceID(row), ItemID: strings.Clone(row.ItemID),
 			})
+			if s.Foreign {
+				found[len(found)-1].Language = strings.Clone(row.ForeignLanguage())
+			}
 		}
 	}
 	return found

@@ -16,6 +16,7 @@ import (
 	"aspectmill/internal/statements"
 	"aspectmill/internal/themes"
 	"aspectmill/schemas"
+	"aspectmill/steps/analyze"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
 	"aspectmill/workers"
@@ -32,8 +33,9 @@ type Step struct {
 
 // Fitted is the run's themes. It is empty if the step is left out.
 type Fitted struct {
-	Model schemas.Value[themes.Model] `json:",omitempty"`
-	Edits schemas.Blob                `json:",omitempty"` // the --themes file
+	Model   schemas.Value[themes.Model]  `json:",omitempty"`
+	Edits   schemas.Blob                 `json:",omitempty"` // the --themes file
+	Foreign map[string]statements.Vector `json:",omitempty"` // of its examples in other languages
 
 	listed []themes.Listing // in order of id
 	news   []string         // the ids of those that were discovered lately
@@ -75,12 +77,28 @@ func (s Step) Fit(ctx context.Context, shards []schemas.Shard) (_ Fitted, err er
 		return Fitted{}, err
 	}
 	fitted := Fitted{Model: k.Model, Edits: k.Edits, news: slices.Sorted(maps.Keys(k.News))}
+	if fitted.Foreign, err = s.translate(ctx, k.Edits); err != nil {
+		return Fitted{}, err
+	}
 	assigner, err := fitted.load(ctx, s.Store)
 	if err != nil {
 		return Fitted{}, err
 	}
 	fitted.listed = slices.SortedFunc(slices.Values(assigner.Themes), func(a, b themes.Listing) int { return strings.Compare(a.ID, b.ID) })
 	return fitted, s.publishFile(ctx, assigner)
+}
+
+func (s Step) translate(ctx context.Context, file schemas.Blob) (map[string]statements.Vector, error) {
+	edits, err := loadEdits(ctx, s.Store, file)
+	if err != nil {
+		return nil, err
+	}
+	translations, err := analyze.Translate(ctx, s.Run, edits.Examples())
+	vectors := map[string]statements.Vector{}
+	for example, translation := range translations {
+		vectors[example] = translation.Vector
+	}
+	return vectors, err
 }
 
 // recordStatements tells search where each shard's statements are.
@@ -98,7 +116,7 @@ func (s Step) recordStatements(shards []schemas.Shard) {
 // update runs the fit stage, unless nothing has changed. With the step left out, it only forgets the reviews that have gone.
 func (s Step) update(ctx context.Context, k *kept, shards []schemas.Shard) error {
 	stage, args := fitStage, fitArgs{Previous: k.Model, LastDay: s.Corpus.LastDay, ForgetOnly: !s.Wants(plan.Themes)}
-	version := fmt.Sprint(fitStage.Version, fitStage.Models())
+	version := fmt.Sprint(fitStage.Version, fitStage.Models(), s.Multilingual() != nil)
 	if !args.ForgetOnly {
 		stage, args.Arrived = stage.AlsoReading(shard.Statements, shard.Index, shard.Quotes), s.arrived()
 		args.Refit = s.Retrain || k.Version != version || s.Outgrown(k.Reviews) || k.Corpus.MostlyGone(s.Corpus.Sketch)
@@ -168,10 +186,11 @@ func (f Fitted) load(ctx context.Context, s store.Store) (*themes.Assigner, erro
 		return nil, err
 	}
 	edits, err := loadEdits(ctx, s, f.Edits)
+	edits.Translate(f.Foreign)
 	return model.Assigner(edits), err
 }
 
 // Open loads the themes with the team's edits, once for each worker.
 func (f Fitted) Open(ctx context.Context, job *workers.Job) (*themes.Assigner, error) {
-	return workers.Cached(job, "themes", fmt.Sprint(f.Model, f.Edits), func() (*themes.Assigner, error) { return f.load(ctx, job.Store) })
+	return workers.Cached(job, "themes", fmt.Sprint(f.Model, f.Edits, f.Foreign), func() (*themes.Assigner, error) { return f.load(ctx, job.Store) })
 }

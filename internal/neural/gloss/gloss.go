@@ -24,6 +24,9 @@ import (
 //go:embed glossary.safetensors
 var shipped []byte
 
+// Version must rise whenever the package would give another result. The stages that run it add it to their own.
+const Version = 1
+
 // Digest identifies the glossary.
 var Digest = sync.OnceValue(func() string { return strconv.FormatUint(xxhash.Sum64(shipped), 16) })
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -85,6 +86,13 @@ var modelName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`)
 // NameError means that a name is no model's, whether as a folder or on the hub. No retry will mend it.
 type NameError struct{ error }
 
+type unavailable struct{ error }
+
+func (u unavailable) Unwrap() error { return u.error }
+
+// IsUnavailable reports whether an error says that a model could not be downloaded.
+func IsUnavailable(err error) bool { return errors.As(err, new(unavailable)) }
+
 // Fetch returns the model in the folder called name. If there is no such folder, name is a model on the hub,
 // which is downloaded into the user's cache on first use. An empty name means Default.
 func Fetch(ctx context.Context, name string) (Model, error) {
@@ -104,7 +112,7 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 	}
 
 	files := FilesOf(func(file string) bool { return pins[name].checksums[file] != "" })
-	dir, err := cache.Ensure(ctx, "models/"+strings.ReplaceAll(name, "/", "--"), func(dir string) error {
+	dir, err := cache.Ensure(ctx, folderOf(name), func(dir string) error {
 		for _, file := range files {
 			if err := Download(ctx, name, file, dir); err != nil {
 				return err
@@ -117,11 +125,25 @@ func Fetch(ctx context.Context, name string) (Model, error) {
 		return cache.Save(filepath.Join(dir, digestFile), strings.NewReader(digest))
 	})
 	if err != nil {
-		return Model{}, fmt.Errorf("fetch %s (or name a folder that holds it): %w", name, err)
+		return Model{}, unavailable{fmt.Errorf("fetch %s (or name a folder that holds it): %w", name, err)}
 	}
 	digest, err := os.ReadFile(filepath.Join(dir, digestFile))
 	return Model{name, dir, files, string(digest)}, err
 }
+
+// Pinned returns the SHA-256 of each file of a model, if they are known ahead.
+func Pinned(name string) map[string]string { return pins[name].checksums }
+
+// Cached reports whether a model of the hub needs no download.
+func Cached(name string) bool {
+	root, err := cache.Dir()
+	if err == nil {
+		_, err = os.Stat(filepath.Join(root, folderOf(name)))
+	}
+	return err == nil
+}
+
+func folderOf(name string) string { return "models/" + strings.ReplaceAll(name, "/", "--") }
 
 // Downloaded returns the folder of a downloaded model whose Files have these SHA-256 checksums, in order.
 func Downloaded(checksums []string) (dir string, found bool) {

@@ -2,6 +2,8 @@ package language
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"aspectmill/internal/nlp/text"
 )
@@ -14,9 +16,9 @@ var (
 		els uns unes dels meu meva seu seva nostre nostra tot tots totes aquest aquesta
 		o a os as um uma do da minha sua nosso nossa esse essa il i gli uno mio mia questo questa
 		der die das den dem ein eine einen einem einer mein meine meinen unser unsere dieser diese dieses het een mijn ons onze deze dit
-		ten ta to мой моя наш этот эта это この その 这个 这 the`)
+		ten ta to мой моя наш этот эта это この その 这个 这家 这款 the`)
 	// Pointers are the determiners that mean "this".
-	Pointers = text.Set(`ce cet cette ces este esta estos estas aquest aquesta esse essa questo questa dieser diese dieses deze dit ten ta этот эта это この 这个 这`)
+	Pointers = text.Set(`ce cet cette ces este esta estos estas aquest aquesta esse essa questo questa dieser diese dieses deze dit ten ta этот эта это この 这个 这家 这款`)
 	// Negations deny the word that follows.
 	Negations = text.Set(`pas jamais aucun aucune guère no nunca nada ni gens mai não nao nem non nicht kein keine keinen nie niet geen nooit
 		inte ikke ei ne не нет ни tidak gak không 不 没 لا غير`)
@@ -35,6 +37,17 @@ var (
 // IsGrammar reports whether a word is in one of the sets above.
 func IsGrammar(word string) bool {
 	return Determiners[word] || Negations[word] || Intensifiers[word] || Contrasts[word]
+}
+
+// WithoutParticle returns a noun phrase of Japanese, Chinese or Korean without the case particle that ends it.
+func WithoutParticle(phrase string) string {
+	last, size := utf8.DecodeLastRuneInString(phrase)
+	stem := phrase[:len(phrase)-size]
+	before, _ := utf8.DecodeLastRuneInString(stem)
+	if strings.ContainsRune("はがをのもに的", last) && !unicode.Is(unicode.Hiragana, before) || strings.ContainsRune("은는을를가이", last) && utf8.RuneCountInString(stem) > 1 {
+		return stem
+	}
+	return phrase
 }
 
 // Bare returns a word without an article that an apostrophe has joined to it: "écran" for "l'écran".

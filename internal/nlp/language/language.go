@@ -60,11 +60,27 @@ func Of(fields ...text.Doc) string {
 	return ""
 }
 
+// OfOpening returns the language that a text starts in.
+func OfOpening(s string) string {
+	const opening = 2000 // bytes
+	return Of(text.Segment(s[:min(len(s), opening)]))
+}
+
 // MayBeEnglish is false only of a text that is plainly in another language.
 func MayBeEnglish(s string) bool {
-	const sample = 2000 // bytes
-	code := Of(text.Segment(s[:min(len(s), sample)]))
+	code := OfOpening(s)
 	return code == "" || code == English
+}
+
+// LooksForeign reports whether a query or a name is better read as another language's. It is true of one unknown word too.
+func LooksForeign(s string) bool {
+	words, familiar := 0, 0
+	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if words++; known().words[word]&english != 0 || text.InDictionary(word) {
+			familiar++
+		}
+	}
+	return words > 0 && familiar == 0 || !MayBeEnglish(s)
 }
 
 // lead is how far the best of the other languages is ahead of English.
@@ -114,8 +130,16 @@ func byScript(s string) string {
 	return Undetermined
 }
 
-// Undetermined is the code of a review that is not English, in a script that the library lacks. Tables show it as null.
+// Undetermined is the code of text that is not English, where no more is known.
 const Undetermined = "und"
+
+// Shown returns a code as tables have it: empty unless it is of ISO 639-1.
+func Shown(code string) string {
+	if code == Undetermined {
+		return ""
+	}
+	return code
+}
 
 func foreignText(fields []text.Doc) string {
 	const enough = 400 // bytes

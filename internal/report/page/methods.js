@@ -111,12 +111,13 @@ function vennCard(sources) {
 }
 
 function runSection() {
-  const { taken, rejected, notEnglish, reasons, notes = [], files = [] } = data.input;
+  const { taken, rejected, unmined, languages, reasons, notes = [], files = [] } = data.input;
   return [
     h("h2", "This run"),
     h("div.halves",
       card("Rows",
-        h("p", sentence(`${number(taken)} taken`, `${number(rejected)} rejected`, notEnglish && `${number(notEnglish)} not in English, kept and not mined`)),
+        h("p", sentence(`${number(taken)} taken`, `${number(rejected)} rejected`, unmined && `${number(unmined)} not in English, kept and not mined`)),
+        languages?.length > 0 && h("p", `Languages: ${languages.map(({ name, count }) => `${name} ${number(count)}`).join(", ")}`),
         reasons && table([{ title: "Rejected because", cell: (reason) => reason.name }, { title: "Rows", classes: ".number", cell: (reason) => number(reason.count) }], reasons),
         notes.map((text) => h("p", text)),
         files.slice(0, 5).map((file) => note(h("strong", file.name), " ", file.layout)),

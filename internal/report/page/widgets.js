@@ -86,7 +86,7 @@ function marked(parts) {
 }
 
 const plain = (parts = []) => parts.map((part) => part.text).join("");
-const shortQuote = (quote, lead) => quote && h("blockquote.muted", lead && `${lead}: `, "“", marked(quote.parts), "”");
+const shortQuote = (quote, lead) => quote && h("blockquote.muted", lead && `${lead}: `, h("bdi", "“", marked(quote.parts), "”"));
 
 /** A list of quotes, or of whole reviews. */
 function quoteList(quotes = [], action) {

@@ -1,0 +1,98 @@
+package gloss
+
+import (
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"aspectmill/internal/nlp/language"
+	"aspectmill/internal/nlp/text"
+)
+
+// Translate puts the English of each word in the place of its norm and lemma, and gives it that word's usual tag.
+// A word with no gloss is its own lemma, unless it is too short to say anything.
+func (g *Glossary) Translate(ctx context.Context, docs []text.Doc) error {
+	var words []string
+	for _, doc := range docs {
+		for s, sentence := range doc.Sentences {
+			doc.Sentences[s].Tokens = g.joinUnspaced(doc.Text, sentence.Tokens)
+			for i, token := range doc.Sentences[s].Tokens {
+				if doc.Sentences[s].Tokens[i].Norm = language.Bare(token.Norm); isWord(token.Norm) {
+					words = append(words, language.Bare(token.Norm))
+				}
+			}
+		}
+	}
+	glosses, err := g.Words(ctx, words)
+	for _, doc := range docs {
+		for _, sentence := range doc.Sentences {
+			for i, token := range sentence.Tokens {
+				const shortest = 4 // bytes
+				switch entry, t := glosses[token.Norm], &sentence.Tokens[i]; {
+				case language.IsGrammar(token.Norm) && !language.Pointers[token.Norm]:
+				case entry.Lemma != "":
+					t.Norm, t.Lemma, t.Tag = entry.Lemma, entry.Lemma, entry.Tag
+				case len(token.Norm) >= shortest && isWord(token.Norm):
+					t.Lemma, t.Tag = token.Norm, text.FW
+				}
+			}
+		}
+	}
+	return err
+}
+
+func isWord(s string) bool {
+	first, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsLetter(first)
+}
+
+// joinUnspaced makes words of the letters of a script without spaces. The encoder's pieces stand in for a dictionary.
+func (g *Glossary) joinUnspaced(source string, tokens text.Tokens) (joined text.Tokens) {
+	unspaced := func(t text.Token) bool {
+		first, _ := utf8.DecodeRuneInString(t.Norm)
+		return text.Unspaced(first)
+	}
+	for i := 0; i < len(tokens); {
+		if !unspaced(tokens[i]) {
+			joined, i = append(joined, tokens[i]), i+1
+			continue
+		}
+		run := tokens[i].Span
+		for i++; i < len(tokens) && unspaced(tokens[i]) && tokens[i].Start == run.End; i++ {
+			run.End = tokens[i].End
+		}
+		for _, piece := range g.encoder.Append(nil, source, run) {
+			if !piece.Empty() {
+				joined = append(joined, text.Token{Span: piece.Span, Norm: piece.In(source)})
+			}
+		}
+	}
+	return joined
+}
+
+// Phrases returns the English of names and short sentences: one entry for what names a thing, and else word for word.
+func (g *Glossary) Phrases(ctx context.Context, phrases []string) ([]string, error) {
+	const longestName = 3 // words
+	things, err := g.Things(ctx, phrases)
+	if err != nil {
+		return nil, err
+	}
+	docs, english := make([]text.Doc, len(phrases)), make([]string, len(phrases))
+	for i, phrase := range phrases {
+		docs[i] = text.Segment(phrase)
+	}
+	err = g.Translate(ctx, docs)
+	for i, doc := range docs {
+		var lemmas []string
+		for _, sentence := range doc.Sentences {
+			for _, token := range sentence.Tokens {
+				lemmas = append(lemmas, token.Lemma)
+			}
+		}
+		if english[i] = things[i].Lemma; english[i] == "" || len(lemmas) > longestName {
+			english[i] = strings.Join(strings.Fields(strings.Join(lemmas, " ")), " ")
+		}
+	}
+	return english, err
+}

@@ -1,0 +1,61 @@
+package analyze
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/gloss"
+	"aspectmill/internal/neural/onnx"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/statements"
+	"aspectmill/schemas"
+	"aspectmill/workers"
+)
+
+// multilingualTagger returns the digest of the embedded weights.
+var multilingualTagger = sync.OnceValue(func() string {
+	info, _ := tagger.Describe(tagger.Multilingual) // a fault shows when the tagger is opened
+	return info.Digest
+})
+
+// Multilingual is the models for other languages. Each is loaded when it is first needed.
+type Multilingual struct {
+	Glossary   func() (*gloss.Glossary, error)
+	statements func() (*statements.Multilingual, error)
+	tagger     func() (*tagger.Tagger, error)
+	rt         *onnx.Runtime
+}
+
+// OpenMultilingual returns a worker's own.
+func OpenMultilingual(ctx context.Context, job *workers.Job, model schemas.Model) (*Multilingual, error) {
+	rt, err := job.Runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return workers.Cached(job, "multilingual", fmt.Sprint(model), func() (*Multilingual, error) {
+		dir, err := job.ModelDir(ctx, model)
+		return newMultilingual(context.WithoutCancel(ctx), rt, dir), err // it outlives the task
+	})
+}
+
+func newMultilingual(ctx context.Context, rt *onnx.Runtime, dir string) *Multilingual {
+	encoder := sync.OnceValues(func() (*bert.Encoder, error) { return bert.NewEncoder(ctx, rt, bert.Options{Name: dir, Int8: true}) })
+	return &Multilingual{
+		rt: rt, Glossary: once(encoder, gloss.New), statements: once(encoder, statements.NewMultilingual),
+		tagger: sync.OnceValues(func() (*tagger.Tagger, error) {
+			return tagger.Open(ctx, rt, tagger.Options{Weights: tagger.Multilingual, Encoder: dir})
+		}),
+	}
+}
+
+func once[T any](encoder func() (*bert.Encoder, error), build func(*bert.Encoder) (*T, error)) func() (*T, error) {
+	return sync.OnceValues(func() (*T, error) {
+		loaded, err := encoder()
+		if err != nil {
+			return nil, err
+		}
+		return build(loaded)
+	})
+}

@@ -1,0 +1,51 @@
+package pairs
+
+import (
+	"context"
+
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/gloss"
+	"aspectmill/internal/platform/store"
+	"aspectmill/schemas"
+	"aspectmill/steps/analyze"
+	"aspectmill/workers"
+)
+
+// translateStage finds the English for the aspects of other languages.
+var translateStage = workers.Stage[translateArgs, translations]{
+	Name: "pairs.translate-aspects", Role: workers.GPU, Version: 1 + aspe.Version + bert.Version + gloss.Version, Models: gloss.Digest, Run: translate,
+}
+
+type translations = schemas.Value[map[string]string]
+
+type translateArgs struct {
+	Counts schemas.Value[aspe.Counts]
+	Model  schemas.Model
+}
+
+func translate(ctx context.Context, job *workers.Job, args translateArgs) (translations, error) {
+	counts, err := store.LoadValue(ctx, job.Store, args.Counts)
+	if err != nil {
+		return "", err
+	}
+	models, err := analyze.OpenMultilingual(ctx, job, args.Model)
+	if err != nil {
+		return "", err
+	}
+	glossary, err := models.Glossary()
+	if err != nil {
+		return "", err
+	}
+	aspects, english := counts.ForeignAspects(), map[string]string{}
+	entries, err := glossary.Things(ctx, aspects)
+	if err != nil {
+		return "", err
+	}
+	for i, entry := range entries {
+		if entry.Lemma != "" && entry.Lemma != aspects[i] {
+			english[aspects[i]] = entry.Lemma
+		}
+	}
+	return store.SaveValue(ctx, job.Store, english)
+}
