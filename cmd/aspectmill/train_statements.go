@@ -48,7 +48,7 @@ docs/themes.md has the command that made the shipped weights.`,
 	flags := command.Flags()
 	flags.StringVar(&t.out, "out", "statements.safetensors", "file to write the weights to")
 	flags.StringVar(&t.labels, "labels", "internal/statements/labels", "folder of labelled clauses")
-	flags.StringSliceVar(&t.public, "public", nil, "JSON Lines files of {text, kinds}, {text, pairs, implied} or {text, targets} to learn from as well")
+	flags.StringSliceVar(&t.public, "public", nil, "JSON Lines files of {text, kinds} or {text, pairs, implied} to learn from as well")
 	flags.StringSliceVar(&t.heldOut, "held-out", nil, "files like --public's, whose texts must stay out of the unlabelled reviews")
 	flags.BoolVar(&t.recipe.Multilingual, "multilingual", false, "train the heads for other languages, into the shipped model's space")
 	flags.IntVar(&t.words, "unlabelled-words", 400_000, "words to take from each file of reviews")

@@ -62,10 +62,9 @@ func (f Frame) place(v statements.Vector) []float32 {
 	return normalise(at)
 }
 
-// placeName returns where a theme's name lies. One that is not English was picked for lying near the centre.
 func (f Frame) placeName(theme Theme) []float32 {
-	if theme.Foreign {
-		return theme.Centre
+	if len(theme.NameAt) > 0 {
+		return theme.NameAt
 	}
 	return f.embed(theme.Name)
 }

@@ -25,7 +25,7 @@ type Statement struct {
 // kinds are those that have themes.
 var kinds = []statements.Kind{statements.Problem, statements.Request, statements.Praise}
 
-// Model is a corpus's themes. It holds no reviewer's text but the names, and no vector but means over several reviews.
+// Model is a corpus's themes. It holds no reviewer's text but the names, and no vector but theirs and means over several reviews.
 type Model struct {
 	Space  string // the statements.Digest of its vectors
 	Frames map[statements.Kind]Frame
@@ -37,7 +37,7 @@ type Theme struct {
 	ID      string
 	Kind    statements.Kind
 	Name    string
-	Foreign bool      `json:",omitempty"` // the name is not English
+	NameAt  []float32 // where a name that is not English lies, since it takes BERT to tell
 	Centre  []float32 // of length 1, in its kind's Frame
 	Floor   float32   // the least cosine with Centre of a statement that belongs
 	PartOf  string    // the id of the theme that it says the same as, which then gets its statements
@@ -65,7 +65,7 @@ func (m Model) Forget(erased func(reviewHash uint64) bool) (_ Model, lost bool) 
 	m.Themes = slices.Clone(m.Themes)
 	for i, theme := range m.Themes {
 		if slices.ContainsFunc(theme.Sources, erased) {
-			m.Themes[i].Sources, lost = nil, true
+			m.Themes[i].Sources, m.Themes[i].NameAt, lost = nil, nil, true
 		}
 	}
 	return m, lost

@@ -35,7 +35,7 @@ func newNamer(sample []Statement) *namer { return &namer{countUsage(sample), mai
 // theme names a group. It keeps the id of the theme that the group was before, if any, and its name if that may stay.
 // It fails if the group gives no reason, or has no words that several reviews share.
 func (n *namer) theme(g group, frame Frame, before Theme) (Theme, bool) {
-	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, Foreign: before.Foreign, Centre: g.centre(), Floor: frame.fitFloor(), Sources: before.Sources, PartOf: before.PartOf}
+	theme := Theme{ID: before.ID, Kind: g[0].Kind, Name: before.Name, NameAt: before.NameAt, Centre: g.centre(), Floor: frame.fitFloor(), Sources: before.Sources, PartOf: before.PartOf}
 	if len(theme.Sources) > 0 {
 		return theme, true
 	}
@@ -50,7 +50,7 @@ func (n *namer) theme(g group, frame Frame, before Theme) (Theme, bool) {
 			best = candidates.best(theme, frame)
 		}
 		if best != nil {
-			theme.Name, theme.Foreign, theme.Sources = best.name, code != "", candidates.sources(best)
+			theme.Name, theme.NameAt, theme.Sources = best.name, best.at, candidates.sources(best)
 			return theme, true
 		}
 	}

@@ -44,7 +44,7 @@ func countTerms(ctx context.Context, job *workers.Job, args countTermsArgs) (sch
 
 type fitArgs struct {
 	Counts   schemas.Value[aspe.Counts]
-	English  translations `json:",omitempty"`
+	English  schemas.Value[translations] `json:",omitempty"`
 	Settings aspe.Settings
 }
 
@@ -58,9 +58,11 @@ func fit(ctx context.Context, job *workers.Job, args fitArgs) (result fitted, er
 	if err != nil {
 		return result, err
 	}
-	if counts.English, err = store.LoadValue(ctx, job.Store, args.English); err != nil {
+	translated, err := store.LoadValue(ctx, job.Store, args.English)
+	if err != nil {
 		return result, err
 	}
+	counts.English = translated.English
 	model := aspe.Fit(counts, args.Settings)
 	terms := plan.Collect(model.Terms, func(t aspe.Term) schemas.Term {
 		return schemas.Term{Term: t.Term, Count: t.Count, PMIPolarity: t.PMIPolarity, InPMI: t.InPMI, InTagger: t.InTagger, InLexicon: t.InLexicon}

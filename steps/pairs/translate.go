@@ -13,18 +13,18 @@ import (
 )
 
 // translateStage finds the English for the aspects of other languages.
-var translateStage = workers.Stage[translateArgs, translations]{
+var translateStage = workers.Stage[translateArgs, schemas.Value[translations]]{
 	Name: "pairs.translate-aspects", Role: workers.GPU, Version: 1 + aspe.Version + bert.Version + gloss.Version, Models: gloss.Digest, Run: translate,
 }
 
-type translations = schemas.Value[map[string]string]
+type translations struct{ English map[string]string }
 
 type translateArgs struct {
 	Counts schemas.Value[aspe.Counts]
 	Model  schemas.Model
 }
 
-func translate(ctx context.Context, job *workers.Job, args translateArgs) (translations, error) {
+func translate(ctx context.Context, job *workers.Job, args translateArgs) (schemas.Value[translations], error) {
 	counts, err := store.LoadValue(ctx, job.Store, args.Counts)
 	if err != nil {
 		return "", err
@@ -47,5 +47,5 @@ func translate(ctx context.Context, job *workers.Job, args translateArgs) (trans
 			english[aspects[i]] = entry.Lemma
 		}
 	}
-	return store.SaveValue(ctx, job.Store, english)
+	return store.SaveValue(ctx, job.Store, translations{english})
 }

@@ -3,6 +3,7 @@ package labels
 import (
 	"slices"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/testbed/gold"
 )
@@ -12,7 +13,6 @@ type publicRow struct {
 	Text           string
 	Kinds          *[]string
 	Pairs, Implied []opinion
-	Targets        []opinion // they have no opinion span either
 }
 
 type opinion struct {
@@ -20,7 +20,7 @@ type opinion struct {
 	Polarity string
 }
 
-// ReadPublic loads a JSON Lines file of {text, kinds}, {text, pairs, implied} or {text, targets}, and labels what it can of the
+// ReadPublic loads a JSON Lines file of {text, kinds} or of {text, pairs, implied}, and labels what it can of the
 // clauses that cut finds. It also returns every text.
 func ReadPublic(path string, cut func(review string) []text.Span) (clauses []Clause, texts []string, err error) {
 	err = gold.EachLine(path, func(row publicRow) (err error) {
@@ -28,7 +28,6 @@ func ReadPublic(path string, cut func(review string) []text.Span) (clauses []Cla
 		if row.Kinds != nil {
 			more = row.byKinds(cut(row.Text))
 		} else {
-			row.Implied = append(row.Implied, row.Targets...)
 			more, err = row.bySides(cut(row.Text))
 		}
 		clauses, texts = append(clauses, more...), append(texts, row.Text)
@@ -58,11 +57,24 @@ func (r publicRow) byKinds(spans []text.Span) []Clause {
 	switch {
 	case len(*r.Kinds) == 0:
 		return r.each(spans, append([]string{"verdict-"}, otherKinds...))
+	case !language.MayBeEnglish(r.Text):
+		return r.byLongest(spans)
 	case slices.Equal(*r.Kinds, []string{"problem"}):
 		return r.whole(*r.Kinds)
 	default: // these sets count a general dislike as a request
 		return r.whole([]string{"problem", "request"})
 	}
+}
+
+// byLongest gives a short review's kinds to its longest clause. Another language has no labelled clauses, so from
+// whole reviews a model would learn that only a whole review of it can complain.
+func (r publicRow) byLongest(spans []text.Span) []Clause {
+	const mostClauses = 4
+	if len(spans) == 0 || len(spans) > mostClauses {
+		return nil
+	}
+	longest := slices.MaxFunc(spans, func(a, b text.Span) int { return int(a.End - a.Start - b.End + b.Start) })
+	return r.each([]text.Span{longest}, *r.Kinds)
 }
 
 func (r publicRow) bySides(spans []text.Span) (clauses []Clause, err error) {
