@@ -84,8 +84,11 @@ func (m *Multilingual) read(ctx context.Context, rows []*shard.Row, want foreign
 	var pending []passage
 	size := 0
 	for _, row := range rows {
+		// A loaded row's slices lie in its shard's memory, which appending must not write over.
+		row.Statements, row.Entries = slices.Clip(row.Statements), slices.Clip(row.Entries)
 		docs, _ := segment(row)
 		for field, doc := range docs {
+			row.Sentences[field], row.Candidates[field] = slices.Clip(row.Sentences[field]), slices.Clip(row.Candidates[field])
 			for sentences := range slices.Chunk(doc.Only(true).Sentences, passageSentences) {
 				pending = append(pending, passage{text.Doc{Text: doc.Text, Sentences: sentences}, row, field})
 				if size += int(sentences[len(sentences)-1].End - sentences[0].Start); size >= bert.TextAtOnce(m.rt.Device()) {

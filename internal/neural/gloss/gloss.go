@@ -18,6 +18,7 @@ import (
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/onnx/graph"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 )
 
@@ -40,7 +41,8 @@ const (
 
 // These are cosines.
 const (
-	nearEnough   = 0.7  // a word that is no nearer than this to any entry has no gloss
+	nearEnough   = 0.63 // a word that is no nearer than this to any entry has no gloss
+	plainlyNear  = 0.8  // the same for a language's commonest words, most of which are grammar and mean little alone
 	commonFavour = 0.08 // for the commonest entry over the rarest: "room", not "chamber"
 	nounFavour   = 0.05 // where the word is known to name a thing
 )
@@ -118,7 +120,14 @@ func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error
 }
 
 func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(Entry) float32) ([]Entry, error) {
-	meanings, err := g.encoder.Embed(ctx, phrases)
+	// The encoder makes little of a lone word. Said twice, it gets half as many wrong glosses.
+	twice := make([]string, len(phrases))
+	for i, phrase := range phrases {
+		if twice[i] = phrase; !strings.Contains(phrase, " ") {
+			twice[i] += ", " + phrase
+		}
+	}
+	meanings, err := g.encoder.Embed(ctx, twice)
 	if err != nil {
 		return nil, err
 	}
@@ -127,9 +136,12 @@ func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(En
 		favours[i] = g.favours[i] + prefer(entry)
 	}
 	for p, meaning := range meanings {
-		direction, best := from(g.centre, meaning), float32(0)
+		direction, best, least := from(g.centre, meaning), float32(0), float32(nearEnough)
+		if language.IsCommon(phrases[p]) {
+			least = plainlyNear
+		}
 		for i, favour := range favours {
-			if cosine := vek32.Dot(direction, g.vectors.Row(i)); cosine >= nearEnough && cosine+favour > best {
+			if cosine := vek32.Dot(direction, g.vectors.Row(i)); cosine >= least && cosine+favour > best {
 				glosses[p], best = g.entries[i], cosine+favour
 			}
 		}

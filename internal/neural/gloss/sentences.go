@@ -11,7 +11,7 @@ import (
 )
 
 // Translate puts the English of each word in the place of its norm and lemma, and gives it that word's usual tag.
-// A word with no gloss is its own lemma, unless it is too short to say anything.
+// A word with no gloss is its own lemma, unless it is too short or too common to say anything.
 func (g *Glossary) Translate(ctx context.Context, docs []text.Doc) error {
 	var words []string
 	for _, doc := range docs {
@@ -30,10 +30,12 @@ func (g *Glossary) Translate(ctx context.Context, docs []text.Doc) error {
 			for i, token := range sentence.Tokens {
 				const shortest = 4 // bytes
 				switch entry, t := glosses[token.Norm], &sentence.Tokens[i]; {
-				case language.IsGrammar(token.Norm) && !language.Pointers[token.Norm]:
+				case language.Pointers[token.Norm]:
+					t.Norm = "this"
+				case language.IsGrammar(token.Norm), len(token.Norm) < shortest && language.IsCommon(token.Norm) && !entry.Tag.IsNoun():
 				case entry.Lemma != "":
 					t.Norm, t.Lemma, t.Tag = entry.Lemma, entry.Lemma, entry.Tag
-				case len(token.Norm) >= shortest && isWord(token.Norm):
+				case len(token.Norm) >= shortest && isWord(token.Norm) && !language.IsCommon(token.Norm):
 					t.Lemma, t.Tag = token.Norm, text.FW
 				}
 			}

@@ -39,6 +39,9 @@ func IsGrammar(word string) bool {
 	return Determiners[word] || Negations[word] || Intensifiers[word] || Contrasts[word]
 }
 
+// IsCommon reports whether a word is among the commonest of some language other than English.
+func IsCommon(word string) bool { return known().words[word]&^english != 0 }
+
 // WithoutParticle returns a noun phrase of Japanese, Chinese or Korean without the case particle that ends it.
 func WithoutParticle(phrase string) string {
 	last, size := utf8.DecodeLastRuneInString(phrase)
