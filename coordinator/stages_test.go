@@ -20,6 +20,8 @@ import (
 	"aspectmill/coordinator"
 	"aspectmill/coordinator/jobtest"
 	"aspectmill/internal/platform/store"
+	"aspectmill/internal/statements"
+	"aspectmill/internal/themes"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
 	"aspectmill/steps/shard"
@@ -49,8 +51,12 @@ func shardsOf(t *testing.T, commit schemas.Commit) []schemas.Shard {
 
 func TestTheStagesOfADefaultRun(t *testing.T) {
 	reviews := jobtest.Demo(330)
+	for i := 100; i < 105; i++ {
+		reviews[i].Text += " Je dois dire que la batterie ne tient pas."
+	}
 	j := jobtest.Write(jobtest.New(t), reviews[:320])
 	j.Settings = coordinator.DefaultConfig().Settings
+	j.Themes.Edits = themes.Edits{{Name: "La batterie ne tient pas", Kind: statements.Problem}}
 	j.Ingest.ShardRows, j.Categories.Sample, j.Ratings.Tokens.Sample, j.Ratings.Network.Epochs = 64, 300, 4000, 2
 	j.Run()
 	first := commits(j)

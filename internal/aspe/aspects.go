@@ -53,10 +53,11 @@ func (m *Model) fitAspects(opinions Table, counts Counts) {
 		merge(m.byName(opinions))
 		m.followMerges()
 	}
-	m.list(opinions)
+	var english map[string]string
 	if code := counts.mainLanguage(); code != "" {
-		m.localise(counts.Foreign[code])
+		english = m.localise(counts.Foreign[code])
 	}
+	m.list(opinions, english)
 }
 
 // followMerges takes a lemma along when the name that it had is merged in turn.
@@ -174,7 +175,7 @@ func telling(terms Counter) float64 {
 }
 
 // list applies the threshold c to the merged aspects.
-func (m *Model) list(opinions Table) {
+func (m *Model) list(opinions Table, english map[string]string) {
 	var variants Table
 	for lemma, terms := range opinions {
 		variants.add(m.Name(lemma), lemma, terms.total())
@@ -183,9 +184,9 @@ func (m *Model) list(opinions Table) {
 	mentions := totals(variants)
 	for _, name := range mentions.ranked() {
 		_, pinned := m.Settings.Aspects.Pinned(name)
-		if mentions[name] >= m.Threshold && (!vague[name] || pinned || m.Settings.Extractor == Paper) {
+		if mentions[name] >= m.Threshold && (!vague[cmp.Or(english[name], name)] || pinned || m.Settings.Extractor == Paper) {
 			m.Listed[name] = true
-			m.Aspects = append(m.Aspects, Aspect{Name: name, Variants: variants[name].ranked(), Mentions: mentions[name]})
+			m.Aspects = append(m.Aspects, Aspect{Name: name, English: english[name], Variants: variants[name].ranked(), Mentions: mentions[name]})
 		}
 	}
 }

@@ -12,16 +12,20 @@ import (
 // mostTranslated bounds the work of translating. Rarer phrases stay aspects of their own.
 const mostTranslated = 5000
 
-// ForeignAspects returns the aspects that are mostly written in other languages, the commonest first.
-func (c Counts) ForeignAspects() []string {
-	var foreign Counter
-	for _, aspects := range c.Foreign {
-		foreign.merge(aspects)
+// ForeignAspects returns the aspects that are mostly written in other languages, the commonest first, and the language of each.
+func (c Counts) ForeignAspects() (aspects, languages []string) {
+	var spoken Table
+	for code, counts := range c.Foreign {
+		for aspect, n := range counts {
+			spoken.add(aspect, code, n)
+		}
 	}
-	aspects := slices.DeleteFunc(foreign.ranked(), func(aspect string) bool {
-		return aspect == ItemTok || 2*foreign[aspect] < c.Accepted[aspect].total()
-	})
-	return aspects[:min(len(aspects), mostTranslated)]
+	for _, aspect := range totals(spoken).ranked() {
+		if aspect != ItemTok && 2*spoken[aspect].total() >= c.Accepted[aspect].total() && len(aspects) < mostTranslated {
+			aspects, languages = append(aspects, aspect), append(languages, spoken[aspect].ranked()[0])
+		}
+	}
+	return aspects, languages
 }
 
 // mainLanguage returns the language of most pairs, or "" for English.
@@ -34,8 +38,9 @@ func (c Counts) mainLanguage() string {
 }
 
 // localise renames each aspect that the corpus's main language has a word for, unless the user has named it.
-func (m *Model) localise(written Counter) {
-	taken := maps.Clone(m.Listed)
+// It returns the English of each new name.
+func (m *Model) localise(written Counter) (english map[string]string) {
+	taken := map[string]bool{}
 	for _, name := range m.Names {
 		taken[name] = true
 	}
@@ -44,6 +49,9 @@ func (m *Model) localise(written Counter) {
 		local[name], taken[name] = name, true
 	}
 	for _, lemma := range written.ranked() {
+		if pinned, ok := m.Settings.Aspects.Pinned(lemma); ok && local[cmp.Or(m.Names[lemma], lemma)] == "" {
+			local[cmp.Or(m.Names[lemma], lemma)] = pinned // what would have taken its name follows it
+		}
 		if name := m.Name(lemma); local[name] == "" && (name == lemma || !taken[lemma]) {
 			local[name] = lemma
 		}
@@ -54,11 +62,12 @@ func (m *Model) localise(written Counter) {
 			names[lemma] = name
 		}
 	}
-	m.Names, m.Listed = names, map[string]bool{}
-	for i, aspect := range m.Aspects {
-		m.Aspects[i].Name = cmp.Or(local[aspect.Name], aspect.Name)
-		if m.Listed[m.Aspects[i].Name] = true; m.Aspects[i].Name != aspect.Name {
-			m.Aspects[i].English = aspect.Name
+	english = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(local)) {
+		if local[name] != name {
+			english[local[name]] = name
 		}
 	}
+	m.Names = names
+	return english
 }

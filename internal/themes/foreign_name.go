@@ -91,6 +91,7 @@ func (n *namer) addForeign(all candidates, m member, rank int) {
 		}
 		name, whole = strings.TrimRightFunc(name[:end], isBreak), false
 	}
+	name = strings.TrimSuffix(name, "が") // "but"
 	words := foreignWords(name)
 	if wordCount(name) < shortestName || !n.isPublicForeign(name, m.Language) || !all.mostlyShared(words) {
 		return

@@ -6,6 +6,7 @@ import (
 	"aspectmill/internal/aspe"
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/gloss"
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/steps/analyze"
@@ -14,7 +15,7 @@ import (
 
 // translateStage finds the English for the aspects of other languages.
 var translateStage = workers.Stage[translateArgs, schemas.Value[translations]]{
-	Name: "pairs.translate-aspects", Role: workers.GPU, Version: 1 + aspe.Version + bert.Version + gloss.Version, Models: gloss.Digest, Run: translate,
+	Name: "pairs.translate-aspects", Role: workers.GPU, Version: 1 + aspe.Version + language.Version + bert.Version + gloss.Version, Models: gloss.Digest, Run: translate,
 }
 
 type translations struct{ English map[string]string }
@@ -37,8 +38,12 @@ func translate(ctx context.Context, job *workers.Job, args translateArgs) (schem
 	if err != nil {
 		return "", err
 	}
-	aspects, english := counts.ForeignAspects(), map[string]string{}
-	entries, err := glossary.Things(ctx, aspects)
+	aspects, languages := counts.ForeignAspects()
+	nouns, english := make([]string, len(aspects)), map[string]string{}
+	for i, aspect := range aspects {
+		nouns[i] = language.AsNoun(languages[i], aspect)
+	}
+	entries, err := glossary.Things(ctx, nouns)
 	if err != nil {
 		return "", err
 	}

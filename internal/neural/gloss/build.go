@@ -37,22 +37,28 @@ func Build(ctx context.Context, encoder *bert.Encoder, reviews []string) ([]byte
 	if len(entries) == 0 {
 		return nil, errors.New("the reviews have no English word that is common")
 	}
-	var listed []byte
 	lemmas := make([]string, len(entries))
 	for i, entry := range entries {
-		lemmas[i], listed = entry.Lemma, fmt.Appendln(listed, entry.Tag, entry.Lemma)
+		lemmas[i] = entry.Lemma
 	}
 	meanings, err := encoder.Embed(ctx, lemmas)
 	if err != nil {
 		return nil, err
 	}
-	centre, vectors := onnx.Zeros(encoder.Hidden), onnx.Zeros(len(entries), encoder.Hidden)
+	centre := onnx.Zeros(encoder.Hidden)
 	for _, meaning := range meanings {
 		vek32.Add_Inplace(centre.Floats, vek32.DivNumber(meaning, float32(len(meanings))))
 	}
+	var listed []byte
+	var directions []float32
 	for i, meaning := range meanings {
-		copy(vectors.Row(i), from(centre.Floats, meaning))
+		// A rare word that the encoder makes nothing of would become the gloss of all that it cannot read.
+		const common, vague = 400, 0.68
+		if i < common || vek32.Distance(meaning, centre.Floats) > vague {
+			listed, directions = fmt.Appendln(listed, entries[i].Tag, entries[i].Lemma), append(directions, from(centre.Floats, meaning)...)
+		}
 	}
+	vectors := onnx.Floats(directions, len(directions)/encoder.Hidden, encoder.Hidden)
 	parts := graph.Weights{centreName: centre, entriesName: {Type: onnx.Uint8, Shape: []int{len(listed)}, Bytes: listed}}
 	parts[vectorsName], parts[scalesName] = graph.RoundRows(vectors)
 	return parts.Marshal(map[string]string{"encoder": encoder.Digest})

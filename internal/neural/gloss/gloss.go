@@ -1,7 +1,7 @@
 // Package gloss finds the English for a word of another language: the entry of a glossary that the multilingual
 // encoder puts nearest to it. With that, the methods that work on English lemmas take in every language.
 //
-// A word is glossed alone, so its gloss never depends on a corpus, and a word with two senses gets only one of them.
+// A word is glossed alone or with its article, so its gloss never depends on a corpus, and a word with two senses gets only one of them.
 package gloss
 
 import (
@@ -42,6 +42,7 @@ const (
 // These are cosines.
 const (
 	nearEnough   = 0.63 // a word that is no nearer than this to any entry has no gloss
+	nearPhrase   = 0.68 // the same for several words
 	plainlyNear  = 0.8  // the same for a language's commonest words, most of which are grammar and mean little alone
 	commonFavour = 0.08 // for the commonest entry over the rarest: "room", not "chamber"
 	nounFavour   = 0.05 // where the word is known to name a thing
@@ -85,7 +86,7 @@ func New(encoder *bert.Encoder) (*Glossary, error) {
 	return g, err
 }
 
-// Words returns the gloss of each word, which is one English word.
+// Words returns the gloss of each word, which is one English word. A noun may come with its article.
 func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry, error) {
 	glosses, unseen := make(map[string]Entry, len(words)), []string(nil)
 	for _, word := range words {
@@ -139,6 +140,8 @@ func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(En
 		direction, best, least := from(g.centre, meaning), float32(0), float32(nearEnough)
 		if language.IsCommon(phrases[p]) {
 			least = plainlyNear
+		} else if strings.Contains(phrases[p], " ") {
+			least = nearPhrase
 		}
 		for i, favour := range favours {
 			if cosine := vek32.Dot(direction, g.vectors.Row(i)); cosine >= least && cosine+favour > best {

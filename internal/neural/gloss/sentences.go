@@ -18,8 +18,8 @@ func (g *Glossary) Translate(ctx context.Context, docs []text.Doc) error {
 		for s, sentence := range doc.Sentences {
 			doc.Sentences[s].Tokens = g.joinUnspaced(doc.Text, sentence.Tokens)
 			for i, token := range doc.Sentences[s].Tokens {
-				if doc.Sentences[s].Tokens[i].Norm = language.Bare(token.Norm); isWord(token.Norm) {
-					words = append(words, language.Bare(token.Norm))
+				if isWord(token.Norm) {
+					words = append(words, withArticle(doc.Text, doc.Sentences[s].Tokens, i))
 				}
 			}
 		}
@@ -28,20 +28,40 @@ func (g *Glossary) Translate(ctx context.Context, docs []text.Doc) error {
 	for _, doc := range docs {
 		for _, sentence := range doc.Sentences {
 			for i, token := range sentence.Tokens {
-				const shortest = 4 // bytes
-				switch entry, t := glosses[token.Norm], &sentence.Tokens[i]; {
-				case language.Pointers[token.Norm]:
-					t.Norm = "this"
-				case language.IsGrammar(token.Norm), len(token.Norm) < shortest && language.IsCommon(token.Norm) && !entry.Tag.IsNoun():
-				case entry.Lemma != "":
-					t.Norm, t.Lemma, t.Tag = entry.Lemma, entry.Lemma, entry.Tag
-				case len(token.Norm) >= shortest && isWord(token.Norm) && !language.IsCommon(token.Norm):
-					t.Lemma, t.Tag = token.Norm, text.FW
+				if isWord(token.Norm) {
+					sentence.Tokens[i], words = translated(token, glosses[words[0]]), words[1:]
 				}
 			}
 		}
 	}
 	return err
+}
+
+func translated(t text.Token, entry Entry) text.Token {
+	const shortest = 4 // bytes
+	t.Norm = language.Bare(t.Norm)
+	switch short, common := len(t.Norm) < shortest, language.IsCommon(t.Norm); {
+	case language.Pointers[t.Norm]:
+		t.Norm = "this"
+	case language.IsGrammar(t.Norm), short && common && !entry.Tag.IsNoun():
+	case entry.Lemma != "":
+		t.Norm, t.Lemma, t.Tag = entry.Lemma, entry.Lemma, entry.Tag
+	case !short && !common:
+		t.Lemma, t.Tag = t.Norm, text.FW
+	}
+	return t
+}
+
+// withArticle returns a word with any determiner before it, and then with the capital that a German noun has.
+func withArticle(source string, tokens text.Tokens, i int) string {
+	word := language.Bare(tokens[i].Norm)
+	if i == 0 || !language.Determiners[tokens[i-1].Norm] || tokens[i-1].End == tokens[i].Start {
+		return word
+	}
+	if written := tokens[i].In(source); strings.ToLower(written) == word && strings.ToUpper(written) != written {
+		word = written
+	}
+	return tokens[i-1].Norm + " " + word
 }
 
 func isWord(s string) bool {

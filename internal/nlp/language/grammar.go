@@ -39,6 +39,19 @@ func IsGrammar(word string) bool {
 	return Determiners[word] || Negations[word] || Intensifiers[word] || Contrasts[word]
 }
 
+var articles = map[string]string{"fr": "le", "es": "el", "ca": "el", "pt": "o", "it": "il", "de": "das", "nl": "de"}
+
+// AsNoun writes a word so that an encoder reads it as a noun of its language: "el personal" is staff, and "personal" is not.
+func AsNoun(code, word string) string {
+	if articles[code] == "" || strings.Contains(word, " ") {
+		return word
+	}
+	if first, size := utf8.DecodeRuneInString(word); code == "de" {
+		word = string(unicode.ToUpper(first)) + word[size:]
+	}
+	return articles[code] + " " + word
+}
+
 // IsCommon reports whether a word is among the commonest of some language other than English.
 func IsCommon(word string) bool { return known().words[word]&^english != 0 }
 
