@@ -15,7 +15,7 @@ import (
 )
 
 // likelyForeign is the least probability of a pair in another language. It is tuned on the .dev sets.
-const likelyForeign = 0.45
+const likelyForeign = 0.35
 
 // Foreign makes candidates of the multilingual tagger's pairs, in reading order. There is no parse and no lexicon,
 // so the tagger's word on polarity is final, and a few lists of grammar words tidy its phrases.

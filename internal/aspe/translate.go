@@ -9,8 +9,11 @@ import (
 // An aspect of another language is first filed under its English, so that the English merges apply to it.
 // Once the aspects are settled, each takes its commonest name in the corpus's main language.
 
-// mostTranslated bounds the work of translating. Rarer phrases stay aspects of their own.
-const mostTranslated = 5000
+// These bound the work of translating. Rarer phrases stay aspects of their own.
+const (
+	mostTranslated = 5000
+	mostWithSingle = 600 // past so many, a phrase must occur twice
+)
 
 // ForeignAspects returns the aspects that are mostly written in other languages, the commonest first, and the language of each.
 func (c Counts) ForeignAspects() (aspects, languages []string) {
@@ -21,7 +24,11 @@ func (c Counts) ForeignAspects() (aspects, languages []string) {
 		}
 	}
 	for _, aspect := range totals(spoken).ranked() {
-		if aspect != ItemTok && 2*spoken[aspect].total() >= c.Accepted[aspect].total() && len(aspects) < mostTranslated {
+		uses := spoken[aspect].total()
+		if len(aspects) >= mostTranslated || len(aspects) >= mostWithSingle && uses == 1 {
+			break
+		}
+		if aspect != ItemTok && 2*uses >= c.Accepted[aspect].total() {
 			aspects, languages = append(aspects, aspect), append(languages, spoken[aspect].ranked()[0])
 		}
 	}

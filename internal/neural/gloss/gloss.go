@@ -46,6 +46,7 @@ const (
 	plainlyNear  = 0.8  // the same for a language's commonest words, most of which are grammar and mean little alone
 	commonFavour = 0.08 // for the commonest entry over the rarest: "room", not "chamber"
 	nounFavour   = 0.05 // where the word is known to name a thing
+	takenFavour  = 0.08 // for an entry that a commoner thing has taken: "phone" again, and not "telephone"
 )
 
 // Entry is an English lemma and its usual part of speech. The zero Entry is no gloss.
@@ -97,7 +98,7 @@ func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry,
 			}
 		}
 	}
-	entries, err := g.nearest(ctx, unseen, func(e Entry) float32 {
+	entries, err := g.nearest(ctx, unseen, 0, func(e Entry) float32 {
 		if strings.Contains(e.Lemma, " ") {
 			return -1
 		}
@@ -111,8 +112,9 @@ func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry,
 }
 
 // Things returns the gloss of each phrase that names a thing. It may be a compound: "battery life".
+// The commonest phrases should come first.
 func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error) {
-	return g.nearest(ctx, phrases, func(e Entry) float32 {
+	return g.nearest(ctx, phrases, takenFavour, func(e Entry) float32 {
 		if e.Tag.IsNoun() {
 			return 0
 		}
@@ -120,7 +122,7 @@ func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error
 	})
 }
 
-func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(Entry) float32) ([]Entry, error) {
+func (g *Glossary) nearest(ctx context.Context, phrases []string, taken float32, prefer func(Entry) float32) ([]Entry, error) {
 	// The encoder makes little of a lone word. Said twice, it gets half as many wrong glosses.
 	twice := make([]string, len(phrases))
 	for i, phrase := range phrases {
@@ -143,10 +145,14 @@ func (g *Glossary) nearest(ctx context.Context, phrases []string, prefer func(En
 		} else if strings.Contains(phrases[p], " ") {
 			least = nearPhrase
 		}
+		chosen := -1
 		for i, favour := range favours {
 			if cosine := vek32.Dot(direction, g.vectors.Row(i)); cosine >= least && cosine+favour > best {
-				glosses[p], best = g.entries[i], cosine+favour
+				chosen, best = i, cosine+favour
 			}
+		}
+		if chosen >= 0 {
+			glosses[p], favours[chosen] = g.entries[chosen], g.favours[chosen]+prefer(g.entries[chosen])+taken
 		}
 	}
 	return glosses, nil
