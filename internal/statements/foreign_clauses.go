@@ -11,7 +11,7 @@ import (
 
 // These are in words. Two letters of a script without spaces count as one.
 const (
-	longestEntry  = 4  // of a list, as in "habitación pequeña, personal amable"
+	longestEntry  = 3  // of a list, as in "habitación pequeña, personal amable"
 	shortestJoint = 10 // before a comma that ends a clause. Many languages put one before each "that" and "when"
 )
 

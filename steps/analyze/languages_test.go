@@ -176,7 +176,7 @@ func TestReviewsWaitForTheFirstNightWithTheModel(t *testing.T) {
 		offline(t)
 		outcome := j.Run()
 		assert.Equal(t, 2, outcome.Rows.Unmined)
-		assert.Contains(t, strings.Join(outcome.Notes, " "), "could not be fetched")
+		assert.Contains(t, string(j.Published("report.html")), "could not be fetched")
 		for _, review := range jobtest.Rows(j, schemas.Reviews) {
 			assert.Equal(t, review.Language != "de", review.Mined)
 		}
@@ -196,7 +196,7 @@ func TestTheModelIsNotFetchedForOneReviewInAHundred(t *testing.T) {
 	j := taggerJob(t, rows)
 	outcome := j.Run()
 	assert.Equal(t, 1, outcome.Rows.Unmined)
-	assert.Contains(t, strings.Join(outcome.Notes, " "), "--languages all")
+	assert.Contains(t, string(j.Published("report.html")), "--languages all")
 	assert.Zero(t, requests.Load())
 
 	j.Languages = analyze.AllLanguages

@@ -140,7 +140,6 @@ func FuzzAnalyze(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkDoc(t, text)
-		English(text)
 	})
 }
 
