@@ -16,7 +16,7 @@ package match
 import "aspectmill/schemas"
 
 // Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 1
+const Version = 2
 
 // Key stands for an item. It also tells the item's partition, as schemas.Partition does.
 type Key uint64

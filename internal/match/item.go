@@ -7,7 +7,8 @@ type Item struct {
 	Rated, Fans int32 // its reviews with stars, and those that Liked it
 	Themes      Themes
 
-	People   int32  // reviewers who are no placeholder, up to MostVisits
+	People   int32  // reviewers who are no placeholder
+	Regulars int32  // about so many of those reviewed another item
 	Together []Link // the items that they also reviewed, the closest first
 	Alike    []Link // the items whose reviews use the same words
 	Audience Sketch
@@ -44,7 +45,13 @@ func NewLinker(v *Vocabulary, c *Catalogue) *Linker {
 
 // Link gives an item its neighbours and its audience, from the visits of up to MostVisits of its reviewers, who are so many in all.
 func (l *Linker) Link(item *Item, card Card, visits []*Visit, reviewers int) {
-	item.People = int32(len(visits))
+	regulars := 0
+	for _, visit := range visits {
+		if visit.items() > 1 {
+			regulars++
+		}
+	}
+	item.People, item.Regulars = int32(reviewers), int32(regulars*reviewers/max(len(visits), 1))
 	item.Together, item.Alike = l.together(card, visits, reviewers), l.alike(card)
 	item.Audience, item.Usual = l.audience(visits)
 }

@@ -1,14 +1,11 @@
 package match
 
-import (
-	"cmp"
-
-	"aspectmill/internal/apre/serve"
-)
+import "cmp"
 
 // Leaders are the items that are candidates whatever a user has reviewed. The zero value takes a merge.
 type Leaders struct {
 	Popular []Leader   // by their reviews
+	Regular []Leader   // by their Regulars
 	Rated   []Leader   // by their biases
 	Aspects [][]Leader // by their stances on each aspect
 }
@@ -30,11 +27,13 @@ const (
 )
 
 // NewLeaders finds them among some items.
-func NewLeaders(items []*serve.Profile, aspects int) (leaders Leaders) {
+func NewLeaders(items []Listing, aspects int) (leaders Leaders) {
 	all := Leaders{Aspects: make([][]Leader, aspects)}
 	for _, item := range items {
 		key := KeyOf(item.ID)
-		all.Popular, all.Rated = append(all.Popular, Leader{key, float32(item.Reviews)}), append(all.Rated, Leader{key, float32(item.Bias.Offset)})
+		all.Popular = append(all.Popular, Leader{key, float32(item.Reviews)})
+		all.Regular = append(all.Regular, Leader{key, float32(item.Regulars)})
+		all.Rated = append(all.Rated, Leader{key, float32(item.Bias.Offset)})
 		for _, trait := range item.Aspects {
 			if s := stance(trait.Tally); s > 0 {
 				all.Aspects[trait.Aspect] = append(all.Aspects[trait.Aspect], Leader{key, s})
@@ -48,7 +47,8 @@ func NewLeaders(items []*serve.Profile, aspects int) (leaders Leaders) {
 // Merge takes in the leaders of other items.
 func (l *Leaders) Merge(other Leaders) {
 	join := func(a, b []Leader, most int) []Leader { return best(append(a, b...), most, Leader.compare) }
-	l.Popular, l.Rated = join(l.Popular, other.Popular, mostPopular), join(l.Rated, other.Rated, mostLeaders)
+	l.Popular = join(l.Popular, other.Popular, mostPopular)
+	l.Regular, l.Rated = join(l.Regular, other.Regular, mostLeaders), join(l.Rated, other.Rated, mostLeaders)
 	if l.Aspects == nil {
 		l.Aspects = make([][]Leader, len(other.Aspects))
 	}

@@ -13,8 +13,8 @@ import (
 // The weights start from a guess, and move by about its spread for the evidence of a few picks. They stop at a floor,
 // so that no signal counts against its plain sense, and a user's own words always count for something.
 var (
-	guess  = Signals{popular: 0.7, rating: 0.8, together: 3, alike: 1.5, audience: 55, aspects: 0.5, themes: 1}
-	spread = Signals{popular: 0.3, rating: 0.5, together: 1, alike: 3, audience: 20, aspects: 1, themes: 1}
+	guess  = Signals{popular: 0.35, regular: 0.35, rating: 0.8, together: 3, alike: 1.5, audience: 55, aspects: 0.5, themes: 1}
+	spread = Signals{popular: 0.3, regular: 0.3, rating: 0.5, together: 1, alike: 3, audience: 20, aspects: 1, themes: 1}
 	floor  = Signals{popular: 0.05, rating: 0.5, alike: 0.2, aspects: 0.2, themes: 0.2}
 )
 
@@ -37,7 +37,7 @@ func (r *Ranker) Learn(trials []Trial, visits []*Visit) (outcome Outcome) {
 	var validation, all []choice
 	r.Weights = guess
 	for _, trial := range trials {
-		ranked := r.Rank(trial.Profile, trial.User, shortlist)
+		ranked := r.Rank(trial.Profile, trial.User, shortlisted)
 		signals := make([]Signals, len(ranked))
 		for i, c := range ranked {
 			signals[i] = c.signals

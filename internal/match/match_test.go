@@ -80,14 +80,14 @@ func newShop(reviews []review) shop {
 }
 
 func (s shop) ranker() *Ranker {
-	var items []*serve.Profile
-	for _, id := range s.ids {
-		items = append(items, s.profiles[id])
+	var items []Listing
+	for key, id := range s.ids {
+		items = append(items, Listing{Profile: s.profiles[id], Item: s.items[key]})
 	}
 	apre := &serve.Model{Aspects: []string{"tone", "battery", "ItemTok"}}
 	apre.Base.Scale = ratings.Scale{Min: 1, Max: 5}
 	model := Model{Weights: guess, Leaders: NewLeaders(items, len(apre.Aspects)), Themes: []ThemeName{{ThemeOf("t1", true), "t1", "Dies in a day"}}}
-	return NewRanker(model, apre, func(key Key) (*serve.Profile, *Item) { return s.profiles[s.ids[key]], s.items[key] })
+	return NewRanker(model, apre, func(key Key) Listing { return Listing{s.profiles[s.ids[key]], s.items[key]} })
 }
 
 func (s shop) recommend(user string, top int) (list []Recommendation) {
@@ -145,7 +145,7 @@ func TestAUsersOwnAspectsRankAndExplain(t *testing.T) {
 	assert.Contains(t, s.reasons(t, "me0", "warm"), "aspect: you often write of tone, and its reviews praise that in 31 of 34 mentions; counted true")
 	assert.Subset(t, s.reasons(t, "me0", "flat"), []string{
 		"aspect: you complained of battery, and its reviews criticise that in 8 of 10 mentions; counted true",
-		"theme: 6 of its 34 reviews raise something that you have raised: Dies in a day; counted true",
+		"theme: 6 of its 34 reviews raise what you have raised elsewhere: the theme “Dies in a day”; counted true",
 	})
 	assert.Contains(t, s.reasons(t, "me0", "mixed"), "aspect: you complained of battery, and its reviews criticise that in 3 of 12 mentions; counted false",
 		"most praise it, so it lost nothing in the rank")
@@ -210,7 +210,7 @@ func TestTheLearntBlendBeatsItsBaselines(t *testing.T) {
 	assert.Equal(t, 400, outcome.Users)
 	assert.Greater(t, outcome.Neighbours.NDCG, 2*outcome.Popularity.NDCG)
 	assert.Greater(t, outcome.Match.NDCG, 1.1*outcome.Neighbours.NDCG)
-	assert.Less(t, outcome.Weights[popular], guess[popular], "within a club every item is as likely")
+	assert.Less(t, outcome.Weights[popular]+outcome.Weights[regular], guess[popular]+guess[regular], "within a club every item is as likely")
 	assert.Equal(t, Outcome{Weights: guess}, s.ranker().Learn(nil, nil))
 }
 
@@ -268,9 +268,10 @@ func TestOnlyTheLatestPicksCount(t *testing.T) {
 
 func TestLeadersMergeAsIfFoundTogether(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	items := make([]*serve.Profile, 1500)
+	items := make([]Listing, 1500)
 	for i := range items {
-		items[i] = &serve.Profile{ID: fmt.Sprint(i), Reviews: random.Int32N(50), Aspects: []serve.Trait{{Tally: serve.Tally{Praise: random.Int32N(9)}}}}
+		items[i].Item = &Item{Regulars: random.Int32N(50)}
+		items[i].Profile = &serve.Profile{ID: fmt.Sprint(i), Reviews: random.Int32N(50), Aspects: []serve.Trait{{Tally: serve.Tally{Praise: random.Int32N(9)}}}}
 	}
 	var merged Leaders
 	merged.Merge(NewLeaders(items[700:], 1))

@@ -45,8 +45,8 @@ func (r *Ranker) Justify(c *Candidate, rank int, userQuotes, itemQuotes []serve.
 	j := justifier{r, c, userQuotes, itemQuotes, make([]Reason, 0, mostReasons+1)}
 	// The most personal come first.
 	for _, give := range [...]func(*justifier){
-		(*justifier).together, (*justifier).aspects, (*justifier).theme, (*justifier).alike, (*justifier).audience,
-		(*justifier).popular, (*justifier).praised,
+		(*justifier).together, (*justifier).praise, (*justifier).theme, (*justifier).alike, (*justifier).audience,
+		(*justifier).popular, (*justifier).mostPraised,
 	} {
 		if len(j.reasons) < mostReasons {
 			give(&j)
@@ -70,22 +70,38 @@ func (j *justifier) lifts(signal int) bool {
 	return j.Weights[signal]*(j.item.signals[signal]-j.usual[signal]) > 0
 }
 
+// source returns the place among the user's items of the one that leads to this item most, by a link that is enough to tell of.
+func (j *justifier) source(kind int, enough func(Link) bool) (place int, strongest Link, found bool) {
+	if j.briefs[j.item.number].votes[kind] == 0 {
+		return 0, strongest, false
+	}
+	for i, own := range j.own {
+		if at := slices.IndexFunc(j.neighbours(own, kind), func(n weighted) bool { return n.index == j.item.number }); at >= 0 {
+			if link := j.listed[own].links(kind)[at]; enough(link) && link.Strength > strongest.Strength {
+				place, strongest, found = i, link, true
+			}
+		}
+	}
+	return place, strongest, found
+}
+
 func (j *justifier) together() {
-	s := j.item.sources[0]
-	if s.link == nil || j.Weights[together] == 0 {
+	place, link, found := j.source(byReviewers, func(l Link) bool { return l.People >= fewestPeople })
+	if !found || j.Weights[together] == 0 {
 		return
 	}
-	name := cmp.Or(s.item.Name, s.item.ID)
-	text := number(s.link.People) + " people who reviewed " + name + ", as you did, also reviewed this"
-	if s.liked && s.link.Fans >= fewestPeople {
-		text = number(s.link.Fans) + " people who liked " + name + ", as you did, liked this"
+	own := j.listed[j.own[place]]
+	text := digits(link.People) + " people who reviewed " + cmp.Or(own.Name, own.ID) + ", as you did, also reviewed this"
+	if place < len(j.taste.Liked) && link.Fans >= fewestPeople {
+		text = digits(link.Fans) + " people who liked " + cmp.Or(own.Name, own.ID) + ", as you did, liked this"
 	}
-	j.add(Reason{Kind: "together", Text: text, Counted: true, Source: s.item.ID})
+	j.add(Reason{Kind: "together", Text: text, Counted: true, Source: own.ID})
 }
 
 func (j *justifier) alike() {
-	if s := j.item.sources[1]; s.link != nil && s.link.Strength >= leastAlike {
-		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + cmp.Or(s.item.Name, s.item.ID) + ", which you reviewed", Counted: true, Source: s.item.ID})
+	if place, _, found := j.source(byWords, func(l Link) bool { return l.Strength >= leastAlike }); found {
+		own := j.listed[j.own[place]]
+		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + cmp.Or(own.Name, own.ID) + ", which you reviewed", Counted: true, Source: own.ID})
 	}
 }
 
@@ -102,16 +118,16 @@ func (j *justifier) popular() {
 	}
 	text := "it has " + reviews(j.item.Reviews)
 	if j.item.Rated > 0 {
-		text += ", " + number(j.item.Fans) + " of them with four stars or more"
+		text += ", " + digits(j.item.Fans) + " of them with four stars or more"
 	}
-	j.add(Reason{Kind: "popular", Text: text, Counted: j.lifts(popular) || j.lifts(rating)})
+	j.add(Reason{Kind: "popular", Text: text, Counted: j.lifts(popular) || j.lifts(regular) || j.lifts(rating)})
 }
 
-// aspects names the two that add most to the score.
-func (j *justifier) aspects() {
+// praise names the two aspects that add most to the score.
+func (j *justifier) praise() {
 	var adding []weighted
-	for _, care := range j.Ranker.aspects {
-		if s := j.item.stances[care.index]; s > 0 {
+	for _, care := range j.cares {
+		if s := j.stancesOf(j.item.number)[care.index]; s > 0 {
 			adding = append(adding, weighted{care.index, care.weight * s})
 		}
 	}
@@ -135,27 +151,27 @@ func (j *justifier) aspects() {
 	}
 }
 
-// praised tells a user with no reason of its own what the item is most praised for.
-func (j *justifier) praised() {
-	most := serve.Trait{}
-	if len(j.reasons) > 1 {
+// mostPraised tells a user with no reason of its own what the item is most praised for.
+func (j *justifier) mostPraised() {
+	if slices.ContainsFunc(j.reasons, func(r Reason) bool { return r.Kind != "popular" }) {
 		return
 	}
+	var most serve.Trait
 	for _, trait := range j.item.Aspects {
 		if !j.whole[trait.Aspect] && trait.Praise > most.Praise && stance(trait.Tally) > 0 && !warns(tallyOf(j.user, trait.Aspect), trait.Tally) {
 			most = trait
 		}
 	}
-	if most.Praise >= fewestReviews && !slices.ContainsFunc(j.reasons, func(r Reason) bool { return r.Aspect != "" }) {
+	if most.Praise >= fewestReviews {
 		name := j.apre.Aspects[most.Aspect]
-		text := "it is most praised for " + name + ", in " + number(most.Praise) + " of " + number(most.Mentions) + " mentions"
+		text := "it is most praised for " + name + ", in " + digits(most.Praise) + " of " + digits(most.Mentions) + " mentions"
 		j.add(Reason{Kind: "praised", Text: text, Aspect: name, ItemQuotes: quote(j.itemQuotes, most.Aspect, 1)})
 	}
 }
 
 func (j *justifier) theme() {
 	if name, with := j.sharedTheme(false); with > 0 {
-		text := number(with) + " of its " + reviews(j.item.Reviews) + " praise something that you have praised: " + name.Name
+		text := digits(with) + " of its " + reviews(j.item.Reviews) + " praise what you have praised elsewhere: the theme “" + name.Name + "”"
 		j.add(Reason{Kind: "theme", Text: text, Counted: true, Theme: name.ID})
 	}
 }
@@ -193,7 +209,7 @@ func (j *justifier) warn() {
 	}
 	most := mostWarnings
 	if name, with := j.sharedTheme(true); with > 0 {
-		text := number(with) + " of its " + reviews(j.item.Reviews) + " raise something that you have raised: " + name.Name
+		text := digits(with) + " of its " + reviews(j.item.Reviews) + " raise what you have raised elsewhere: the theme “" + name.Name + "”"
 		j.add(Reason{Kind: "theme", Text: text, Counted: true, Warning: true, Theme: name.ID})
 		most--
 	}
@@ -201,14 +217,14 @@ func (j *justifier) warn() {
 		item, name := tallyOf(j.item.Profile, a.index), j.apre.Aspects[a.index]
 		j.add(Reason{
 			Kind: "aspect", Text: "you complained of " + name + ", and " + verdict(item.Complaints, item, "criticise"), Warning: true, Aspect: name,
-			Counted:    stance(item) < 0 && slices.ContainsFunc(j.Ranker.aspects, func(care weighted) bool { return care.index == a.index }),
+			Counted:    stance(item) < 0 && slices.ContainsFunc(j.cares, func(care weighted) bool { return care.index == a.index }),
 			UserQuotes: quote(j.userQuotes, a.index, -1), ItemQuotes: quote(j.itemQuotes, a.index, -1),
 		})
 	}
 }
 
 func verdict(n int32, item serve.Tally, verb string) string {
-	return "its reviews " + verb + " that in " + number(n) + " of " + number(item.Mentions) + " mentions"
+	return "its reviews " + verb + " that in " + digits(n) + " of " + digits(item.Mentions) + " mentions"
 }
 
 // quote returns the best quote on an aspect with that polarity, if there is one.
@@ -220,11 +236,11 @@ func quote(all []serve.Quote, aspect, polarity int32) []string {
 	return []string{all[i].Text}
 }
 
-func number[T int32 | uint16](n T) string { return strconv.Itoa(int(n)) }
+func digits[T int32 | uint16](n T) string { return strconv.Itoa(int(n)) }
 
 func reviews(n int32) string {
 	if n == 1 {
 		return "1 review"
 	}
-	return number(n) + " reviews"
+	return digits(n) + " reviews"
 }

@@ -81,7 +81,7 @@ func leadersOf(scores map[Key]float32, most int) []Leader {
 func (b baselines) unreviewed(t Trial, lists ...[]Leader) (keys []Key) {
 	for _, leaders := range lists {
 		for i := 0; i < len(leaders) && len(keys) < Top; i++ {
-			if key := leaders[i].Key; !t.Profile.HasReviewed(b.listing(key).ID) && !slices.Contains(keys, key) {
+			if key := leaders[i].Key; !t.Profile.HasReviewed(b.shelf(key).ID) && !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
 		}

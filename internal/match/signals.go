@@ -10,6 +10,7 @@ import (
 // The signals that a score is made of.
 const (
 	popular  = iota // the log of the item's reviews
+	regular         // and of its reviewers who reviewed another item, who may pick otherwise than the crowd
 	rating          // the stars that APRE expects the user to give it
 	together        // its links to the user's items, by who reviewed both
 	alike           // and by the words of their reviews
@@ -20,7 +21,7 @@ const (
 )
 
 // SignalNames name the signals, in order.
-var SignalNames = [signalCount]string{"popular", "rating", "together", "alike", "audience", "aspects", "themes"}
+var SignalNames = [signalCount]string{"popular", "regular", "rating", "together", "alike", "audience", "aspects", "themes"}
 
 // Signals holds a number for each signal: its value, or its weight.
 type Signals [signalCount]float32
@@ -51,8 +52,8 @@ func themeStance(theme Theme, with, reviews int32) float32 {
 // mostCares is how many of a user's aspects count in its ranking, and how many of its themes.
 const mostCares = 6
 
-// cares returns the aspects that a user writes of most, with shares that add up to less than one. A complaint counts twice.
-func (r *Ranker) cares(user *serve.Profile) []weighted {
+// aspectCares returns the aspects that a user writes of most, with shares that add up to less than one. A complaint counts twice.
+func (r *Ranker) aspectCares(user *serve.Profile) []weighted {
 	var all []weighted
 	for _, trait := range user.Aspects {
 		if !r.whole[trait.Aspect] {

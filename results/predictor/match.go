@@ -80,7 +80,7 @@ type shelved struct {
 }
 
 // item is the ranker's shelf.
-func (m *matcher) item(key match.Key) (*serve.Profile, *match.Item) {
+func (m *matcher) item(key match.Key) match.Listing {
 	if n := key.Partition(len(m.read)); !m.read[n] && m.err == nil {
 		b := &m.p.buckets[ratings.Item][n]
 		items, err := store.LoadRows(m.ctx, m.p.store, b.Items)
@@ -91,7 +91,7 @@ func (m *matcher) item(key match.Key) (*serve.Profile, *match.Item) {
 	}
 	at, found := m.shelved[key]
 	if !found {
-		return nil, nil
+		return match.Listing{}
 	}
-	return &at.bucket.profiles[at.place], at.item
+	return match.Listing{Profile: &at.bucket.profiles[at.place], Item: at.item}
 }

@@ -52,6 +52,8 @@ type item struct {
 
 func (i *item) id() string { return i.Profile.ID }
 
+func (i *item) listing() match.Listing { return match.Listing{Profile: &i.Profile, Item: &i.Match} }
+
 func profileItems(ctx context.Context, job *workers.Job, args itemsArgs) (result profiledItems, err error) {
 	biases, vocabulary, err := args.load(ctx, job)
 	if err != nil {
@@ -157,7 +159,7 @@ func link(items []*item, guests guests, sums surpluses, biases *fittedBiases, li
 		i.Profile.Bias, _ = biases.Solve(ratings.Item, sums[i.Card.Key])
 		linker.Link(&i.Match, i.Card, book.sample.Values(), book.all)
 	}
-	return match.NewLeaders(plan.Collect(items, func(i *item) *serve.Profile { return &i.Profile }), aspects)
+	return match.NewLeaders(plan.Collect(items, (*item).listing), aspects)
 }
 
 // guests holds a sample of the visits to each of some items.

@@ -139,9 +139,7 @@ func (args matchArgs) rehearse(ctx context.Context, job *workers.Job, table *rat
 	catalogue.Seal()
 	leaders := link(items, guests, p.surpluses, &biases, match.NewLinker(v, catalogue), len(aspects))
 	model := &serve.Model{Aspects: aspects, Base: biases.Base, Heads: network.Heads()}
-	return match.NewRanker(match.Model{Leaders: leaders}, model, func(key match.Key) (*serve.Profile, *match.Item) {
-		return &byKey[key].Profile, &byKey[key].Match
-	}), p, nil
+	return match.NewRanker(match.Model{Leaders: leaders}, model, func(key match.Key) match.Listing { return byKey[key].listing() }), p, nil
 }
 
 // trialsOf returns some of the users who liked a held-out item.

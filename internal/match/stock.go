@@ -1,0 +1,93 @@
+package match
+
+import "aspectmill/internal/apre/serve"
+
+// Listing is an item's two profiles.
+type Listing struct {
+	*serve.Profile
+	*Item
+}
+
+// Shelf returns an item's listing, which is empty if there is none.
+type Shelf func(Key) Listing
+
+// stock is the items that a Ranker has met, numbered as they came. A ranking touches hundreds of them at random,
+// so what it needs of each lies close together.
+type stock struct {
+	shelf   Shelf
+	aspects int
+	numbers map[Key]int32
+
+	// By number.
+	listed  []listed
+	briefs  []brief
+	stances []float32 // and then by aspect
+}
+
+type listed struct {
+	Listing
+	Key Key
+
+	neighbours [2][]weighted // those of Together and of Alike, once a user has needed them
+}
+
+// brief is an item's cheap signals, and its votes in the last ranking that met it.
+type brief struct {
+	popular, regular, bias float32
+	turn                   int
+	barred                 bool // the user has reviewed it
+	votes                  [2]float32
+}
+
+// The two kinds of links.
+const (
+	byReviewers = iota
+	byWords
+)
+
+func (i *Item) links(kind int) []Link { return [2][]Link{i.Together, i.Alike}[kind] }
+
+// absent is the number of every item that is not on the shelf. It is never offered.
+const absent = 0
+
+func newStock(shelf Shelf, aspects int) stock {
+	s := stock{shelf: shelf, aspects: aspects, numbers: map[Key]int32{}}
+	s.add(0, Listing{&serve.Profile{}, &Item{}})
+	return s
+}
+
+func (s *stock) number(key Key) int32 {
+	number, met := s.numbers[key]
+	if !met {
+		if l := s.shelf(key); l.Profile != nil {
+			number = s.add(key, l)
+		}
+		s.numbers[key] = number
+	}
+	return number
+}
+
+func (s *stock) add(key Key, l Listing) int32 {
+	number := int32(len(s.listed))
+	s.listed, s.stances = append(s.listed, listed{Listing: l, Key: key}), append(s.stances, make([]float32, s.aspects)...)
+	s.briefs = append(s.briefs, brief{popular: log1p(float32(l.Reviews)), regular: log1p(float32(l.Regulars)), bias: float32(l.Bias.Offset)})
+	for _, trait := range l.Aspects {
+		s.stancesOf(number)[trait.Aspect] = stance(trait.Tally)
+	}
+	return number
+}
+
+func (s *stock) stancesOf(number int32) []float32 { return s.stances[int(number)*s.aspects:] }
+
+// neighbours returns the numbers and strengths of an item's links of one kind.
+func (s *stock) neighbours(number int32, kind int) []weighted {
+	if s.listed[number].neighbours[kind] == nil {
+		links := s.listed[number].links(kind)
+		found := make([]weighted, len(links))
+		for i, link := range links {
+			found[i] = weighted{s.number(link.Key), link.Strength}
+		}
+		s.listed[number].neighbours[kind] = found
+	}
+	return s.listed[number].neighbours[kind]
+}
