@@ -9,17 +9,19 @@ import (
 // Unsupported says why the channels are not worth training on a table, or returns "". They match a user's earlier reviews
 // to an item, so they learn only from users who have some.
 func Unsupported(table *ratings.Table) string {
-	const leastShare = 5 // one rating in so many
+	// A small corpus of regulars can show a large gain. Among passers-by the gain is a point at most, and it takes
+	// a thousand validation rows to tell that from doubt.
+	const leastShare, enough = 5, 10_000 // one rating in so many, or so many in all
 	repeats := 0
 	for _, row := range table.Rows {
 		if table.Regular[row.Owner[ratings.User]] {
 			repeats++
 		}
 	}
-	if leastShare*repeats >= len(table.Rows) {
+	if leastShare*repeats >= len(table.Rows) || repeats >= enough {
 		return ""
 	}
-	return fmt.Sprintf("only %d%% of the ratings are by users who rated another item, and it takes %d%%", 100*repeats/len(table.Rows), 100/leastShare)
+	return fmt.Sprintf("only %d of the %d ratings are by users who rated another item, too few to train them on", repeats, len(table.Rows))
 }
 
 // trust gives each channel the weight that it earns on the validation rows: the explicit one first, since it

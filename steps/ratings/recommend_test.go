@@ -61,7 +61,7 @@ func TestChannelsAreLeftOutWhereFewUsersReturn(t *testing.T) {
 	rows := append(passersBy(), planted.Review{ID: "again", User: "user0", Item: "other", Rating: 5, Text: "Fine."})
 	j := jobtest.Write(newRatingsJob(t), rows)
 	outcome := j.Run()
-	assert.Equal(t, "only 0% of the ratings are by users who rated another item, and it takes 20%", outcome.Report.Ratings.LeftOut)
+	assert.Equal(t, "only 2 of the 1501 ratings are by users who rated another item, too few to train them on", outcome.Report.Ratings.LeftOut)
 	assert.Empty(t, outcome.Ratings.Curve.Epochs)
 	assert.Less(t, outcome.Ratings.APRE.MSE, outcome.Ratings.Mean.MSE)
 	assert.Len(t, recommend(t, j.Predictor(), "user1", 5), 5)
