@@ -9,7 +9,7 @@ type Item struct {
 
 	People   int32  // reviewers who are no placeholder
 	Regulars int32  // about so many of those reviewed another item
-	Together []Link // the items that they also reviewed, the closest first
+	Together []Link // the items that they also reviewed
 	Alike    []Link // the items whose reviews use the same words
 	Audience Sketch
 	Usual    float32 // the audience's product with the usual user

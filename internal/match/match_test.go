@@ -301,3 +301,8 @@ func BenchmarkRankAndJustify(b *testing.B) {
 		n++
 	}
 }
+
+func TestASketchsProductTakesEveryTerm(t *testing.T) {
+	weights := &[mostTerms]float32{1: 2, 7: 4, mostTerms - 1: 8}
+	assert.InDelta(t, 1+1+1, pack([]weighted{{1, 0.5}, {mostTerms - 1, 0.125}, {7, 0.25}}, 1).dot(weights), 1e-3)
+}

@@ -156,9 +156,8 @@ func (r *Ranker) cheapSignals(number int32, s *Signals) {
 	if b.votes[byReviewers] > 0 {
 		s[together] = log1p(3 * b.votes[byReviewers])
 	}
-	stances := r.stancesOf(number)
 	for _, care := range r.cares {
-		s[aspects] += care.weight * stances[care.index]
+		s[aspects] += care.weight * r.stances[care.index][number]
 	}
 }
 

@@ -111,7 +111,7 @@ func (j *justifier) audience() {
 	}
 }
 
-// popular is the reason of an item with few others. It counted if the item's reviews and its stars together lifted it.
+// popular is the reason of an item with few others. It counted if the item's number of reviews or its stars lifted it.
 func (j *justifier) popular() {
 	if len(j.reasons) >= mostReasons-1 {
 		return
@@ -127,7 +127,7 @@ func (j *justifier) popular() {
 func (j *justifier) praise() {
 	var adding []weighted
 	for _, care := range j.cares {
-		if s := j.stancesOf(j.item.number)[care.index]; s > 0 {
+		if s := j.stances[care.index][j.item.number]; s > 0 {
 			adding = append(adding, weighted{care.index, care.weight * s})
 		}
 	}

@@ -26,12 +26,17 @@ func (s Sketch) all() iter.Seq2[Term, float32] {
 }
 
 // dot returns the product with weights that are laid out by term.
-func (s Sketch) dot(weights *[mostTerms]float32) (sum float32) {
-	for ; len(s) >= 4; s = s[4:] {
-		entry := binary.LittleEndian.Uint32(s)
-		sum += weights[Term(entry)] * float32(entry>>16)
+func (s Sketch) dot(weights *[mostTerms]float32) float32 {
+	var a, b float32 // two sums, so that one addition need not wait for the last
+	for ; len(s) >= 8; s = s[8:] {
+		pair := binary.LittleEndian.Uint64(s)
+		a += weights[Term(pair)] * float32(uint16(pair>>16))
+		b += weights[Term(pair>>32)] * float32(uint16(pair>>48))
 	}
-	return sum * weightUnit
+	for term, weight := range s.all() {
+		a += weights[term] * weight / weightUnit
+	}
+	return (a + b) * weightUnit
 }
 
 // sums adds up weights by a small number, such as a term, and is emptied in the time that it took to fill.
@@ -63,7 +68,7 @@ func (w weighted) compare(other weighted) int {
 	return int(w.index - other.index)
 }
 
-// take empties the sums, and returns the largest that are above zero once adjusted.
+// take empties the sums, and returns the largest that are above zero once adjusted, in no order.
 func (s *sums) take(most int, adjust func(index int32, sum float32) float32) []weighted {
 	all := make([]weighted, 0, len(s.used))
 	for _, index := range s.used {
@@ -73,7 +78,7 @@ func (s *sums) take(most int, adjust func(index int32, sum float32) float32) []w
 		s.values[index] = 0
 	}
 	s.used = s.used[:0]
-	return best(all, most, weighted.compare)
+	return some(all, most, weighted.compare)
 }
 
 // some returns the first few of a slice in an order that leaves no ties, and best also sorts them. They reorder the slice.

@@ -15,13 +15,12 @@ type Shelf func(Key) Listing
 // so what it needs of each lies close together.
 type stock struct {
 	shelf   Shelf
-	aspects int
 	numbers map[Key]int32
 
 	// By number.
 	listed  []listed
 	briefs  []brief
-	stances []float32 // and then by aspect
+	stances [][]float32 // first by aspect, since a user needs few of those
 }
 
 type listed struct {
@@ -51,7 +50,7 @@ func (i *Item) links(kind int) []Link { return [2][]Link{i.Together, i.Alike}[ki
 const absent = 0
 
 func newStock(shelf Shelf, aspects int) stock {
-	s := stock{shelf: shelf, aspects: aspects, numbers: map[Key]int32{}}
+	s := stock{shelf: shelf, stances: make([][]float32, aspects), numbers: map[Key]int32{}}
 	s.add(0, Listing{&serve.Profile{}, &Item{}})
 	return s
 }
@@ -69,15 +68,16 @@ func (s *stock) number(key Key) int32 {
 
 func (s *stock) add(key Key, l Listing) int32 {
 	number := int32(len(s.listed))
-	s.listed, s.stances = append(s.listed, listed{Listing: l, Key: key}), append(s.stances, make([]float32, s.aspects)...)
+	s.listed = append(s.listed, listed{Listing: l, Key: key})
+	for aspect := range s.stances {
+		s.stances[aspect] = append(s.stances[aspect], 0)
+	}
 	s.briefs = append(s.briefs, brief{popular: log1p(float32(l.Reviews)), regular: log1p(float32(l.Regulars)), bias: float32(l.Bias.Offset)})
 	for _, trait := range l.Aspects {
-		s.stancesOf(number)[trait.Aspect] = stance(trait.Tally)
+		s.stances[trait.Aspect][number] = stance(trait.Tally)
 	}
 	return number
 }
-
-func (s *stock) stancesOf(number int32) []float32 { return s.stances[int(number)*s.aspects:] }
 
 // neighbours returns the numbers and strengths of an item's links of one kind.
 func (s *stock) neighbours(number int32, kind int) []weighted {

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -30,8 +29,17 @@ type ThemeCount struct {
 	Reviews int32
 }
 
+// find is written out, since a ranking calls it hundreds of times.
 func (t Themes) find(theme Theme) (int, bool) {
-	return slices.BinarySearchFunc(t, theme, func(c ThemeCount, theme Theme) int { return cmp.Compare(c.Theme, theme) })
+	low, high := 0, len(t)
+	for low < high {
+		if middle := (low + high) / 2; t[middle].Theme < theme {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(t) && t[low].Theme == theme
 }
 
 // Add counts a review with the theme.
