@@ -50,6 +50,11 @@ func (c concern) isPartOf(category Category) bool {
 	})
 }
 
+// isWordOf reports whether the user gave the concern's name as a category's word. It must then not draw sentences off.
+func (c concern) isWordOf(category Category) bool {
+	return slices.ContainsFunc(category.References(), func(word string) bool { return sameName(c.Name, word) })
+}
+
 // owners lists the categories that take the concern in. One that has its very name keeps it from the others.
 func (c concern) owners(categories []Category) (owners []int) {
 	for k, category := range categories {

@@ -1,6 +1,7 @@
 package suaex
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +26,14 @@ func TestANameTakesInItsConcerns(t *testing.T) {
 		}
 		assert.Equal(t, want, got, list)
 	}
+}
+
+func TestACategorysOwnWordIsNotItsRival(t *testing.T) {
+	isBattery := func(s subject) bool { return s.Name == "battery" }
+	_, rivals := subjectsOf(parsed(t, "autonomy"))
+	assert.True(t, slices.ContainsFunc(rivals, isBattery))
+	_, rivals = subjectsOf(parsed(t, "autonomy=battery"))
+	assert.False(t, slices.ContainsFunc(rivals, isBattery))
 }
 
 func TestFoundCategoriesAreConcernsBeforeKindsOfProduct(t *testing.T) {

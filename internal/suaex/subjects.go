@@ -46,7 +46,7 @@ func subjectsOf(categories []Category) (own, rivals []subject) {
 		for _, k := range owners {
 			own = append(own, subject{categories[k], c.Category, k})
 		}
-		if len(owners) == 0 {
+		if len(owners) == 0 && !slices.ContainsFunc(categories, c.isWordOf) {
 			rivals = append(rivals, subject{Category{Name: c.Name}, c.Category, rival})
 		}
 	}

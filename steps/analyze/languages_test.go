@@ -90,7 +90,7 @@ func TestEveryLanguageGoesIntoOneSetOfResults(t *testing.T) {
 		assert.Equal(t, []string{"écran (écran) positive"}, pairs["fr4"])
 		assert.Equal(t, []string{"bathroom (Bad) positive"}, pairs["de1"])
 		assert.Equal(t, []string{"écran (屏幕) positive", "batterie (电池) negative"}, pairs["zh0"])
-		assert.Equal(t, []string{"room (habitación) negative", "staff (staff) negative", "breakfast (desayuno) positive"}, pairs["es0"])
+		assert.Equal(t, []string{"room (habitación) negative", "window (ventana) negative", "staff (staff) negative", "breakfast (desayuno) positive"}, pairs["es0"])
 	})
 
 	t.Run("one reason is one theme", func(t *testing.T) {
@@ -136,7 +136,7 @@ func TestEveryLanguageGoesIntoOneSetOfResults(t *testing.T) {
 		jobtest.Write(j, reviewsIn("es")).Ingest.AcceptLoss = true
 		j.Run()
 		jobtest.Write(j, reviewsIn("es", "zh", "de", "fr", "en")).Run()
-		j.GC(gc.Options{})
+		j.GC(gc.Options{KeepRuns: 1})
 		j.Run()
 		assert.Equal(t, want["reviews"], j.Lines("reviews"))
 		assert.Equal(t, want["aspects"], j.Lines("aspects"))

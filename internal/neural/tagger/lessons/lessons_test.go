@@ -15,7 +15,7 @@ func TestMarksBecomeSpans(t *testing.T) {
 }
 
 func TestEveryPatternFillsIn(t *testing.T) {
-	for _, l := range writtenSentences() {
+	for _, l := range append(writtenSentences(), otherLanguages()...) {
 		require.False(t, strings.ContainsAny(l.Text, "[]{}|$/"), l.Text)
 		for _, p := range l.Pairs {
 			require.LessOrEqual(t, p.Opinion[1], len([]rune(l.Text)), l.Text)

@@ -1,5 +1,6 @@
 // Command lessons prints this folder's labels and patterns as a labelled file for `aspectmill train tagger`.
-// Its arguments are the corpora that the labels point into. README.md describes the files.
+// Its arguments are the corpora that the labels point into. With none, it prints the lessons of other languages.
+// README.md describes the files.
 package main
 
 import (
@@ -10,7 +11,7 @@ import (
 	"slices"
 )
 
-//go:embed *.tsv *.txt
+//go:embed *.tsv *.txt languages
 var files embed.FS
 
 // lesson is a row of a labelled file. Spans count code points.
@@ -26,12 +27,16 @@ type pair struct {
 }
 
 func main() {
-	labelled, err := labelledSentences(os.Args[1:])
-	if err != nil {
-		log.Fatal(err)
+	lessons := otherLanguages()
+	if corpora := os.Args[1:]; len(corpora) > 0 {
+		labelled, err := labelledSentences(corpora)
+		if err != nil {
+			log.Fatal(err)
+		}
+		lessons = slices.Concat(labelled, writtenSentences())
 	}
 	out := json.NewEncoder(os.Stdout)
-	for _, l := range slices.Concat(labelled, writtenSentences()) {
+	for _, l := range lessons {
 		if err := out.Encode(l); err != nil {
 			log.Fatal(err)
 		}

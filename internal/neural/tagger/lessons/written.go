@@ -18,11 +18,7 @@ var (
 
 // writtenSentences fills in every pattern, always in the same way.
 func writtenSentences() (lessons []lesson) {
-	f := filler{rand.New(rand.NewPCG(1, 1)), map[string][]string{}}
-	for _, line := range lines("words.txt") {
-		name, entries, _ := strings.Cut(line, " =")
-		f.lists[name] = append(f.lists[name], strings.Split(entries, "/")...)
-	}
+	f := newFiller(lines("words.txt"))
 	seen := map[string]bool{}
 	for _, pattern := range lines("written.txt") {
 		for range fillings {
@@ -37,6 +33,16 @@ func writtenSentences() (lessons []lesson) {
 type filler struct {
 	random *rand.Rand
 	lists  map[string][]string
+}
+
+// newFiller reads lines of the form "$name = one / another".
+func newFiller(lists []string) filler {
+	f := filler{rand.New(rand.NewPCG(1, 1)), map[string][]string{}}
+	for _, line := range lists {
+		name, entries, _ := strings.Cut(line, " =")
+		f.lists[name] = append(f.lists[name], strings.Split(entries, "/")...)
+	}
+	return f
 }
 
 // fill makes every choice, the innermost first, and then draws from the lists. Their entries may name other lists.
