@@ -46,6 +46,7 @@ With no INPUT, as for --delete, settings that no flag gives are the last run's.`
 	flags.IntVar(&config.Ingest.ShardRows, "shard-rows", config.Ingest.ShardRows, "most reviews in a shard")
 	addDeviceFlag(flags, &config.Device)
 	addNATSFlags(flags, &config.NATS)
+	leadWith(command, "out", "column", "keep", "steps", "themes", "categories", "languages", "append", "schedule", "dry-run")
 
 	command.RunE = func(command *cobra.Command, inputs []string) error {
 		config.Inputs = inputs
