@@ -61,8 +61,16 @@ func TestAStoreOfEveryFormatOpensWhole(t *testing.T) {
 		require.NoError(t, store.GetJSON(t.Context(), stored.Store, schemas.MarkerKey, &marker))
 		require.Equal(t, schemas.Format, marker.Format, "an older aspectmill must now refuse the store")
 		require.Equal(t, 1, j.GC(gc.Options{KeepRuns: 1}).DeadRows)
-		require.Equal(t, reviews[1:], jobtest.Rows(j, schemas.Reviews))
+		require.Equal(t, withLanguage(reviews[1:]), jobtest.Rows(j, schemas.Reviews))
 	}
+}
+
+// withLanguage gives an old store's English reviews the two columns that it lacks.
+func withLanguage(reviews []schemas.ReviewRow) []schemas.ReviewRow {
+	return plan.Collect(reviews, func(r schemas.ReviewRow) schemas.ReviewRow {
+		r.Language, r.Mined = "en", true
+		return r
+	})
 }
 
 // The archive is three nights of format 2: reviews a, b and c; b edited, d appended and c deleted;
@@ -85,7 +93,7 @@ func TestAStoreBuiltByAppendingTakesAnotherNight(t *testing.T) {
 	j.GC(gc.Options{KeepRuns: 1})
 	after := jobtest.Rows(j, schemas.Reviews)
 	require.Len(t, after, 5)
-	require.Subset(t, after, before)
+	require.Subset(t, after, withLanguage(before))
 
 	changes, err := deltaSince(j, old.Run)
 	require.NoError(t, err)

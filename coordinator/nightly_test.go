@@ -112,7 +112,7 @@ func TestADryRunBlamesNoSettingForNewReviews(t *testing.T) {
 	j.GC(gc.Options{KeepRuns: 1})
 	forecast, err := coordinator.DryRun(t.Context(), j.Config)
 	require.NoError(t, err)
-	require.Contains(t, forecast.Stages, coordinator.StageForecast{Stage: "pairs.count-terms", Tasks: 1, ToDo: 1, Reason: "changed: shards"})
+	require.Contains(t, forecast.Stages, coordinator.StageForecast{Stage: "analyze.count-languages", Tasks: 1, ToDo: 1, Reason: "changed: shards"})
 }
 
 func TestNoModelOutlivesItsCorpus(t *testing.T) {

@@ -50,7 +50,7 @@ func (c concern) isPartOf(category Category) bool {
 	})
 }
 
-// isWordOf reports whether the user gave the concern's name as a category's word. It must then not draw sentences off.
+// isWordOf reports whether the user gave the concern's name as one of a category's words.
 func (c concern) isWordOf(category Category) bool {
 	return slices.ContainsFunc(category.References(), func(word string) bool { return sameName(c.Name, word) })
 }

@@ -1,7 +1,6 @@
 package suaex
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,6 +15,8 @@ func TestANameTakesInItsConcerns(t *testing.T) {
 		"quality":            {"quality", "durability"},
 		"quality,durability": {"quality"},
 		"noise cancellation": nil,
+		"autonomy":           nil,
+		"autonomy=battery":   {"battery"},
 	} {
 		var got []string
 		own, _ := subjectsOf(parsed(t, list))
@@ -26,14 +27,6 @@ func TestANameTakesInItsConcerns(t *testing.T) {
 		}
 		assert.Equal(t, want, got, list)
 	}
-}
-
-func TestACategorysOwnWordIsNotItsRival(t *testing.T) {
-	isBattery := func(s subject) bool { return s.Name == "battery" }
-	_, rivals := subjectsOf(parsed(t, "autonomy"))
-	assert.True(t, slices.ContainsFunc(rivals, isBattery))
-	_, rivals = subjectsOf(parsed(t, "autonomy=battery"))
-	assert.False(t, slices.ContainsFunc(rivals, isBattery))
 }
 
 func TestFoundCategoriesAreConcernsBeforeKindsOfProduct(t *testing.T) {

@@ -41,17 +41,23 @@ func (s subject) words() []string { return slices.Concat(s.References(), s.conce
 
 // subjectsOf returns the categories' subjects and every rival.
 func subjectsOf(categories []Category) (own, rivals []subject) {
+	named := make([]bool, len(categories)) // its name takes in a concern
 	for _, c := range concerns() {
 		owners := c.owners(categories)
 		for _, k := range owners {
-			own = append(own, subject{categories[k], c.Category, k})
+			own, named[k] = append(own, subject{categories[k], c.Category, k}), true
 		}
-		if len(owners) == 0 && !slices.ContainsFunc(categories, c.isWordOf) {
+		if len(owners) > 0 {
+			continue
+		}
+		if k := slices.IndexFunc(categories, c.isWordOf); k >= 0 {
+			own = append(own, subject{categories[k], c.Category, k})
+		} else {
 			rivals = append(rivals, subject{Category{Name: c.Name}, c.Category, rival})
 		}
 	}
 	for k, category := range categories {
-		if !slices.ContainsFunc(own, func(s subject) bool { return s.owner == k }) {
+		if !named[k] {
 			own = append(own, subject{Category: category, owner: k})
 		}
 	}

@@ -84,7 +84,7 @@ func (x explored) countsFollowFilters(t *testing.T) {
 			}, c.After, "%s under %s", c.Key, params)
 		}
 	}
-	assert.Equal(t, 5, get[report.Scope](t, x.site, "summary?language=other").Reviews)
+	assert.Equal(t, 5, get[report.Scope](t, x.site, "summary?language=fr").Reviews)
 }
 
 func (x explored) agreesWithReport(t *testing.T) {

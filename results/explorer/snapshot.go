@@ -199,7 +199,8 @@ func (s *snapshot) reviewColumns(ctx context.Context) (own map[string]string, ke
 	var name string
 	var others []string
 	err = s.each(ctx, "SELECT column_name FROM (DESCRIBE reviews)", nil, func() {
-		if _, known := own[name]; known || columnar.Schema(schemas.Reviews.RowType()).HasField(name) {
+		usersOwn := s.run.Format < 3 && (name == "language" || name == "mined") // those were not ours yet
+		if _, known := own[name]; known || columnar.Schema(schemas.Reviews.RowType()).HasField(name) && !usersOwn {
 			own[name] = "r." + name
 		} else {
 			others = append(others, name)
