@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -23,9 +22,6 @@ type Example struct {
 // ExampleTokens is the most of a review that an example holds, so that long reviews do not use up the sample.
 const ExampleTokens = 256
 
-// FewestExamples is the least that Adapt takes.
-const FewestExamples = 10
-
 // NewExample keeps the start of a review's token vectors, [length, d_e].
 func NewExample(tokens onnx.Tensor, stars float32) Example {
 	return Example{firstTokens(tokens, ExampleTokens), stars}
@@ -36,16 +32,17 @@ func firstTokens(tokens onnx.Tensor, most int) Halves {
 }
 
 // Adapt trains the token layers to tell a review's stars from its text. A tenth of the examples says when to stop.
+// With under ten, as in a corpus with no English, the layers stay untrained.
 func Adapt(ctx context.Context, rt *onnx.Runtime, examples []Example, encoderWidth int, settings TokenSettings, checkpoints Checkpoints) (_ TokenLayers, err error) {
-	if len(examples) < FewestExamples {
-		return TokenLayers{}, fmt.Errorf("%d rated reviews are too few to train the token layers on", len(examples))
-	}
 	var meanStars float32
 	for _, example := range examples {
 		meanStars += example.Stars / float32(len(examples))
 	}
 	layers := TokenLayers{Weights: newTokenWeights(encoderWidth, settings, meanStars)}
-	held := max(len(examples)/10, 1)
+	held := len(examples) / 10
+	if held == 0 {
+		return layers, nil
+	}
 	validation, training := byLength(examples[:held]), byLength(examples[held:])
 
 	g := graph.NewTraining(layers.Weights)

@@ -144,6 +144,25 @@ func TestEveryLanguageGoesIntoOneSetOfResults(t *testing.T) {
 	})
 }
 
+func TestACorpusWithNoEnglishGetsTheWholeJob(t *testing.T) {
+	var rows []map[string]any
+	for i := range 120 {
+		stars, text := 5, "L'écran est magnifique, je le regarde depuis %d jours."
+		if i%4 == 0 {
+			stars, text = 1, "La batterie est mauvaise et ne tient pas %d minutes."
+		}
+		rows = append(rows, map[string]any{"user_id": fmt.Sprint("u", i/3), "item_id": fmt.Sprint("i", i%8), "rating": stars, "text": fmt.Sprintf(text, 2+i)})
+	}
+	j := jobtest.Write(jobtest.New(t), rows)
+	j.Settings = coordinator.DefaultConfig().Settings
+	assert.Equal(t, plan.Steps, j.Run().Steps)
+
+	explanation, err := j.Predictor().Explain(t.Context(), "u2", "i4")
+	require.NoError(t, err)
+	assert.Less(t, explanation.Rating, 3.0)
+	assert.Equal(t, "batterie", explanation.Aspects[0].Aspect)
+}
+
 // offline leaves the test a cache with all but the multilingual model, and a hub that refuses. It returns the count of requests.
 func offline(t *testing.T) *atomic.Int32 {
 	onnxtest.Runtime(t)

@@ -53,7 +53,7 @@ func (s Step) TrainLayers(ctx context.Context, encoders analyze.Encoders) (Layer
 
 // layersStage trains the token layers on a sample of the training reviews.
 var layersStage = workers.Stage[layersArgs, trainedLayers]{
-	Name: "ratings.train-token-layers", Role: workers.GPU, Version: 2 + apre.Version + text.Version + analyze.EncoderVersion,
+	Name: "ratings.train-token-layers", Role: workers.GPU, Version: 3 + apre.Version + text.Version + analyze.EncoderVersion,
 	Models: analyze.ShippedTagger, Reads: []workers.AnyColumn{shard.Text}, Run: trainLayers,
 }
 
@@ -82,9 +82,6 @@ func trainLayers(ctx context.Context, job *workers.Job, args layersArgs) (result
 	sample, err := drawTrainingReviews(ctx, job, args.Shards, table, args.Settings.Sample)
 	if err != nil {
 		return result, err
-	}
-	if len(sample) < apre.FewestExamples {
-		return trainedLayers{Unfit: "too few of the rated reviews are in English"}, nil
 	}
 	encoder, err := args.Encoders.Open(ctx, job)
 	if err != nil {

@@ -40,7 +40,7 @@ func (s Step) learnMatch(ctx context.Context, shards []schemas.Shard, heads kept
 
 // matchStage builds all that is served from a sample's training reviews, in memory, and learns the ranking from its held-out ones.
 var matchStage = workers.Stage[matchArgs, learntMatch]{
-	Name: "ratings.learn-ranking", Role: workers.GPU, Version: 1 + apre.Version + match.Version,
+	Name: "ratings.learn-ranking", Role: workers.GPU, Version: 2 + apre.Version + match.Version,
 	Reads: []workers.AnyColumn{shard.Facts, shard.TextStars, shard.Pairs, shard.Themes, shard.Quotes}, Run: learnRanking,
 }
 

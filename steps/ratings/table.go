@@ -55,9 +55,10 @@ func ratingOf(row *shard.Row) ratings.Rating {
 	}
 }
 
-func textStars(row *shard.Row, unmined float32) float32 {
-	if len(row.Spans[schemas.TextField]) == 0 {
-		return unmined
+// textStars falls back on the stars given where the token layers had no English text to read.
+func textStars(row *shard.Row, given float32) float32 {
+	if !row.English || len(row.Spans[schemas.TextField]) == 0 {
+		return given
 	}
 	return row.TextStars
 }

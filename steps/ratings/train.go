@@ -14,7 +14,7 @@ import (
 
 // trainStage fits APRE's towers and heads on a sample of the training ratings.
 var trainStage = workers.Stage[trainArgs, trainedHeads]{
-	Name: "ratings.train-heads", Role: workers.GPU, Version: 3 + apre.Version,
+	Name: "ratings.train-heads", Role: workers.GPU, Version: 4 + apre.Version,
 	Reads: []workers.AnyColumn{shard.Facts, shard.TextStars, shard.Pairs, shard.Vectors}, Run: train,
 }
 
