@@ -9,7 +9,6 @@ import (
 
 // batch is some ratings to predict, and the reviews to predict them from.
 type batch struct {
-	targets   []*ratings.Row
 	owner     [2][]int64     // by side and target: an index into histories
 	histories [2][][]*Review // by side
 }
@@ -60,7 +59,7 @@ func (s *Sample) heldOutBatch(targets []*ratings.Row) batch {
 }
 
 func (s *Sample) batch(targets []*ratings.Row, choose func(*history) []*Review) batch {
-	b := batch{targets: targets}
+	var b batch
 	for _, side := range ratings.Sides {
 		index := map[int32]int64{}
 		for _, row := range targets {

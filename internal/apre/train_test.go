@@ -64,18 +64,18 @@ func TestCopiesOfATargetsTextStayOutOfItsProfiles(t *testing.T) {
 		sources[sample.Reviews[row.ReviewID]] = row
 	}
 	seen := 0
-	check := func(b batch) {
+	check := func(target *ratings.Row, b batch) {
 		for _, review := range slices.Concat(b.histories[ratings.User][0], b.histories[ratings.Item][0]) {
-			source, target := sources[review], b.targets[0]
+			source := sources[review]
 			require.False(t, source.User == target.User && source.Text == target.Text, "%s informs %s", source.ReviewID, target.ReviewID)
 			seen++
 		}
 	}
 	for _, row := range sample.Training {
-		check(sample.trainingBatch([]*ratings.Row{row}, 30, rand.New(rand.NewPCG(1, 1))))
+		check(row, sample.trainingBatch([]*ratings.Row{row}, 30, rand.New(rand.NewPCG(1, 1))))
 	}
 	for _, row := range slices.Concat(sample.Validation, sample.Test) {
-		check(sample.heldOutBatch([]*ratings.Row{row}))
+		check(row, sample.heldOutBatch([]*ratings.Row{row}))
 	}
 	assert.Greater(t, seen, len(all))
 }

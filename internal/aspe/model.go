@@ -16,7 +16,7 @@ type Model struct {
 
 	Learnt map[string]Polarity // terms that no lexicon has
 	Names  map[string]string   // the merged name of each lemma that does not keep its own
-	Listed map[string]bool     // the names in Aspects
+	Listed map[string]bool     // the names in Aspects, which enter the aspect tables and APRE
 }
 
 // Fit finds the terms and the aspects of a corpus. On empty counts it gives a model that
@@ -43,7 +43,6 @@ type Pair struct {
 	Candidate
 	Index    int    // of the candidate, in the list given to Pairs
 	Name     string // the aspect after merging
-	Listed   bool   // whether the aspect enters the aspect tables and APRE
 	Polarity Polarity
 	Strength float32 // from -1 for "awful" to 1 for "superb"; its sign is the polarity
 }
@@ -62,10 +61,7 @@ func (m Model) Pairs(candidates []Candidate) []Pair {
 		if name == ItemTok && m.Settings.Aspects.banned(ItemTok) {
 			continue
 		}
-		pairs = append(pairs, Pair{
-			Candidate: c, Index: i, Name: name, Listed: m.Listed[name],
-			Polarity: polarityOf(strength), Strength: strength,
-		})
+		pairs = append(pairs, Pair{Candidate: c, Index: i, Name: name, Polarity: polarityOf(strength), Strength: strength})
 	}
 	return pairs
 }

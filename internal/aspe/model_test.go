@@ -79,7 +79,7 @@ func TestRareAndVagueAspectsKeepTheirPairsButAreNotListed(t *testing.T) {
 	assert.Equal(t, map[string]bool{"strap": true}, m.Listed)
 	pairs := m.Pairs(Candidates(latch[0]))
 	require.Len(t, pairs, 1)
-	assert.False(t, pairs[0].Listed)
+	assert.Equal(t, "latch", pairs[0].Name)
 }
 
 func TestUsersEditsHold(t *testing.T) {

@@ -133,8 +133,7 @@ func (c Counts) company(word string, seeds map[string]Polarity, polarity Polarit
 func (s Settings) inLexicon(word string) bool {
 	_, own := s.Lexicon[word]
 	if s.Extractor == Paper {
-		_, published := lexicon.Published(word)
-		return own || published
+		return own || lexicon.IsPublished(word)
 	}
 	_, graded := lexicon.Look(word, "")
 	return own || graded

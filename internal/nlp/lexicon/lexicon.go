@@ -32,10 +32,10 @@ const (
 	Highest Grade = 4
 )
 
-// Published returns the word's entry in the Opinion Lexicon as Hu and Liu published it.
-func Published(word string) (Grade, bool) {
-	grade, ok := published()[word]
-	return grade, ok
+// IsPublished reports whether a word is in the Opinion Lexicon as Hu and Liu published it.
+func IsPublished(word string) bool {
+	_, ok := published()[word]
+	return ok
 }
 
 // Look returns the grade of a lower-case word when it is said of the given noun, which may be empty.
