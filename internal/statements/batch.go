@@ -32,7 +32,7 @@ func weighAll(tokens *graph.Value) graph.Outputs {
 	return graph.Outputs{oddsOutput: words.classify(tokens, g.Groups(tokenGroups), 0), drawnOutput: drawn, clarityOutput: clarity}.Narrow(drawnOutput)
 }
 
-// Text is the arguments of [Model.Find].
+// Text is a parsed document, with its tagger's encoding of it and any sections that are on a side.
 type Text struct {
 	text.Doc
 	Encoding bert.Encoding
@@ -143,7 +143,7 @@ func (m *Model) Ask(inputs onnx.Tensors, texts []Text) func(outputs onnx.Tensors
 	}
 }
 
-// Finder is [Model.Find] for many texts, on ONNX Runtime, where it is several times as fast. It is safe for concurrent use.
+// Finder runs the model on ONNX Runtime, where it is several times as fast as in plain Go. It is safe for concurrent use.
 type Finder struct {
 	*onnx.Session
 	model *Model
@@ -159,7 +159,7 @@ func (m *Model) NewFinder(rt *onnx.Runtime) (*Finder, error) {
 // clausesAtOnce keeps a batch's activations in a core's cache.
 const clausesAtOnce = 24
 
-// Find returns each text's statements.
+// Find returns each text's statements in order. The encodings are the shipped tagger's.
 func (f *Finder) Find(ctx context.Context, texts []Text) ([][]Statement, error) {
 	b, width := f.model.newBatch(texts), f.model.cue.in
 	var tokens []float32

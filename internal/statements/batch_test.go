@@ -11,7 +11,7 @@ import (
 	"aspectmill/internal/testbed/demo"
 )
 
-func TestFinderAgreesWithFind(t *testing.T) {
+func TestFinderAgreesWithPlainGo(t *testing.T) {
 	reviews := []string{"", "<br />", "ok", "I tried to log in but it doesn't work."}
 	for review := range demo.Reviews(30, 1) {
 		reviews = append(reviews, review.Text)
@@ -29,7 +29,7 @@ func TestFinderAgreesWithFind(t *testing.T) {
 	require.Greater(t, len(slices.Concat(found...)), 2*clausesAtOnce)
 
 	for i, got := range found {
-		want := Shipped().Find(docs[i], encodings[i])
+		want := Shipped().find(docs[i], encodings[i])
 		require.Len(t, got, len(want), reviews[i])
 		for j := range want {
 			assert.InDeltaSlice(t, want[j].Vector.Floats(), got[j].Vector.Floats(), 1.1/vectorLength)

@@ -29,11 +29,14 @@ type Model struct {
 	Tagger string
 
 	weights                                         graph.Weights
-	tokenizer                                       *bert.Tokenizer // this, the table and phrase are not in the heads of a Multilingual
+	tokenizer                                       *bert.Tokenizer // only the English model has this, the table and phrase
 	table                                           table
 	reasons                                         knownReasons
 	phrase, gist, project, cue, judge, class, guess linear
 }
+
+// isMultilingual is true of the heads of a [Multilingual], which read an encoder's vector in place of the pieces.
+func (m *Model) isMultilingual() bool { return m.tokenizer == nil }
 
 // Shipped returns the embedded model. The first call takes a few milliseconds.
 var Shipped = sync.OnceValue(func() *Model {

@@ -21,11 +21,14 @@ const toneLayer = "tone"
 // outputs are those of network.go, for a batch.
 type outputs struct{ gist, vector *graph.Value }
 
+func newOutputs(bag, gist *graph.Value) outputs {
+	return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
+}
+
 func forward(g *graph.Graph, dropout float32) outputs {
-	if _, ok := g.Weights()[tableName]; !ok {
+	if _, english := g.Weights()[tableName]; !english {
 		bag := g.Input(meaningInput, graph.Any, g.Param(gistLayer+".weight").Dim(0)).Scale(meaningLength).Dropout(dropout)
-		gist := bag.Linear(gistLayer).Relu()
-		return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
+		return newOutputs(bag, bag.Linear(gistLayer).Relu())
 	}
 	windows := g.Param(tableName).Gather(g.IntInput(piecesInput, graph.Any, graph.Any, 3)).Reshape(graph.Keep, graph.Keep, 3*pieceWidth)
 	return readWords(windows, equalLengths{}, dropout)
@@ -35,7 +38,7 @@ func forward(g *graph.Graph, dropout float32) outputs {
 func readWords(windows *graph.Value, clauses graph.Pooling, dropout float32) outputs {
 	bag := unitRows(clauses.Sum(windows.Slice(-1, pieceWidth, 2*pieceWidth))).Scale(bagLength)
 	gist := graph.Concat(-1, bag, pool(windows, phraseLayer, clauses)).Dropout(dropout).Linear(gistLayer).Relu()
-	return outputs{gist, unitRows(graph.Concat(-1, bag, gist).Linear(vectorLayer))}
+	return newOutputs(bag, gist)
 }
 
 func (o outputs) probabilities(taggerWidth int, dropout float32) *graph.Value {

@@ -17,7 +17,7 @@ type Scores struct {
 
 // Score measures the model on clauses that have one kind each.
 func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Clause, cache string) (s Scores, err error) {
-	teachers, err := openTeachers(ctx, rt, cache, m.tokenizer == nil)
+	teachers, err := openTeachers(ctx, rt, cache, m.isMultilingual())
 	if err != nil {
 		return s, err
 	}
@@ -48,14 +48,15 @@ func (m *Model) Score(ctx context.Context, rt *onnx.Runtime, clauses []labels.Cl
 }
 
 func (m *Model) readAll(ctx context.Context, t *teachers, clauses []labels.Clause) (readings []reading, err error) {
+	if !m.isMultilingual() {
+		for _, clause := range clauses {
+			readings = append(readings, m.readText(clause.Text()))
+		}
+		return readings, nil
+	}
 	texts := make([]string, len(clauses))
 	for i, clause := range clauses {
-		if texts[i] = clause.Text(); m.tokenizer != nil {
-			readings = append(readings, m.readText(texts[i]))
-		}
-	}
-	if m.tokenizer != nil {
-		return readings, nil
+		texts[i] = clause.Text()
 	}
 	meanings, err := t.embed(ctx, texts)
 	for _, meaning := range meanings {

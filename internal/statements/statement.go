@@ -41,14 +41,6 @@ type Statement struct {
 // joinGain is how much clearer a reason must get for a problem to take in the narrative before it.
 const joinGain = 0.05
 
-// Find returns a parsed document's statements in order. The encoding is the shipped tagger's, of the same document.
-// Sections, if it has any, are evidence too.
-func (m *Model) Find(doc text.Doc, encoding bert.Encoding, sections ...Section) []Statement {
-	return m.settle(doc, clauses(doc), sections, func(c clause) ([]float32, Vector, float32) {
-		return m.weigh(m.readText(c.In(doc.Text)), tokensIn(encoding, c.Span))
-	})
-}
-
 // settle makes statements of a document's clauses. It calls weigh for each in turn.
 func (m *Model) settle(doc text.Doc, all []clause, sections []Section, weigh func(clause) ([]float32, Vector, float32)) (found []Statement) {
 	var lead *clause // the clause before, if it is no statement
@@ -111,7 +103,7 @@ func (m *Model) vector(r reading) (_ Vector, clarity float32) {
 	return NewVector(drawn), clarity
 }
 
-// Chance guesses, from some words alone, how likely they are to be a statement of a kind. Find is surer.
+// Chance guesses, from some words alone, how likely they are to be a statement of a kind. [Finder.Find] is surer.
 func (m *Model) Chance(s string, kind Kind) (chance float32) {
 	for c, p := range softmax(m.guess.apply(m.readText(s).gist)) {
 		if classes[c].kind == kind {

@@ -25,10 +25,17 @@ func encode(t testing.TB, reviews ...string) (docs []text.Doc, encodings []bert.
 	return docs, encodings
 }
 
+// find is [Finder.Find] in plain Go, for one text.
+func (m *Model) find(doc text.Doc, encoding bert.Encoding, sections ...Section) []Statement {
+	return m.settle(doc, clauses(doc), sections, func(c clause) ([]float32, Vector, float32) {
+		return m.weigh(m.readText(c.In(doc.Text)), tokensIn(encoding, c.Span))
+	})
+}
+
 func find(t testing.TB, reviews ...string) (found [][]Statement) {
 	docs, encodings := encode(t, reviews...)
 	for i, doc := range docs {
-		found = append(found, Shipped().Find(doc, encodings[i]))
+		found = append(found, Shipped().find(doc, encodings[i]))
 	}
 	return found
 }
@@ -71,7 +78,7 @@ func TestSectionsAreEvidence(t *testing.T) {
 	} {
 		docs, encodings := encode(t, c.review)
 		var got []Kind
-		for _, s := range Shipped().Find(docs[0], encodings[0], Section{text.Span{End: int32(len(c.review))}, c.side}) {
+		for _, s := range Shipped().find(docs[0], encodings[0], Section{text.Span{End: int32(len(c.review))}, c.side}) {
 			got = append(got, s.Kind)
 		}
 		assert.Equal(t, c.want, got, c.review)

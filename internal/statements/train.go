@@ -46,7 +46,7 @@ func Train(ctx context.Context, rt *onnx.Runtime, recipe Recipe) (file []byte, e
 
 // finish returns the model's file, with each known reason in the middle of its clauses.
 func (c course) finish(weights graph.Weights, vocabulary []byte, taggerDigest string) ([]byte, error) {
-	if _, ok := weights[tableName]; !ok { // other languages are drawn to the same places as English
+	if _, english := weights[tableName]; !english { // other languages are drawn to the same places as English
 		weights[reasonsName] = onnx.Floats(Shipped().reasons, len(Shipped().reasons)/Dimensions, Dimensions)
 		return marshal(weights, nil, taggerDigest)
 	}
@@ -63,8 +63,10 @@ func (c course) finish(weights graph.Weights, vocabulary []byte, taggerDigest st
 }
 
 func (c course) firstWeights(taggerWidth int, random *rand.Rand) graph.Weights {
-	w, meaningWidth, gistWidth := graph.Weights{reasonsName: c.reasonCentres(func(e example) []float32 { return e.target })}, len(c.labelled[0].meaning), gistWidth
-	if meaningWidth > 0 {
+	w := graph.Weights{reasonsName: c.reasonCentres(func(e example) []float32 { return e.target })}
+	meaningWidth, gistWidth := len(c.labelled[0].meaning), gistWidth
+	multilingual := meaningWidth > 0
+	if multilingual {
 		gistWidth *= 3 // it has no table to learn in
 		w.AddLinear(random, gistLayer, meaningWidth, gistWidth)
 	} else {
@@ -77,7 +79,7 @@ func (c course) firstWeights(taggerWidth int, random *rand.Rand) graph.Weights {
 	w.AddLinear(random, judgeLayer, gistWidth+2*cueWidth, judgeWidth)
 	w.AddLinear(random, classLayer, judgeWidth, int(classCount))
 	w.AddLinear(random, guessLayer, gistWidth, int(classCount))
-	if meaningWidth > 0 {
+	if multilingual {
 		w.AddLinear(random, vectorLayer, meaningWidth+gistWidth, Dimensions)
 		return w
 	}
