@@ -3,7 +3,6 @@ package aspe
 import (
 	"html"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,7 +25,7 @@ func Foreign(doc text.Doc, code string, tagged []Tagged, sections []Section) (ca
 			continue
 		}
 		c := Candidate{Aspect: ItemTok, Verdict: t.Polarity, Source: FromTagger, Language: code, Confidence: t.Score}
-		c.Sentence = int32(sort.Search(len(doc.Sentences), func(i int) bool { return doc.Sentences[i].End > opinion.Start }))
+		c.Sentence = int32(doc.SentenceAt(opinion.Start))
 		c.readOpinion(opinion, doc.Sentences[c.Sentence].Tokens)
 		if !t.Aspect.Empty() && !c.readAspect(phrase{doc.Text, t.Aspect}.trimmed(), doc.Sentences[c.Sentence].Tokens) {
 			continue

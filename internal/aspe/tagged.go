@@ -1,7 +1,6 @@
 package aspe
 
 import (
-	"sort"
 	"strings"
 
 	"aspectmill/internal/nlp/lexicon"
@@ -67,9 +66,8 @@ func (f finding) verdict(c Candidate, tagged Polarity) Polarity {
 
 // wordsIn returns the first and last words of a span, as far as the end of its first sentence.
 func (r *phraseReader) wordsIn(span text.Span) (first, last *word) {
-	sentences := r.doc.Sentences
-	i := sort.Search(len(sentences), func(i int) bool { return sentences[i].End > span.Start })
-	if span.Empty() || i == len(sentences) {
+	i := r.doc.SentenceAt(span.Start)
+	if span.Empty() || i == len(r.doc.Sentences) {
 		return nil, nil
 	}
 	if len(r.sentence) == 0 || r.sentence[0].sentence != int32(i) {

@@ -91,16 +91,14 @@ func (details Details) Quotable() bool {
 }
 
 // In reports whether s holds a detail of any kind. It suits a phrase too, in any case.
-func In(s string) bool { return len(Near(s, whole(s))) > 0 }
+func In(s string) bool { return len(Near(s, text.Whole(s))) > 0 }
 
 // Mask returns s with labels in place of its details.
-func Mask(s string) string { return Near(s, whole(s)).Mask(s, whole(s)) }
+func Mask(s string) string { return Near(s, text.Whole(s)).Mask(s, text.Whole(s)) }
 
 // MaskContacts masks only e-mail addresses and phone numbers. It is for labels that a team chose,
 // where "Ernie Ball" is a brand.
-func MaskContacts(s string) string { return contacts(s).Mask(s, whole(s)) }
-
-func whole(s string) text.Span { return text.Span{End: int32(len(s))} }
+func MaskContacts(s string) string { return contacts(s).Mask(s, text.Whole(s)) }
 
 // Touch reports whether any detail overlaps a span.
 func (details Details) Touch(span text.Span) bool {

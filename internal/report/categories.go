@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/personal"
 )
 
@@ -24,7 +25,7 @@ func (t *Details) offerSentences(r *Review) {
 	for i, s := range r.Sentences {
 		if s.Text != "" && len(s.Text) <= quoteBytes {
 			best := t.Categories[s.Category]
-			best.offer(categoryExamples, rank{s.quotability(), tieBreak(r.ID, i)}, s.Term, func() *excerpt { return newExcerpt(r, s.Text, whole(s.Text)) })
+			best.offer(categoryExamples, rank{s.quotability(), tieBreak(r.ID, i)}, s.Term, func() *excerpt { return newExcerpt(r, s.Text, text.Whole(s.Text)) })
 			t.Categories[s.Category] = best
 		}
 	}

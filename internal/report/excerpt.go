@@ -40,5 +40,3 @@ func quotesOf(excerpts shortlist[*excerpt]) (quotes []Quote) {
 	}
 	return quotes
 }
-
-func whole(s string) text.Span { return text.Span{End: int32(len(s))} }

@@ -21,7 +21,7 @@ type Screen struct {
 
 // NewScreen finds them.
 func NewScreen(source, userID string) Screen {
-	return Screen{personal.Near(source, text.Span{End: int32(len(source))}), source, userID}
+	return Screen{personal.Near(source, text.Whole(source)), source, userID}
 }
 
 // Quotable returns a sentence of the field, or "" if it gives away its writer or anyone else.

@@ -68,7 +68,7 @@ func NewQuote(review string, sentence text.Span, marks ...Mark) Quote {
 // Whole returns all of a field of a review, line for line. It masks only e-mail addresses, phone numbers and the writer's id.
 func Whole(field, userID string, marks ...Mark) Quote {
 	var q Quote
-	for _, part := range cut(field, whole(field), inOrder(marks), personal.Contacts(field, userID)) {
+	for _, part := range cut(field, text.Whole(field), inOrder(marks), personal.Contacts(field, userID)) {
 		part.Text = lineBreak.ReplaceAllString(part.Text, "\n")
 		q.add(part)
 	}

@@ -42,7 +42,7 @@ func (o *Outline) sayings(r *Review) (all []saying) {
 			said = saying{rank: rank{0, tieBreak(r.ID, len(all))}, pair: p}
 			if p.Sentence != "" {
 				said.Score, said.variety = o.quotability(r, p), p.Term
-				said.cut = sync.OnceValue(func() *excerpt { return newExcerpt(r, p.Sentence, whole(p.Sentence), p.marks()...) })
+				said.cut = sync.OnceValue(func() *excerpt { return newExcerpt(r, p.Sentence, text.Whole(p.Sentence), p.marks()...) })
 			}
 		}
 		said.key = key
@@ -51,7 +51,7 @@ func (o *Outline) sayings(r *Review) (all []saying) {
 	for i, sentence := range r.Sentences {
 		s := saying{key: NewKey(CategoryType, Mention, sentence.Category), rank: rank{sentence.quotability(), tieBreak(r.ID, i)}, variety: sentence.Term}
 		if sentence.Text != "" {
-			s.cut = func() *excerpt { return newExcerpt(r, sentence.Text, whole(sentence.Text)) }
+			s.cut = func() *excerpt { return newExcerpt(r, sentence.Text, text.Whole(sentence.Text)) }
 		}
 		all = append(all, s)
 	}

@@ -110,7 +110,7 @@ func isContrast(tokens text.Tokens, i int) bool {
 
 func isJoint(token text.Token) bool {
 	if token.Tag == text.NoTag { // in a foreign sentence
-		return token.Norm == "," || token.Norm == ";" || language.Contrasts[token.Norm] && !text.Unspaced([]rune(token.Norm)[0])
+		return token.Norm == "," || token.Norm == ";" || language.Contrasts[token.Norm] && !token.Unspaced()
 	}
 	return token.Tag == text.Comma || token.Tag == text.Colon || token.Tag == text.CC
 }

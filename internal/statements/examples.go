@@ -47,7 +47,7 @@ func (t *teachers) prepare(ctx context.Context, recipe Recipe, vocabulary []byte
 	var texts []string
 	var all []example
 	add := func(s string, e example) {
-		e.pieces = pieceIDs(t.encoder.Tokenizer, s, text.Span{End: int32(len(s))})
+		e.pieces = pieceIDs(t.encoder.Tokenizer, s, text.Whole(s))
 		e.pieces = e.pieces[:min(len(e.pieces), longestExample)]
 		texts, all = append(texts, s), append(all, e)
 	}

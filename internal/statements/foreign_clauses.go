@@ -20,7 +20,7 @@ const (
 func foreignCuts(tokens text.Tokens) (ends []int) {
 	lengths, entry, left, list := make([]float32, len(tokens)), float32(0), float32(0), true
 	for i, token := range tokens {
-		if first, _ := utf8.DecodeRuneInString(token.Norm); text.Unspaced(first) {
+		if token.Unspaced() {
 			lengths[i] = 0.5
 		} else if isWord(token) {
 			lengths[i] = 1

@@ -20,7 +20,7 @@ func (t *teachers) goods(ctx context.Context, space linear) (g goods, err error)
 	words := strings.Fields(labels.Goods)
 	vectors, err := t.embed(ctx, words)
 	for i, vector := range vectors {
-		g = append(g, example{pieces: pieceIDs(t.encoder.Tokenizer, words[i], text.Span{End: int32(len(words[i]))}), target: unit(space.apply(vector))})
+		g = append(g, example{pieces: pieceIDs(t.encoder.Tokenizer, words[i], text.Whole(words[i])), target: unit(space.apply(vector))})
 	}
 	slices.SortFunc(g, func(a, b example) int { return slices.Compare(a.pieces, b.pieces) })
 	return g, err

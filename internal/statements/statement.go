@@ -91,7 +91,7 @@ func withClarity(odds []float32, clarity float32) []float32 {
 
 // Embed returns the vector that a statement of these words would have. It is zero if there are none.
 func (m *Model) Embed(s string) (v Vector) {
-	if pieces := m.pieces(s, text.Span{End: int32(len(s))}); len(pieces) > 0 {
+	if pieces := m.pieces(s, text.Whole(s)); len(pieces) > 0 {
 		v, _ = m.vector(m.read(pieces))
 	}
 	return v
@@ -113,7 +113,7 @@ func (m *Model) Chance(s string, kind Kind) (chance float32) {
 	return chance
 }
 
-func (m *Model) readText(s string) reading { return m.read(m.pieces(s, text.Span{End: int32(len(s))})) }
+func (m *Model) readText(s string) reading { return m.read(m.pieces(s, text.Whole(s))) }
 
 // maxPieces bounds the work on one clause. Only debris, such as an address, is longer.
 const maxPieces = 64

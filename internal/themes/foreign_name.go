@@ -99,8 +99,7 @@ func (n *namer) addForeign(all candidates, m member, rank int) {
 	if name == strings.ToUpper(name) {
 		name = strings.ToLower(name)
 	}
-	first, size := utf8.DecodeRuneInString(name)
-	if name = string(unicode.ToUpper(first)) + name[size:]; !whole {
+	if name = text.Capitalise(name); !whole {
 		name += cutShort
 	}
 	if all.byName[name] == nil {

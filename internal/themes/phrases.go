@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"aspectmill/internal/nlp/text"
 )
@@ -159,8 +158,7 @@ func (p phrase) String() string {
 			b.WriteString(strings.ReplaceAll(strings.ToLower(t.In(p.source)), "’", "'"))
 		}
 	}
-	first, size := utf8.DecodeRuneInString(b.String())
-	return string(unicode.ToUpper(first)) + b.String()[size:]
+	return text.Capitalise(b.String())
 }
 
 // lightWords carry no reason.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sort"
 
 	"aspectmill/internal/apre"
 	"aspectmill/internal/aspe"
@@ -186,7 +185,7 @@ func putInOrder(row *shard.Row) {
 		slices.SortFunc(sentences, func(a, b text.Sentence) int { return cmp.Compare(a.Start, b.Start) })
 		candidates := row.Candidates[field]
 		for i, c := range candidates {
-			candidates[i].Sentence = int32(sort.Search(len(sentences), func(s int) bool { return sentences[s].End > c.OpinionSpan.Start }))
+			candidates[i].Sentence = int32(row.Doc(field).SentenceAt(c.OpinionSpan.Start))
 		}
 		slices.SortStableFunc(candidates, func(a, b aspe.Candidate) int { return cmp.Compare(a.Sentence, b.Sentence) })
 		for _, c := range candidates {

@@ -111,7 +111,7 @@ func (k knownAspects) quotes(row *shard.Row) (quotes []serve.Quote) {
 		opinion, known := k.opinion(pair)
 		sentence, topic := row.Quotes[pair.Field][pair.Sentence], [2]int32{opinion.Aspect, opinion.Polarity}
 		if known && sentence != "" && !taken[topic] {
-			quote := report.NewQuote(sentence, text.Span{End: int32(len(sentence))}, report.Mark{Span: pair.AspectSpan}, report.Mark{Span: pair.OpinionSpan})
+			quote := report.NewQuote(sentence, text.Whole(sentence), report.Mark{Span: pair.AspectSpan}, report.Mark{Span: pair.OpinionSpan})
 			taken[topic], quotes = true, append(quotes, serve.Quote{Aspect: opinion.Aspect, Polarity: opinion.Polarity, Rank: pair.Quotability, Text: quote.String()})
 		}
 	}

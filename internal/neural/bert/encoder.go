@@ -72,7 +72,7 @@ func (m *Model) calibrationWindows() (windows []Window) {
 }
 
 func oneSentence(s string) text.Doc {
-	return text.Doc{Text: s, Sentences: []text.Sentence{{Span: text.Span{End: int32(len(s))}}}}
+	return text.Doc{Text: s, Sentences: []text.Sentence{{Span: text.Whole(s)}}}
 }
 
 // Close frees the encoder. No call may be running.

@@ -71,17 +71,13 @@ func isWord(s string) bool {
 
 // joinUnspaced makes words of the letters of a script without spaces. The encoder's pieces stand in for a dictionary.
 func (g *Glossary) joinUnspaced(source string, tokens text.Tokens) (joined text.Tokens) {
-	unspaced := func(t text.Token) bool {
-		first, _ := utf8.DecodeRuneInString(t.Norm)
-		return text.Unspaced(first)
-	}
 	for i := 0; i < len(tokens); {
-		if !unspaced(tokens[i]) {
+		if !tokens[i].Unspaced() {
 			joined, i = append(joined, tokens[i]), i+1
 			continue
 		}
 		run := tokens[i].Span
-		for i++; i < len(tokens) && unspaced(tokens[i]) && tokens[i].Start == run.End; i++ {
+		for i++; i < len(tokens) && tokens[i].Unspaced() && tokens[i].Start == run.End; i++ {
 			run.End = tokens[i].End
 		}
 		for _, piece := range g.encoder.Append(nil, source, run) {

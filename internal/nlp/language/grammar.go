@@ -46,8 +46,8 @@ func AsNoun(code, word string) string {
 	if articles[code] == "" || strings.Contains(word, " ") {
 		return word
 	}
-	if first, size := utf8.DecodeRuneInString(word); code == "de" {
-		word = string(unicode.ToUpper(first)) + word[size:]
+	if code == "de" {
+		word = text.Capitalise(word)
 	}
 	return articles[code] + " " + word
 }

@@ -6,10 +6,16 @@
 // Every offset counts bytes of the text as the user gave it, markup and all.
 package text
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // Span is the bytes [Start, End) of a text.
 type Span struct{ Start, End int32 }
+
+// Whole returns the span of all of s.
+func Whole(s string) Span { return Span{End: int32(len(s))} }
 
 // In returns the part of source that the span covers.
 func (s Span) In(source string) string { return source[s.Start:s.End] }
@@ -19,6 +25,14 @@ func (s Span) Empty() bool { return s.Start >= s.End }
 
 // Overlaps reports whether the two spans share a byte.
 func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
+
+// Within returns the span's place in an outer one. It is empty unless it lies wholly inside.
+func (s Span) Within(outer Span) Span {
+	if s.Empty() || s.Start < outer.Start || s.End > outer.End {
+		return Span{}
+	}
+	return Span{s.Start - outer.Start, s.End - outer.Start}
+}
 
 // Doc is an analysed text.
 type Doc struct {
@@ -32,6 +46,11 @@ func (d Doc) Only(foreign bool) Doc {
 		d.Sentences = slices.DeleteFunc(slices.Clone(d.Sentences), other)
 	}
 	return d
+}
+
+// SentenceAt returns the index of the first sentence that ends after an offset, or their number if none does.
+func (d Doc) SentenceAt(offset int32) int {
+	return sort.Search(len(d.Sentences), func(i int) bool { return d.Sentences[i].End > offset })
 }
 
 // Sentence is a run of tokens with one dependency tree.
@@ -53,11 +72,3 @@ type Token struct {
 
 // Version must rise whenever the package would give another result. The stages that run it add it to their own.
 const Version = 2
-
-// Within returns the span's place in an outer one. It is empty unless it lies wholly inside.
-func (s Span) Within(outer Span) Span {
-	if s.Empty() || s.Start < outer.Start || s.End > outer.End {
-		return Span{}
-	}
-	return Span{s.Start - outer.Start, s.End - outer.Start}
-}

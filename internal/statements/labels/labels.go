@@ -72,7 +72,7 @@ func Read(dir string, reviews map[string]string) (clauses []Clause, missing int,
 func parse(fields []string, reviews map[string]string) (c Clause, err error) {
 	switch len(fields) {
 	case 3:
-		c = Clause{Review: fields[2], Span: text.Span{End: int32(len(fields[2]))}, Kinds: fields[:1], Reason: fields[1]}
+		c = Clause{Review: fields[2], Span: text.Whole(fields[2]), Kinds: fields[:1], Reason: fields[1]}
 	case 5:
 		c = Clause{Review: reviews[fields[0]], Kinds: fields[3:4], Reason: fields[4]}
 		if c.Review != "" {
