@@ -55,7 +55,7 @@ func Build(ctx context.Context, encoder *bert.Encoder, reviews []string) ([]byte
 		// A rare word that the encoder makes nothing of would become the gloss of all that it cannot read.
 		const common, vague = 400, 0.68
 		if i < common || vek32.Distance(meaning, centre.Floats) > vague {
-			listed, directions = fmt.Appendln(listed, entries[i].Tag, entries[i].Lemma), append(directions, from(centre.Floats, meaning)...)
+			listed, directions = fmt.Appendln(listed, entries[i].Tag, entries[i].Lemma), append(directions, directionFrom(centre.Floats, meaning)...)
 		}
 	}
 	vectors := onnx.Floats(directions, len(directions)/encoder.Hidden, encoder.Hidden)

@@ -1,7 +1,7 @@
 // Package gloss finds the English for a word of another language: the entry of a glossary that the multilingual
 // encoder puts nearest to it. With that, the methods that work on English lemmas take in every language.
 //
-// A word is glossed alone or with its article, so its gloss never depends on a corpus, and a word with two senses gets only one of them.
+// A word is glossed alone or with its article, so one with two senses gets only one of them.
 package gloss
 
 import (
@@ -71,23 +71,19 @@ func New(encoder *bert.Encoder) (*Glossary, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Glossary{encoder: encoder, centre: parts[centreName].Floats, vectors: onnx.Zeros(parts[vectorsName].Shape...)}
-	for i, b := range parts[vectorsName].Bytes {
-		g.vectors.Floats[i] = float32(int8(b))
-	}
+	g := &Glossary{encoder: encoder, centre: parts[centreName].Floats, vectors: graph.WidenRows(parts[vectorsName], parts[scalesName])}
 	for line := range strings.Lines(string(parts[entriesName].Bytes)) {
 		name, lemma, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tag, _ := text.ParseTag(name)
-		i := len(g.entries)
-		vek32.MulNumber_Inplace(g.vectors.Row(i), parts[scalesName].Floats[i])
-		g.entries, g.favours = append(g.entries, Entry{lemma, tag}), append(g.favours, favour(i, g.vectors.Shape[0]))
+		g.favours = append(g.favours, favour(len(g.entries), g.vectors.Shape[0]))
+		g.entries = append(g.entries, Entry{lemma, tag})
 	}
 	const remembered = 200_000
 	g.seen, err = lru.New[string, Entry](remembered)
 	return g, err
 }
 
-// Words returns the gloss of each word, which is one English word. A noun may come with its article.
+// Words returns the gloss of each word: one English word, whatever the others are. A noun may come with its article.
 func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry, error) {
 	glosses, unseen := make(map[string]Entry, len(words)), []string(nil)
 	for _, word := range words {
@@ -112,7 +108,7 @@ func (g *Glossary) Words(ctx context.Context, words []string) (map[string]Entry,
 }
 
 // Things returns the gloss of each phrase that names a thing. It may be a compound: "battery life".
-// The commonest phrases should come first.
+// An entry that an earlier phrase took is favoured, so the commonest should come first.
 func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error) {
 	return g.nearest(ctx, phrases, takenFavour, func(e Entry) float32 {
 		if e.Tag.IsNoun() {
@@ -122,6 +118,7 @@ func (g *Glossary) Things(ctx context.Context, phrases []string) ([]Entry, error
 	})
 }
 
+// nearest returns each phrase's best entry. prefer adds to an entry's score, and so does taken once a phrase has chosen it.
 func (g *Glossary) nearest(ctx context.Context, phrases []string, taken float32, prefer func(Entry) float32) ([]Entry, error) {
 	// The encoder makes little of a lone word. Said twice, it gets half as many wrong glosses.
 	twice := make([]string, len(phrases))
@@ -139,7 +136,7 @@ func (g *Glossary) nearest(ctx context.Context, phrases []string, taken float32,
 		favours[i] = g.favours[i] + prefer(entry)
 	}
 	for p, meaning := range meanings {
-		direction, best, least := from(g.centre, meaning), float32(0), float32(nearEnough)
+		direction, best, least := directionFrom(g.centre, meaning), float32(0), float32(nearEnough)
 		if language.IsCommon(phrases[p]) {
 			least = plainlyNear
 		} else if strings.Contains(phrases[p], " ") {
@@ -158,8 +155,8 @@ func (g *Glossary) nearest(ctx context.Context, phrases []string, taken float32,
 	return glosses, nil
 }
 
-// from returns a vector's direction from the centre. All lone words are somewhat alike, and this takes that out.
-func from(centre, vector []float32) []float32 {
+// directionFrom returns a vector's direction from the centre. All lone words are somewhat alike, and this takes that out.
+func directionFrom(centre, vector []float32) []float32 {
 	direction := vek32.Sub(vector, centre)
 	return vek32.DivNumber(direction, max(vek32.Norm(direction), 1e-9))
 }

@@ -1,8 +1,6 @@
 package tagger
 
 import (
-	"iter"
-
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/onnx"
 	"aspectmill/internal/neural/onnx/graph"
@@ -43,7 +41,7 @@ func (p *Pass) Run(cover bert.Cover, inputs onnx.Tensors) ([][]Pair, onnx.Tensor
 	length := bert.Longest(cover.Windows)
 	firsts, words := onnx.Zeros(len(cover.Windows), 1, length), make([]int64, 0, len(cover.Windows)*length)
 	for w, window := range cover.Windows {
-		for piece := range firstPieces(window) {
+		for piece := range wordsOf(window) {
 			firsts.Floats[w*length+piece], words = 1, append(words, int64(w*length+piece))
 		}
 	}
@@ -59,7 +57,7 @@ func (p *Pass) Run(cover bert.Cover, inputs onnx.Tensors) ([][]Pair, onnx.Tensor
 	spread := onnx.Tensors{opinionOutput: opinion, aspectOutput: aspect, polarityOutput: polarity, linkOutput: link}
 	pairs := make([][]Pair, cover.Docs[len(cover.Docs)-1]+1)
 	for w, window := range cover.Windows {
-		for piece := range firstPieces(window) {
+		for piece := range wordsOf(window) {
 			rest, links := tags.Row(row), link.Row(piece)
 			rest = rest[copy(opinion.Row(piece), rest):]
 			rest = rest[copy(aspect.Row(piece), rest):]
@@ -73,19 +71,4 @@ func (p *Pass) Run(cover bert.Cover, inputs onnx.Tensors) ([][]Pair, onnx.Tensor
 		pairs[cover.Docs[w]] = append(pairs[cover.Docs[w]], decode(window, spread)...)
 	}
 	return pairs, outputs, nil
-}
-
-// firstPieces yields the index of each piece that starts a word.
-func firstPieces(window bert.Window) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		started := false
-		for i := 1; i < len(window)-1; i++ {
-			if window[i].Empty() || window[i].Continues && started {
-				continue
-			}
-			if started = true; !yield(i) {
-				return
-			}
-		}
-	}
 }

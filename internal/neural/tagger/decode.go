@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/viterin/vek/vek32"
@@ -26,20 +27,33 @@ type word struct {
 	polarity, links           []float32 // the network's outputs
 }
 
+// wordsOf yields the index of each word's first piece, and the word's span. An empty piece stands only for the space before a word.
+func wordsOf(window bert.Window) iter.Seq2[int, text.Span] {
+	return func(yield func(int, text.Span) bool) {
+		for i, end := 1, len(window)-1; i < end; {
+			first, span := i, window[i].Span
+			if i++; span.Empty() {
+				continue
+			}
+			for ; i < end && (window[i].Continues || window[i].Empty()); i++ {
+				if !window[i].Empty() {
+					span.End = window[i].End
+				}
+			}
+			if !yield(first, span) {
+				return
+			}
+		}
+	}
+}
+
 func readWords(window bert.Window, outputs onnx.Tensors) []word {
 	opinions, aspects, polarity, links := outputs[opinionOutput], outputs[aspectOutput], outputs[polarityOutput], outputs[linkOutput]
 	words := make([]word, 0, len(window))
-	for i := 1; i < len(window)-1; i++ {
-		if window[i].Empty() { // a piece that stands only for the space before a word
-			continue
-		}
-		if window[i].Continues && len(words) > 0 {
-			words[len(words)-1].End = window[i].End
-			continue
-		}
+	for i, span := range wordsOf(window) {
 		opinion, aspect := opinions.Row(i), aspects.Row(i)
 		w := word{
-			Span: window[i].Span, piece: i, polarity: polarity.Row(i), links: links.Row(i),
+			Span: span, piece: i, polarity: polarity.Row(i), links: links.Row(i),
 			opinion: 1 - opinion[outside], onItem: opinion[beginsOnItem] + opinion[insideOnItem], aspect: 1 - aspect[outside],
 		}
 		if len(words) > 0 && window[i].Sentence == window[words[len(words)-1].piece].Sentence {

@@ -19,3 +19,15 @@ func RoundRows(table onnx.Tensor) (rounded, scales onnx.Tensor) {
 	}
 	return onnx.Tensor{Type: onnx.Int8, Shape: table.Shape, Bytes: bytes}, scales
 }
+
+// WidenRows undoes RoundRows.
+func WidenRows(rounded, scales onnx.Tensor) onnx.Tensor {
+	wide, width := onnx.Zeros(rounded.Shape...), rounded.Shape[1]
+	for row, scale := range scales.Floats {
+		into := wide.Floats[row*width:][:width]
+		for i, b := range rounded.Bytes[row*width:][:width] {
+			into[i] = float32(int8(b)) * scale
+		}
+	}
+	return wide
+}
