@@ -6,6 +6,7 @@
 // The network, in the paper's order:
 //
 //	tokens.go   language encoding: the adapter and the convolution make a vector v_r of each review
+//	vectors.go  what is stored of that
 //	review.go   h_r^a, the sum of a review's opinions on an aspect
 //	tower.go    attention over an owner's reviews gives g^a (explicit channel) and v (implicit channel)
 //	heads.go    rating regression: F_ex, F_im and γ

@@ -64,7 +64,7 @@ func Attend(ctx context.Context, rt *onnx.Runtime, network Network, side ratings
 func Tally(profile *serve.Profile, review *Review) {
 	profile.Reviews++
 	for _, attitude := range review.Attitudes {
-		i, found := slices.BinarySearchFunc(profile.Aspects, attitude.Aspect, func(t serve.Trait, aspect int32) int { return int(t.Aspect - aspect) })
+		i, found := profile.Find(attitude.Aspect)
 		if !found {
 			profile.Aspects = slices.Insert(profile.Aspects, i, serve.Trait{Aspect: attitude.Aspect})
 		}

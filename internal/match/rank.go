@@ -146,7 +146,7 @@ func (r *Ranker) offerLeaders(leaders []Leader, most int) {
 	}
 }
 
-// cheapSignals has the item's bias for the rating.
+// cheapSignals are those that every candidate gets. The item's bias stands in for the rating.
 func (r *Ranker) cheapSignals(number int32, s *Signals) {
 	b := &r.briefs[number]
 	*s = Signals{popular: b.popular, regular: b.regular, rating: b.bias, alike: b.votes[byWords] / float32(max(len(r.own), 1))}

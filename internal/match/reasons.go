@@ -91,9 +91,9 @@ func (j *justifier) together() {
 		return
 	}
 	own := j.listed[j.own[place]]
-	text := digits(link.People) + " people who reviewed " + cmp.Or(own.Name, own.ID) + ", as you did, also reviewed this"
+	text := digits(link.People) + " people who reviewed " + own.label() + ", as you did, also reviewed this"
 	if place < len(j.taste.Liked) && link.Fans >= fewestPeople {
-		text = digits(link.Fans) + " people who liked " + cmp.Or(own.Name, own.ID) + ", as you did, liked this"
+		text = digits(link.Fans) + " people who liked " + own.label() + ", as you did, liked this"
 	}
 	j.add(Reason{Kind: "together", Text: text, Counted: true, Source: own.ID})
 }
@@ -101,7 +101,7 @@ func (j *justifier) together() {
 func (j *justifier) alike() {
 	if place, _, found := j.source(byWords, func(l Link) bool { return l.Strength >= leastAlike }); found {
 		own := j.listed[j.own[place]]
-		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + cmp.Or(own.Name, own.ID) + ", which you reviewed", Counted: true, Source: own.ID})
+		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + own.label() + ", which you reviewed", Counted: true, Source: own.ID})
 	}
 }
 
@@ -145,7 +145,7 @@ func (j *justifier) praise() {
 		}
 		given++
 		j.add(Reason{
-			Kind: "aspect", Text: habit + name + ", and " + verdict(item.Praise, item, "praise"), Counted: true, Aspect: name,
+			Kind: "aspect", Text: habit + name + ", and " + mentionsThat("praise", item.Praise, item), Counted: true, Aspect: name,
 			UserQuotes: quote(j.userQuotes, a.index, lean), ItemQuotes: quote(j.itemQuotes, a.index, 1),
 		})
 	}
@@ -216,14 +216,14 @@ func (j *justifier) warn() {
 	for _, a := range best(found, most, weighted.compare) {
 		item, name := tallyOf(j.item.Profile, a.index), j.apre.Aspects[a.index]
 		j.add(Reason{
-			Kind: "aspect", Text: "you complained of " + name + ", and " + verdict(item.Complaints, item, "criticise"), Warning: true, Aspect: name,
+			Kind: "aspect", Text: "you complained of " + name + ", and " + mentionsThat("criticise", item.Complaints, item), Warning: true, Aspect: name,
 			Counted:    stance(item) < 0 && slices.ContainsFunc(j.cares, func(care weighted) bool { return care.index == a.index }),
 			UserQuotes: quote(j.userQuotes, a.index, -1), ItemQuotes: quote(j.itemQuotes, a.index, -1),
 		})
 	}
 }
 
-func verdict(n int32, item serve.Tally, verb string) string {
+func mentionsThat(verb string, n int32, item serve.Tally) string {
 	return "its reviews " + verb + " that in " + digits(n) + " of " + digits(item.Mentions) + " mentions"
 }
 

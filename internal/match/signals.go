@@ -1,11 +1,6 @@
 package match
 
-import (
-	"cmp"
-	"slices"
-
-	"aspectmill/internal/apre/serve"
-)
+import "aspectmill/internal/apre/serve"
 
 // The signals that a score is made of.
 const (
@@ -67,7 +62,9 @@ func (r *Ranker) aspectCares(user *serve.Profile) []weighted {
 func themeCares(user *User) []weighted {
 	all := make([]weighted, len(user.Themes))
 	for i, count := range user.Themes {
-		all[i] = weighted{int32(i), float32(count.Reviews) * float32(1+count.Theme&1)}
+		if all[i] = (weighted{int32(i), float32(count.Reviews)}); count.Theme.complaint() {
+			all[i].weight *= 2
+		}
 	}
 	return shares(all)
 }
@@ -84,7 +81,7 @@ func shares(all []weighted) []weighted {
 }
 
 func tallyOf(profile *serve.Profile, aspect int32) serve.Tally {
-	if i, found := slices.BinarySearchFunc(profile.Aspects, aspect, func(t serve.Trait, aspect int32) int { return cmp.Compare(t.Aspect, aspect) }); found {
+	if i, found := profile.Find(aspect); found {
 		return profile.Aspects[i].Tally
 	}
 	return serve.Tally{}

@@ -1,12 +1,18 @@
 package match
 
-import "aspectmill/internal/apre/serve"
+import (
+	"cmp"
+
+	"aspectmill/internal/apre/serve"
+)
 
 // Listing is an item's two profiles.
 type Listing struct {
 	*serve.Profile
 	*Item
 }
+
+func (l Listing) label() string { return cmp.Or(l.Name, l.ID) }
 
 // Shelf returns an item's listing, which is empty if there is none.
 type Shelf func(Key) Listing

@@ -87,10 +87,12 @@ func (k knownAspects) evidence(row *shard.Row) evidence {
 	return evidence{
 		Evidence: apre.Evidence{ReviewInfo: info, Review: apre.NewReview(row.Vectors, k.opinions(row))},
 		Rated:    row.Rating != nil, TextStars: textStars(row, info.Stars), Time: seconds(row),
-		Themes: plan.Collect(row.Themes, func(m shard.ThemeMention) match.Theme {
-			return match.ThemeOf(m.Theme, m.Statement.Kind != statements.Praise)
-		}),
+		Themes: plan.Collect(row.Themes, func(m shard.ThemeMention) match.Theme { return themeOf(m.Theme, m.Statement.Kind) }),
 	}
+}
+
+func themeOf(id string, kind statements.Kind) match.Theme {
+	return match.ThemeOf(id, kind != statements.Praise)
 }
 
 // appendWords appends the words of those sentences of a review that give no one away.

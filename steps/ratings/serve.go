@@ -85,7 +85,7 @@ func (s Step) servedModels(ctx context.Context, trained Trained, m models) (serv
 	served.Model = serve.Model{Aspects: known.Names, Base: biases.Base, Heads: network.Heads()}
 	served.Match = &match.Model{Weights: trained.Match.Weights}
 	return served, store.EachRow(ctx, s.Store, schemas.Themes, s.PartsOf(schemas.Themes), func(t schemas.Theme) {
-		theme := match.ThemeOf(t.ThemeID, t.Kind != string(statements.Praise))
+		theme := themeOf(t.ThemeID, statements.Kind(t.Kind))
 		served.Match.Themes = append(served.Match.Themes, match.ThemeName{Theme: theme, ID: t.ThemeID, Name: t.Name})
 	})
 }

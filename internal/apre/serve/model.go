@@ -3,6 +3,7 @@
 package serve
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -60,6 +61,11 @@ type Profile struct {
 	Implicit []float32
 	Aspects  []Trait  // by ascending aspect
 	Reviewed []string // a user's items, sorted
+}
+
+// Find returns the place of an aspect's trait in Aspects, or where it would go.
+func (p *Profile) Find(aspect int32) (place int, found bool) {
+	return slices.BinarySearchFunc(p.Aspects, aspect, func(t Trait, aspect int32) int { return cmp.Compare(t.Aspect, aspect) })
 }
 
 // Trait is a user's attention to an aspect, or an item's property.
