@@ -48,7 +48,7 @@ func encodeShard(ctx context.Context, job *workers.Job, args encodeArgs) (schema
 		if args.Statements != nil {
 			found[row.Index], index[row.Index] = r.statements()
 		}
-		r.combine(row, args.Extractor)
+		r.combine(args.Extractor)
 		if args.Layers != "" {
 			row.Vectors, err = reader.vectors(r)
 		}
@@ -89,12 +89,13 @@ func openReader(ctx context.Context, job *workers.Job, args encodeArgs) (reader,
 			return r, err
 		}
 		skim := args.Encoders.Tagger == "" && args.Extractor != aspe.Paper // the test for narrative knows only what the shipped tagger is sure of
-		return newReader(rt, ends{encoder: encoder, pairs: args.Extractor.NeedsTagger(), skim: skim, statements: shipped, layers: layers})
+		return newReader(rt, needs{encoder: encoder, pairs: args.Extractor.NeedsTagger(), skim: skim, statements: shipped, layers: layers})
 	})
 }
 
-// combine adds the tagger's pairs to a row's candidates.
-func (r *Reading) combine(row *shard.Row, extractor aspe.Extractor) {
+// combine adds the tagger's pairs to the review's candidates.
+func (r *Reading) combine(extractor aspe.Extractor) {
+	row := r.row
 	for field, pairs := range r.pairs {
 		row.Candidates[field] = aspe.Combine(row.Doc(field), row.Candidates[field], Tagged(pairs), extractor)
 	}

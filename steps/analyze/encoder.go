@@ -26,10 +26,14 @@ type Encoders struct {
 const EncoderVersion = bert.Version + tagger.Version
 
 // ShippedTagger returns the digest of the embedded weights.
-var ShippedTagger = sync.OnceValue(func() string {
-	info, _ := tagger.Describe(nil) // a fault shows when the tagger is opened
-	return info.Digest
-})
+var ShippedTagger = digestOnce(nil)
+
+func digestOnce(weights []byte) func() string {
+	return sync.OnceValue(func() string {
+		info, _ := tagger.Describe(weights) // a fault shows when the tagger is opened
+		return info.Digest
+	})
+}
 
 // ReadTagger checks a tagger's file. The empty path is the shipped tagger, which has no weights to return.
 func ReadTagger(path string) (weights []byte, info tagger.Info, err error) {

@@ -37,8 +37,8 @@ func (l Languages) wanted(extractor aspe.Extractor) bool {
 	return l == AllLanguages || l == AutoLanguages && (extractor == aspe.Both || extractor == aspe.Tagger)
 }
 
-// common reports whether enough reviews have foreign sentences to be worth a download of half a gigabyte.
-func common(foreign, all int) bool { return 100*foreign > all }
+// worthFetching reports whether enough reviews have foreign sentences to be worth a download of half a gigabyte.
+func worthFetching(foreign, all int) bool { return 100*foreign > all }
 
 // languagesStage counts the live reviews of each language.
 var languagesStage = workers.Stage[languagesArgs, languageCounts]{
@@ -54,13 +54,13 @@ type languageCounts struct {
 
 func countLanguages(ctx context.Context, job *workers.Job, args languagesArgs) (languageCounts, error) {
 	counts := languageCounts{map[string]int{}, make([]int, len(args.Shards))}
-	for s, shardOf := range args.Shards {
-		rows, err := shard.Languages.Load(ctx, job, shardOf)
+	for s, stored := range args.Shards {
+		rows, err := shard.Languages.Load(ctx, job, stored)
 		if err != nil {
 			return counts, err
 		}
 		for i, row := range rows {
-			if shardOf.Dead.Has(i) {
+			if stored.Dead.Has(i) {
 				continue
 			}
 			if code := language.Shown(row.Language); code != "" {
@@ -124,7 +124,7 @@ func (s Step) multilingual(ctx context.Context, foreign int) (schemas.Model, err
 		return s.Pretrained(ctx, hub.Multilingual)
 	case !s.Languages.wanted(s.Extractor) || onlyPaper:
 		note(", since these settings leave out its tagger. --languages all mines it.")
-	case !common(foreign, s.Corpus.Reviews):
+	case !worthFetching(foreign, s.Corpus.Reviews):
 		note(", since no more than 1% of the reviews have any. --languages all mines it.")
 	default:
 		model, err := s.Pretrained(ctx, hub.Multilingual)

@@ -14,11 +14,7 @@ import (
 	"aspectmill/workers"
 )
 
-// multilingualTagger returns the digest of the embedded weights.
-var multilingualTagger = sync.OnceValue(func() string {
-	info, _ := tagger.Describe(tagger.Multilingual) // a fault shows when the tagger is opened
-	return info.Digest
-})
+var multilingualTagger = digestOnce(tagger.Multilingual)
 
 // Multilingual is the models for other languages. Each is loaded when it is first needed.
 type Multilingual struct {
@@ -28,7 +24,7 @@ type Multilingual struct {
 	rt         *onnx.Runtime
 }
 
-// OpenMultilingual returns a worker's own.
+// OpenMultilingual returns the models that a worker's tasks share.
 func OpenMultilingual(ctx context.Context, job *workers.Job, model schemas.Model) (*Multilingual, error) {
 	rt, err := job.Runtime(ctx)
 	if err != nil {
@@ -43,14 +39,15 @@ func OpenMultilingual(ctx context.Context, job *workers.Job, model schemas.Model
 func newMultilingual(ctx context.Context, rt *onnx.Runtime, dir string) *Multilingual {
 	encoder := sync.OnceValues(func() (*bert.Encoder, error) { return bert.NewEncoder(ctx, rt, bert.Options{Name: dir, Int8: true}) })
 	return &Multilingual{
-		rt: rt, Glossary: once(encoder, gloss.New), statements: once(encoder, statements.NewMultilingual),
+		rt: rt, Glossary: onEncoder(encoder, gloss.New), statements: onEncoder(encoder, statements.NewMultilingual),
 		tagger: sync.OnceValues(func() (*tagger.Tagger, error) {
 			return tagger.Open(ctx, rt, tagger.Options{Weights: tagger.Multilingual, Encoder: dir})
 		}),
 	}
 }
 
-func once[T any](encoder func() (*bert.Encoder, error), build func(*bert.Encoder) (*T, error)) func() (*T, error) {
+// onEncoder returns a function that builds a model on the shared encoder, when it is first called.
+func onEncoder[T any](encoder func() (*bert.Encoder, error), build func(*bert.Encoder) (*T, error)) func() (*T, error) {
 	return sync.OnceValues(func() (*T, error) {
 		loaded, err := encoder()
 		if err != nil {

@@ -22,7 +22,7 @@ import (
 	"aspectmill/steps/shard"
 )
 
-// wholeReader has every end, and untrained token layers.
+// wholeReader meets every need, with untrained token layers.
 func wholeReader(t *testing.T, device onnx.Device) reader {
 	rt := onnxtest.On(t, device)
 	shipped, err := tagger.Open(t.Context(), rt, tagger.Options{})
@@ -32,7 +32,7 @@ func wholeReader(t *testing.T, device onnx.Device) reader {
 	weights.AddLinear(random, "adapter", shipped.Hidden(), d)
 	weights.AddLinear(random, "convolution", 4*d, d)
 	weights.AddLinear(random, "stars", 4*d, 1)
-	r, err := newReader(rt, ends{encoder: Encoder{tagger: shipped}, pairs: true, statements: shipped, layers: &apre.TokenLayers{Weights: weights}})
+	r, err := newReader(rt, needs{encoder: Encoder{tagger: shipped}, pairs: true, statements: shipped, layers: &apre.TokenLayers{Weights: weights}})
 	require.NoError(t, err)
 	return r
 }
@@ -63,8 +63,8 @@ func readAll(t *testing.T, r reader, reviews []schemas.Review) (results []result
 		rows[i].Review = review
 		ParseReview(rows[i])
 	}
-	require.NoError(t, r.read(t.Context(), rows, func(row *shard.Row, reading *Reading) error {
-		reading.combine(row, aspe.Rules) // the same opinions on every device
+	require.NoError(t, r.read(t.Context(), rows, func(_ *shard.Row, reading *Reading) error {
+		reading.combine(aspe.Rules) // the same opinions on every device
 		vectors, err := r.vectors(reading)
 		results = append(results, result{slices.Concat(reading.pairs[:]...), slices.Concat(reading.found[:]...), vectors})
 		return err
@@ -142,7 +142,7 @@ func TestNarrativeIsLeftOutOnlyWhenNothingButPairsIsWanted(t *testing.T) {
 	rs[0].row.Text = "I ordered this on Monday for my daughter, who is going to college in the fall. The screen is bright."
 	ParseReview(rs[0].row)
 	for sentences, finder := range map[int]*tagger.Tagger{1: nil, 2: shipped} {
-		r, err := newReader(rt, ends{encoder: Encoder{tagger: shipped}, pairs: true, skim: true, statements: finder})
+		r, err := newReader(rt, needs{encoder: Encoder{tagger: shipped}, pairs: true, skim: true, statements: finder})
 		require.NoError(t, err)
 		assert.Len(t, r.passes[0].docs(rs)[0].Sentences, sentences)
 		require.NoError(t, r.passes[0].run(t.Context(), rs))

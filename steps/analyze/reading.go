@@ -25,7 +25,7 @@ type Reading struct {
 	vectors   func([]apre.Pieces) apre.Vectors // set if they did
 }
 
-// reader runs each BERT that is needed, once. By default one pass of one tagger serves every end.
+// reader runs each BERT that is needed, once. By default one pass of one tagger meets every need.
 type reader struct {
 	device onnx.Device
 	passes []*pass
@@ -33,8 +33,8 @@ type reader struct {
 	layers *apre.Reader
 }
 
-// ends says what a reader is for.
-type ends struct {
+// needs says what a reader is for.
+type needs struct {
 	encoder    Encoder
 	pairs      bool
 	skim       bool              // narrative may be left out, if nothing but pairs is wanted
@@ -42,7 +42,7 @@ type ends struct {
 	layers     *apre.TokenLayers // nil for no vectors
 }
 
-func newReader(rt *onnx.Runtime, want ends) (r reader, err error) {
+func newReader(rt *onnx.Runtime, want needs) (r reader, err error) {
 	r.device = rt.Device()
 	first := &pass{tagger: want.encoder.tagger, pairs: want.pairs}
 	if want.layers != nil {
@@ -97,7 +97,7 @@ func (r reader) read(ctx context.Context, rows []*shard.Row, visit func(*shard.R
 
 // vectors returns APRE's vectors for a review whose candidates are final.
 func (r reader) vectors(reading *Reading) (apre.Vectors, error) {
-	opinions := reading.Opinions(reading.row)
+	opinions := reading.Opinions()
 	if reading.vectors != nil {
 		return reading.vectors(opinions), nil
 	}
@@ -165,10 +165,10 @@ func (r *Reading) length() (rows int) {
 }
 
 // Opinions finds each candidate's opinion among the rows of Tokens.
-func (r *Reading) Opinions(row *shard.Row) (opinions []apre.Pieces) {
+func (r *Reading) Opinions() (opinions []apre.Pieces) {
 	before := 0
 	for field, encoding := range r.encodings {
-		for _, candidate := range row.Candidates[field] {
+		for _, candidate := range r.row.Candidates[field] {
 			start, end := encoding.Rows(candidate.OpinionSpan)
 			opinions = append(opinions, apre.Pieces{Start: before + start, End: before + end})
 		}

@@ -7,9 +7,9 @@ import (
 	"aspectmill/steps/shard"
 )
 
-// Sections returns the parts of a review's text that are on a side, such as its pros and its cons, in bytes.
-func Sections(row *shard.Row) (sections []aspe.Section) {
-	if len(row.Parts) == 0 {
+// sectionsOf returns the parts of a field that are on a side, such as pros and cons, in bytes. Only the text has any.
+func sectionsOf(row *shard.Row, field int) (sections []aspe.Section) {
+	if field != schemas.TextField || len(row.Parts) == 0 {
 		return nil
 	}
 	var offsets []int32 // of each code point, and of the end
@@ -26,5 +26,6 @@ func Sections(row *shard.Row) (sections []aspe.Section) {
 
 // takeSides adjusts the candidates in each such part to its side.
 func takeSides(row *shard.Row, extractor aspe.Extractor) {
-	row.Candidates[schemas.TextField] = aspe.WithSides(row.Doc(schemas.TextField), row.Candidates[schemas.TextField], Sections(row), extractor)
+	const field = schemas.TextField
+	row.Candidates[field] = aspe.WithSides(row.Doc(field), row.Candidates[field], sectionsOf(row, field), extractor)
 }

@@ -20,10 +20,8 @@ func (rs readings) texts(encodings []bert.Encoding) []statements.Text {
 
 func statementText(row *shard.Row, field int, doc text.Doc, encoding bert.Encoding) statements.Text {
 	t := statements.Text{Doc: doc, Encoding: encoding}
-	if field == schemas.TextField {
-		for _, section := range Sections(row) {
-			t.Sections = append(t.Sections, statements.Section{Span: section.Span, Side: statements.Polarity(section.Side)})
-		}
+	for _, section := range sectionsOf(row, field) {
+		t.Sections = append(t.Sections, statements.Section{Span: section.Span, Side: statements.Polarity(section.Side)})
 	}
 	return t
 }

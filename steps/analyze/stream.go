@@ -46,10 +46,10 @@ func newEnglishTag(ctx context.Context, device onnx.Device, path string, extract
 	if err != nil {
 		return nil, err
 	}
-	reader, err := newReader(rt, ends{encoder: Encoder{tagger: loaded}, pairs: true})
+	reader, err := newReader(rt, needs{encoder: Encoder{tagger: loaded}, pairs: true})
 	return func(ctx context.Context, rows []*shard.Row) error {
-		return reader.read(ctx, rows, func(row *shard.Row, r *Reading) error {
-			r.combine(row, extractor)
+		return reader.read(ctx, rows, func(_ *shard.Row, r *Reading) error {
+			r.combine(extractor)
 			return nil
 		})
 	}, err
@@ -84,7 +84,7 @@ func (r *streamReader) read(ctx context.Context, rows []*shard.Row) error {
 	if rows = slices.DeleteFunc(slices.Clone(rows), func(row *shard.Row) bool { return !row.Unread }); len(rows) == 0 {
 		return nil
 	}
-	if common(int(r.foreign.Add(int64(len(rows)))), int(all)) {
+	if worthFetching(int(r.foreign.Add(int64(len(rows)))), int(all)) {
 		r.opened.Store(true)
 	}
 	if !r.opened.Load() {

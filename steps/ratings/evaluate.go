@@ -118,7 +118,7 @@ func (args endToEndArgs) score(ctx context.Context, job *workers.Job, shards []s
 		}
 		rows = slices.DeleteFunc(rows, func(row *shard.Row) bool { return wanted[row.ReviewID] == nil })
 		err = encoder.ReadVectors(ctx, rows, func(row *shard.Row, r *analyze.Reading) {
-			texts[wanted[row.ReviewID]] = apre.NewText(r.Tokens(), r.Opinions(row), known.opinions(row))
+			texts[wanted[row.ReviewID]] = apre.NewText(r.Tokens(), r.Opinions(), known.opinions(row))
 		})
 		if err != nil {
 			return score, err

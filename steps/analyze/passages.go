@@ -1,0 +1,155 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"aspectmill/internal/apre"
+	"aspectmill/internal/aspe"
+	"aspectmill/internal/neural/bert"
+	"aspectmill/internal/neural/tagger"
+	"aspectmill/internal/nlp/text"
+	"aspectmill/internal/statements"
+	"aspectmill/steps/plan"
+	"aspectmill/steps/shard"
+)
+
+// passage is some foreign sentences of one field.
+type passage struct {
+	text.Doc
+	row   *shard.Row
+	field int
+}
+
+// passageSentences cuts a huge review up, since its token vectors would not fit in memory.
+const passageSentences = 200
+
+// read adds to rows what their foreign sentences hold.
+func (m *Multilingual) read(ctx context.Context, rows []*shard.Row, want foreignArgs) error {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row *shard.Row) bool { return !row.Unread })
+	var pending []passage
+	size := 0
+	for _, row := range rows {
+		// A loaded row's slices lie in its shard's memory, which appending must not write over.
+		row.Statements, row.Entries = slices.Clip(row.Statements), slices.Clip(row.Entries)
+		docs, _ := segment(row)
+		for field, doc := range docs {
+			row.Sentences[field], row.Candidates[field] = slices.Clip(row.Sentences[field]), slices.Clip(row.Candidates[field])
+			for sentences := range slices.Chunk(doc.Only(true).Sentences, passageSentences) {
+				pending = append(pending, passage{text.Doc{Text: doc.Text, Sentences: sentences}, row, field})
+				if size += int(sentences[len(sentences)-1].End - sentences[0].Start); size >= bert.TextAtOnce(m.rt.Device()) {
+					if err := m.readPassages(ctx, pending, want); err != nil {
+						return err
+					}
+					pending, size = nil, 0
+				}
+			}
+		}
+	}
+	if err := m.readPassages(ctx, pending, want); err != nil {
+		return err
+	}
+	for _, row := range rows {
+		putInOrder(row)
+		markOwnNames(row)
+		row.ReviewQuotes, row.Unread, row.Mined = quotesOf(row), false, true
+	}
+	return nil
+}
+
+func (m *Multilingual) readPassages(ctx context.Context, passages []passage, want foreignArgs) error {
+	docs := plan.Collect(passages, func(p passage) text.Doc { return p.Doc })
+	if len(docs) == 0 {
+		return nil
+	}
+	if want.Pairs || want.Statements {
+		if err := m.tag(ctx, passages, docs, want); err != nil {
+			return err
+		}
+	}
+	if want.Glosses {
+		glossary, err := m.Glossary()
+		if err == nil {
+			err = glossary.Translate(ctx, docs)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, p := range passages {
+		p.row.Sentences[p.field] = append(p.row.Sentences[p.field], p.Sentences...)
+	}
+	return nil
+}
+
+// tag adds the passages' candidates and statements to their rows.
+func (m *Multilingual) tag(ctx context.Context, passages []passage, docs []text.Doc, want foreignArgs) error {
+	loaded, err := m.tagger()
+	if err != nil {
+		return err
+	}
+	if !want.Statements {
+		pairs, err := loaded.Tag(ctx, docs)
+		addCandidates(passages, pairs)
+		return err
+	}
+	pairs, encodings, err := loaded.Encode(ctx, docs)
+	if want.Pairs {
+		addCandidates(passages, pairs)
+	}
+	finder, openErr := m.statements()
+	if err = cmp.Or(err, openErr); err != nil {
+		return err
+	}
+	texts := make([]statements.Text, len(docs))
+	for i, p := range passages {
+		texts[i] = statementText(p.row, p.field, p.Doc, encodings[i])
+	}
+	found, err := finder.Find(ctx, texts)
+	for i, all := range found {
+		p := passages[i]
+		for _, s := range all {
+			addStatement(&p.row.ReviewStatements, &p.row.ReviewIndex, p.field, p.Text, s, true)
+		}
+	}
+	return err
+}
+
+func addCandidates(passages []passage, pairs [][]tagger.Pair) {
+	for i, p := range passages {
+		found := aspe.Foreign(p.Doc, p.row.ForeignLanguage(), Tagged(pairs[i]), sectionsOf(p.row, p.field))
+		p.row.Candidates[p.field] = append(p.row.Candidates[p.field], found...)
+	}
+}
+
+// putInOrder sorts what was appended to a row in among what its English sentences gave.
+func putInOrder(row *shard.Row) {
+	english, opinions := row.Vectors.Opinions, apre.Halves(nil)
+	none := make(apre.Halves, row.Vectors.OpinionBytes()) // APRE's layers read only English
+	for field, sentences := range row.Sentences {
+		slices.SortFunc(sentences, func(a, b text.Sentence) int { return cmp.Compare(a.Start, b.Start) })
+		candidates := row.Candidates[field]
+		for i, c := range candidates {
+			candidates[i].Sentence = int32(row.Doc(field).SentenceAt(c.OpinionSpan.Start))
+		}
+		slices.SortStableFunc(candidates, func(a, b aspe.Candidate) int { return cmp.Compare(a.Sentence, b.Sentence) })
+		for _, c := range candidates {
+			if c.Language == "" {
+				opinions, english = append(opinions, english[:len(none)]...), english[len(none):]
+			} else {
+				opinions = append(opinions, none...)
+			}
+		}
+	}
+	row.Vectors.Opinions = opinions
+
+	order := make([]int, len(row.Statements))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(row.Statements[a].Field, row.Statements[b].Field), cmp.Compare(row.Statements[a].Start, row.Statements[b].Start))
+	})
+	row.Statements, row.ReviewIndex = bert.Pick(row.Statements, order), row.Pick(order)
+}
