@@ -101,7 +101,7 @@ func recommend[T any](command *cobra.Command, p *predictor.Predictor, o recommen
 
 func printMatches(p *page, list []match.Recommendation) {
 	if list[0].Cold {
-		p.line("Nothing is known of this user, so these are the items that are popular and well liked.")
+		p.line("This id is unknown or a placeholder, so these are the items that are popular and well liked.")
 		p.line()
 	}
 	for _, r := range list {
@@ -123,7 +123,7 @@ func printMatches(p *page, list []match.Recommendation) {
 
 func printBestRated(p *page, list []serve.Recommendation) {
 	if list[0].Cold {
-		p.line("Nothing is known of this user, so these are the best items for anyone.")
+		p.line("This id is unknown or a placeholder, so these are the best items for anyone.")
 		p.line()
 	}
 	for _, r := range list {

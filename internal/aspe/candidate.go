@@ -34,6 +34,7 @@ type Candidate struct {
 	Proper      bool      // the aspect is a proper name of two words
 	OwnName     bool      // the aspect is the item's brand: see MarkOwnNames
 	Negated     bool
+	Denial      string // the word that negates it, in another language
 	Degree      Degree
 	Grade       lexicon.Grade // of the term, before degree and negation
 	Graded      bool          // false when only the corpus or the user can say what the term means

@@ -14,4 +14,4 @@
 package aspe
 
 // Version must rise whenever the package would give another result. The stages that run it add it to their own.
-const Version = 3
+const Version = 4

@@ -42,10 +42,12 @@ func Foreign(doc text.Doc, code string, tagged []Tagged, sections []Section) (ca
 
 // readOpinion moves a leading "not" or "very" out of the words, as English candidates have it.
 func (c *Candidate) readOpinion(p phrase, sentence text.Tokens) {
-	c.Negated = c.Verdict == Negative && language.Negations[wordBefore(sentence, p.Start, language.Intensifiers)]
+	if before := wordBefore(sentence, p.Start, language.Intensifiers); c.Verdict == Negative && language.Negations[before] {
+		c.Negated, c.Denial = true, before
+	}
 	for word, rest := p.cut(); !rest.Empty(); word, rest = p.cut() {
 		if language.Negations[word] {
-			c.Negated = true
+			c.Negated, c.Denial = true, word
 		} else if language.Intensifiers[word] {
 			c.Degree = Stressed
 		} else {

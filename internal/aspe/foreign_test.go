@@ -38,6 +38,12 @@ func TestForeignPhrasesAreTidied(t *testing.T) {
 	}
 }
 
+func TestAForeignOpinionIsNegatedInItsOwnLanguage(t *testing.T) {
+	const source = "La synchro ne fonctionne pas"
+	found := Foreign(text.Segment(source), "fr", []Tagged{{spanOf(source, "synchro"), spanOf(source, "ne fonctionne pas"), Negative, 0.9}}, nil)
+	assert.Equal(t, "ne fonctionne pas", Model{}.Pairs(found)[0].Mention().Label)
+}
+
 func TestAspectsAreNamedInTheMainLanguage(t *testing.T) {
 	fit := func(english int, merges map[string]string) Model {
 		settings := DefaultSettings()

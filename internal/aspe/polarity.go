@@ -129,6 +129,9 @@ const longestLabel = 4 // words
 
 // label is the opinion in a few words that can stand alone in a list.
 func (c Candidate) label() string {
+	if c.Denial != "" {
+		return c.Denial + " " + c.Opinion
+	}
 	label := c.Term
 	if c.overruled() {
 		if strings.Count(c.Opinion, " ") < longestLabel {

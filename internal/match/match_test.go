@@ -162,7 +162,7 @@ func TestAnItemWithOneReviewIsOfferedByItsWords(t *testing.T) {
 	}
 	best := newShop(reviews).recommend("me", 1)[0]
 	assert.Equal(t, "new banjo", best.Item)
-	assert.Equal(t, Reason{Kind: "alike", Text: "its reviews read like those of banjo, which you reviewed", Counted: true, Source: "banjo"}, best.Reasons[0])
+	assert.Equal(t, Reason{Kind: "alike", Text: "its reviews read like those of banjo, which you liked", Counted: true, Source: "banjo"}, best.Reasons[0])
 }
 
 func TestANewUserGetsWhatIsPopularAndWellLiked(t *testing.T) {

@@ -71,11 +71,11 @@ func (j *justifier) lifts(signal int) bool {
 }
 
 // source returns the place among the user's items of the one that leads to this item most, by a link that is enough to tell of.
-func (j *justifier) source(kind int, enough func(Link) bool) (place int, strongest Link, found bool) {
+func (j *justifier) source(kind int, among []int32, enough func(Link) bool) (place int, strongest Link, found bool) {
 	if j.briefs[j.item.number].votes[kind] == 0 {
 		return 0, strongest, false
 	}
-	for i, own := range j.own {
+	for i, own := range among {
 		if at := slices.IndexFunc(j.neighbours(own, kind), func(n weighted) bool { return n.index == j.item.number }); at >= 0 {
 			if link := j.listed[own].links(kind)[at]; enough(link) && link.Strength > strongest.Strength {
 				place, strongest, found = i, link, true
@@ -86,7 +86,7 @@ func (j *justifier) source(kind int, enough func(Link) bool) (place int, stronge
 }
 
 func (j *justifier) together() {
-	place, link, found := j.source(byReviewers, func(l Link) bool { return l.People >= fewestPeople })
+	place, link, found := j.source(byReviewers, j.own, func(l Link) bool { return l.People >= fewestPeople })
 	if !found || j.Weights[together] == 0 {
 		return
 	}
@@ -99,9 +99,9 @@ func (j *justifier) together() {
 }
 
 func (j *justifier) alike() {
-	if place, _, found := j.source(byWords, func(l Link) bool { return l.Strength >= leastAlike }); found {
+	if place, _, found := j.source(byWords, j.own[:len(j.taste.Liked)], func(l Link) bool { return l.Strength >= leastAlike }); found {
 		own := j.listed[j.own[place]]
-		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + own.label() + ", which you reviewed", Counted: true, Source: own.ID})
+		j.add(Reason{Kind: "alike", Text: "its reviews read like those of " + own.label() + ", which you liked", Counted: true, Source: own.ID})
 	}
 }
 

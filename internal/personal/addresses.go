@@ -13,7 +13,7 @@ var (
 	// These end an address only with capitals: "a 32 gb flash drive" is none.
 	lesserStreets = text.Set("drive dr way court ct place pl terrace close square sq circle highway hwy trail gardens grove row mews alley broadway loop park hill")
 	// These come before the street's name.
-	leadingStreets = text.Set("rue via viale piazza calle carrer avenida avenue boulevard rua paseo chemin ulica")
+	leadingStreets = text.Set("rue via viale piazza calle carrer avenida avenue boulevard rua paseo chemin ulica plaça улица проспект")
 	streetEndings  = []string{"strasse", "straße", "gasse", "platz", "weg", "straat", "gracht", "laan", "gatan", "vej"}
 
 	units = text.Set(`min mins minute minutes hour hours hr day days night nights week weeks year years block blocks mile miles km meter meters metre metres
@@ -92,7 +92,7 @@ func streetBefore(words []word, number int) (first word, ok bool) {
 		return before, true
 	}
 	for i := number - 2; i >= max(0, number-5) && words[i+1].spaced(); i-- {
-		if leadingStreets[words[i].lower] && words[i].capital {
+		if leadingStreets[words[i].lower] && (words[i].capital || words[i].lower != "via" && !streets[words[i].lower]) {
 			return words[i], true
 		}
 	}

@@ -18,7 +18,7 @@ var (
 	givenNames  = sync.OnceValue(func() map[string]bool { return text.Set(givenList) })
 	familyNames = sync.OnceValue(func() map[string]bool { return text.Set(familyList) })
 
-	honorifics = text.Set("mr mrs ms miss mister dr prof mme mlle monsieur madame herr frau señor señora")
+	honorifics = text.Set("mr mrs ms miss mister dr prof mme mlle monsieur madame herr herrn frau señor señora sra srta senhor senhora signor signora meneer mevrouw dhr mevr")
 	particles  = text.Set("van von der den de del della di da du dos la le bin al el o")
 	// Two capitalised words are a person's name next to one of these, whether or not the lists have them.
 	cuesBefore = text.Set(`name named says signed regards sincerely manager receptionist concierge waiter waitress server host hostess owner agent rep
@@ -57,7 +57,7 @@ func names(words []word) (found Details) {
 
 // familyNameAt steps over initials and particles: "Jane Q. Doe", "Ana de la Cruz". It returns -1 if the phrase ends first.
 func familyNameAt(words []word, first int) int {
-	abbreviated := honorifics[words[first].lower]
+	abbreviated := honorifics[words[first].lower] || words[first].lower == "m" || words[first].lower == "sr"
 	for i := first + 1; i < len(words) && i <= first+3; i++ {
 		w := words[i]
 		if !w.spaced() && (!abbreviated || !w.afterStop() && w.gap != "'" && w.gap != "’") {
@@ -73,6 +73,8 @@ func familyNameAt(words []word, first int) int {
 
 func isTitled(title, name word) bool {
 	switch {
+	case title.lower == "m", title.lower == "sr": // Monsieur and señor, or else a size and "senior"
+		return title.capital && name.titled && name.gap == ". " && (familyNames()[name.lower] || !isWord(name.lower))
 	case !honorifics[title.lower]:
 		return false
 	case title.lower == "miss", title.lower == "ms", title.lower == "dr": // also a verb, Microsoft and a drive
@@ -88,7 +90,7 @@ func isFullName(words []word, i, j int) bool {
 	}
 	capitals := first.titled && last.titled
 	given := givenNames()[first.lower] && (wordNames[first.lower] || !isCommonWord(first.lower))
-	if capitals && cued(words, i, j) && (given || !isWord(first.lower)) {
+	if capitals && (isOtherAlphabet(first) && isOtherAlphabet(last) || cued(words, i, j) && (given || !isWord(first.lower))) {
 		return true
 	}
 	before, after := at(words, i-1), at(words, j+1)

@@ -4,15 +4,17 @@ import (
 	"regexp"
 	"strings"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 )
 
 var (
 	// A code that follows one of these is an order number, or as good as one.
 	dealings = text.Set(`order booking reservation confirmation tracking invoice receipt ref reference rma serial itinerary transaction
-		account acct claim iban ssn passport imei commande pedido bestellung bestellnummer`)
+		account acct claim iban ssn passport imei commande réservation facture dossier pedido reserva factura encomenda comanda
+		ordine prenotazione bestellung auftrag buchung rechnung bestelling boeking zamówienie zamówienia rezerwacja rezerwacji заказ заказа бронь`)
 	// "Number" and its like, which may come between.
-	numberWords = text.Set("number num no nr id code")
+	numberWords = text.Set("number num no nr id code n nº numéro número numero nummer numer номер")
 	fillers     = text.Set("is was ending in")
 
 	code = regexp.MustCompile(`^[\pL\pN]+(?:[-_/][\pL\pN]+)*`)
@@ -38,6 +40,8 @@ func numbers(s string, words []word) (found Details) {
 		mixed := strings.Trim(written, "0123456789-/") != ""
 		marked := strings.HasSuffix(strings.TrimSpace(w.gap), "#") && !strings.HasSuffix(w.gap, "&#")
 		long := mixed && (digits >= fewestDigits || w.digits >= 4 && len(w.lower) >= 12 || prefixed.MatchString(written))
+		// The cues are of few languages, so in all but English a long number needs none. A longer one is taken for a phone's.
+		long = long || digits >= 5 && len(written) < fewestDigits && !strings.HasSuffix(written, "00") && !language.MayBeEnglish(s)
 		if (long || marked && digits >= 5 || (digits >= 4 || mixed && len(written) >= 6) && introduced(words, i, marked)) && !measure.MatchString(written) {
 			found = append(found, Detail{text.Span{Start: w.Start, End: end}, Number})
 		}
@@ -52,7 +56,7 @@ func introduced(words []word, i int, marked bool) bool {
 	}
 	for back := i - 1; back >= max(0, i-4); back-- {
 		switch w := words[back].lower; {
-		case dealings[w]:
+		case dealings[w], strings.HasSuffix(w, "nummer") && !numberWords[w]:
 			return true
 		case numberWords[w]:
 			marked = true

@@ -26,7 +26,7 @@ const (
 )
 
 // Version must rise whenever other details would be found.
-const Version = 1
+const Version = 2
 
 // Reach is how many bytes around a window are read, since a sentence may end inside a detail.
 const Reach = 96
@@ -43,15 +43,16 @@ type Details []Detail
 // Near returns the details that touch a window of a review, including those that it cuts in two.
 func Near(review string, window text.Span) Details {
 	from := max(0, window.Start-Reach)
-	near := review[from:min(len(review), int(window.End)+Reach)]
-	words := split(near)
-	found := slices.Concat(contacts(near), links(near), numbers(near, words), addresses(near, words), names(words))
+	found := inAnyScript(review[from:min(len(review), int(window.End)+Reach)], func(near string) Details {
+		words := split(near)
+		return slices.Concat(contacts(near), links(near), numbers(near, words), addresses(near, words), names(words), uncased(near))
+	})
 	return slices.DeleteFunc(joined(found, from), func(d Detail) bool { return !d.Overlaps(window) })
 }
 
 // Contacts returns only the e-mail addresses and phone numbers in a review, and its writer's id.
 func Contacts(review, userID string) Details {
-	found := contacts(review)
+	found := inAnyScript(review, contacts)
 	for at := 0; len(userID) > 3; at += len(userID) { // a shorter id would match by chance
 		next := strings.Index(review[at:], userID)
 		if next < 0 {
@@ -98,7 +99,7 @@ func Mask(s string) string { return Near(s, text.Whole(s)).Mask(s, text.Whole(s)
 
 // MaskContacts masks only e-mail addresses and phone numbers. It is for labels that a team chose,
 // where "Ernie Ball" is a brand.
-func MaskContacts(s string) string { return contacts(s).Mask(s, text.Whole(s)) }
+func MaskContacts(s string) string { return inAnyScript(s, contacts).Mask(s, text.Whole(s)) }
 
 // Touch reports whether any detail overlaps a span.
 func (details Details) Touch(span text.Span) bool {

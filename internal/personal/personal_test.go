@@ -45,6 +45,32 @@ func TestCuesGiveADetailAway(t *testing.T) {
 	}
 }
 
+func TestDetailsInOtherLanguages(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"电话１３８１２３４５６７８，请联系":                                    "电话[phone]，请联系",
+		"電話は０９０－１２３４－５６７８です":                                   "電話は[phone]です",
+		"اتصلوا على ٠٥٠١٢٣٤٥٦٧":                                "اتصلوا على [phone]",
+		"电池很差我的邮箱是zhang88@qq.com请联系。":                          "电池很差我的邮箱是[e-mail]请联系。",
+		"加我微信号zhangwei_88吧":                                    "加我[number]吧",
+		"我的订单号是482137没有收到":                                     "我的订单号是[number]没有收到",
+		"Ma commande n° 4821 est perdue.":                      "Ma commande n° [number] est perdue.",
+		"Kundennummer 5534":                                    "Kundennummer [number]",
+		"Min beställning 482137 kom aldrig och det är dåligt.": "Min beställning [number] kom aldrig och det är dåligt.",
+		"Vivo en la calle Mayor 15.":                           "Vivo en la [address].",
+		"Merci à M. Gaillard.":                                 "Merci à [name].",
+		"Мне нагрубила Ирина Кузнецова.":                       "Мне нагрубила [name].",
+		"地址：建国路88号":                                            "地址：[address]",
+		"王小明先生很好":                                              "[name]很好",
+		"担当の山田太郎さんが失礼でした":                                      "担当の[name]が失礼でした",
+		"اسمي محمد عبدالله الشمري":                             "[name]",
+	} {
+		assert.Equal(t, want, personal.Mask(sentence))
+	}
+	for _, harmless := range []string{"店員さんが親切で、たくさん買いました。", "电池只能用３个小时！", "Je fais 10000 pas par jour.", "I took an M. Great fit.", "Очень плохое обслуживание."} {
+		assert.Equal(t, harmless, personal.Mask(harmless))
+	}
+}
+
 func TestOrdinarySentencesAreLeftAlone(t *testing.T) {
 	for _, harmless := range []string{
 		"on 2024-03-01 or 01/03/2024", "from 2019-2021", "$1,299.99 or 19.99 - 24.99", "1920x1080 @ 60Hz", "some 3000-4000 songs", "@shop",

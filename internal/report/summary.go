@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/rivo/uniseg"
 )
 
 const summaryRows = 3 // in each list on the terminal
@@ -161,7 +162,7 @@ func (l *lines) themes(scope *Scope) {
 	var widths [4]int
 	for _, key := range slices.Concat(lists...) {
 		for i, cell := range cells(key) {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			widths[i] = max(widths[i], uniseg.StringWidth(cell))
 		}
 	}
 	for i, title := range []string{"What to fix first", "What people ask for", "What they love"} {
@@ -170,7 +171,7 @@ func (l *lines) themes(scope *Scope) {
 		}
 		for _, key := range lists[i] {
 			row := cells(key)
-			line := fmt.Sprintf("  %-*s   %*s", widths[0], row[0], widths[1], row[1])
+			line := fmt.Sprintf("  %s   %*s", row[0], widths[0]-uniseg.StringWidth(row[0])+widths[1], row[1])
 			if widths[2] > 0 {
 				line += fmt.Sprintf("   %-*s", widths[2], row[2])
 			}

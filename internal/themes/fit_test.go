@@ -129,8 +129,7 @@ func TestNameDoesNotOutliveItsReviews(t *testing.T) {
 	sample := problems("r", dear, late, rude[:2])
 	first := Fit(sample, Model{})
 	named, pair := themeOf(t, first, dear[0]), themeOf(t, first, rude[0])
-	_, lost := first.Forget(func(uint64) bool { return false })
-	assert.False(t, lost)
+	assert.Equal(t, first, first.Forget(func(uint64) bool { return false }))
 
 	erased := map[uint64]bool{pair.Sources[0]: true}
 	sample = slices.DeleteFunc(sample, func(s Statement) bool {
@@ -139,8 +138,8 @@ func TestNameDoesNotOutliveItsReviews(t *testing.T) {
 		}
 		return erased[ReviewHash(s.ReviewID)]
 	})
-	forgotten, lost := first.Forget(func(review uint64) bool { return erased[review] })
-	require.True(t, lost)
+	forgotten := first.Forget(func(review uint64) bool { return erased[review] })
+	require.True(t, slices.ContainsFunc(forgotten.Themes, func(theme Theme) bool { return len(theme.Sources) == 0 }))
 	renamed := forgotten.Rename(sample)
 	assert.Equal(t, named.Centre, themeOf(t, renamed, dear[0]).Centre)
 	assert.Equal(t, themeOf(t, first, late[0]), themeOf(t, renamed, late[0]))

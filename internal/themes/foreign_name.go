@@ -70,6 +70,9 @@ func foreignWords(statement string) (words []string) {
 
 func isBreak(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
 
+// isPunctuation leaves a final number on, so that its statement names nothing and is not cut in mid-phrase.
+func isPunctuation(r rune) bool { return isBreak(r) && !unicode.IsDigit(r) }
+
 // wordCount counts two letters of a script without spaces as one word.
 func wordCount(s string) int {
 	unspaced := 0
@@ -83,7 +86,7 @@ func wordCount(s string) int {
 
 // addForeign offers a member's statement as a name.
 func (n *namer) addForeign(all candidates, m member, rank int) {
-	name, whole := strings.Join(strings.Fields(strings.TrimFunc(m.Text, isBreak)), " "), true
+	name, whole := language.WithoutOpener(strings.Join(strings.Fields(strings.TrimFunc(m.Text, isPunctuation)), " ")), true
 	for wordCount(name) > longestForeignName {
 		end := strings.LastIndex(name, " ")
 		if last, size := utf8.DecodeLastRuneInString(name); text.Unspaced(last) || end < 0 {

@@ -11,7 +11,7 @@ import (
 )
 
 // Version changes when the same statements would get other themes.
-const Version = 3
+const Version = 4
 
 // Statement is what themes are made of. Verdicts are ignored.
 type Statement struct {
@@ -59,16 +59,16 @@ func Rank(reviewID string, itemReviews int) float64 {
 // Outdated reports whether the model comes from other statement weights, or is the zero Model. Only Fit can use it then.
 func (m Model) Outdated() bool { return m.Space != statements.Digest() }
 
-// Forget returns the model without the erased reviews, and reports whether a name rested on one.
-// If so, it must go through Rename or Fit before it is used.
-func (m Model) Forget(erased func(reviewHash uint64) bool) (_ Model, lost bool) {
+// Forget returns the model without the erased reviews. A theme whose name rested on one loses its Sources,
+// and must go through Rename or Fit before it is used.
+func (m Model) Forget(erased func(reviewHash uint64) bool) Model {
 	m.Themes = slices.Clone(m.Themes)
 	for i, theme := range m.Themes {
 		if slices.ContainsFunc(theme.Sources, erased) {
-			m.Themes[i].Sources, m.Themes[i].NameAt, lost = nil, nil, true
+			m.Themes[i].Sources, m.Themes[i].NameAt = nil, nil
 		}
 	}
-	return m, lost
+	return m
 }
 
 func (m Model) ofKind(kind statements.Kind) []Theme {

@@ -19,6 +19,7 @@ type Query struct {
 	Words  []string // in lower case, without those that any text has
 
 	phrase string
+	trust  float32 // in Vector
 }
 
 var stopWords = text.Set(`a an the i it its this that they we you my our me is are was were be been am has have had do does did
@@ -31,11 +32,19 @@ func NewQuery(query string) *Query {
 	if len(words) == 0 {
 		words = all
 	}
-	return &Query{statements.Shipped().Embed(query), slices.Compact(slices.Sorted(slices.Values(words))), joinWords(all)}
+	return &Query{statements.Shipped().Embed(query), slices.Compact(slices.Sorted(slices.Values(words))), joinWords(all), 1}
 }
 
-// Meaning is the part of Score that needs no text: a cosine.
-func (q *Query) Meaning(v *statements.Vector) float32 { return q.Vector.Similarity(v) }
+// Translate gives a query in another language its vector. The multilingual model puts a lone word that it does not know,
+// such as a brand, near every short statement, so for one word the statements that have it come first.
+func (q *Query) Translate(query string, vector statements.Vector) {
+	if q.Vector = vector; wordCount(query) <= 2 && len(strings.Fields(query)) == 1 {
+		q.trust = 0.5
+	}
+}
+
+// Meaning is the part of Score that needs no text: a cosine, or a share of one.
+func (q *Query) Meaning(v *statements.Vector) float32 { return q.trust * q.Vector.Similarity(v) }
 
 // Score ranks a statement. A statement with few of the query's words gains little, and one with the query as written gains most.
 func (q *Query) Score(v *statements.Vector, statement string) float32 {
@@ -58,7 +67,19 @@ func (q *Query) score(v *statements.Vector, found int, asWritten bool) float32 {
 	return q.Meaning(v) + WordsWeight*exact
 }
 
+// splitWords takes each letter of a script without spaces for a word.
 func splitWords(s string) []string {
+	if strings.ContainsFunc(s, text.Unspaced) {
+		var spaced strings.Builder
+		for _, r := range s {
+			if text.Unspaced(r) {
+				spaced.WriteString(" " + string(r) + " ")
+			} else {
+				spaced.WriteRune(r)
+			}
+		}
+		s = spaced.String()
+	}
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 

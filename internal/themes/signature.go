@@ -10,7 +10,7 @@ import (
 type Signature [32]byte
 
 // SignatureVersion must rise whenever a text would get another Signature. It is apart from Version, since raising it has every review encoded again.
-const SignatureVersion = 1
+const SignatureVersion = 2
 
 // NewSignature takes a statement's text.
 func NewSignature(statement string) (s Signature) {

@@ -89,9 +89,11 @@ func (s searcher) search(ctx context.Context, run *results.Run) (hits []Hit, err
 		return nil, schemas.InputError{Err: errors.New("another version of aspectmill made the latest run's statements; run the job again, then search")}
 	}
 	if state.Multilingual != nil && language.LooksForeign(s.words) {
-		if s.query.Vector, err = embedForeign(ctx, s.words); err != nil {
+		vector, err := embedForeign(ctx, s.words)
+		if err != nil {
 			return nil, err
 		}
+		s.query.Translate(s.words, vector)
 	}
 	var shards []scanned
 	if err := store.ReadAhead(ctx, state.Catalog.Shards, s.scan, func(_ schemas.SealedShard, found scanned) {

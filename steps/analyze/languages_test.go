@@ -119,7 +119,7 @@ func TestEveryLanguageGoesIntoOneSetOfResults(t *testing.T) {
 	t.Run("a query finds other languages", func(t *testing.T) {
 		run, err := results.Open(t.Context(), j.Out)
 		require.NoError(t, err)
-		for query, want := range map[string]string{"slow delivery": "la livraison était lente.", "unfreundliches Personal": "The staff were very rude."} {
+		for query, want := range map[string]string{"slow delivery": "la livraison était lente.", "unfreundliches Personal": "The staff were very rude.", "漂亮": "屏幕很漂亮。"} {
 			hits, err := search.Reviews(t.Context(), run, query, search.Options{Top: 1})
 			require.NoError(t, err)
 			assert.Equal(t, want, hits[0].Text)
@@ -155,7 +155,11 @@ func TestACorpusWithNoEnglishGetsTheWholeJob(t *testing.T) {
 	}
 	j := jobtest.Write(jobtest.New(t), rows)
 	j.Settings = coordinator.DefaultConfig().Settings
+	j.Languages = analyze.OnlyEnglish
+	j.Run() // the models that this keeps know nothing
+	j.Languages = analyze.AutoLanguages
 	assert.Equal(t, plan.Steps, j.Run().Steps)
+	assert.NotEmpty(t, jobtest.Rows(j, schemas.CategoryTotals))
 
 	explanation, err := j.Predictor().Explain(t.Context(), "u2", "i4")
 	require.NoError(t, err)

@@ -37,10 +37,10 @@ func OpenMultilingual(ctx context.Context, job *workers.Job, model schemas.Model
 }
 
 func newMultilingual(ctx context.Context, rt *onnx.Runtime, dir string) *Multilingual {
-	encoder := sync.OnceValues(func() (*bert.Encoder, error) { return bert.NewEncoder(ctx, rt, bert.Options{Name: dir, Int8: true}) })
+	encoder := untilLoaded(func() (*bert.Encoder, error) { return bert.NewEncoder(ctx, rt, bert.Options{Name: dir, Int8: true}) })
 	return &Multilingual{
 		rt: rt, Glossary: onEncoder(encoder, gloss.New), statements: onEncoder(encoder, statements.NewMultilingual),
-		tagger: sync.OnceValues(func() (*tagger.Tagger, error) {
+		tagger: untilLoaded(func() (*tagger.Tagger, error) {
 			return tagger.Open(ctx, rt, tagger.Options{Weights: tagger.Multilingual, Encoder: dir})
 		}),
 	}
@@ -48,11 +48,29 @@ func newMultilingual(ctx context.Context, rt *onnx.Runtime, dir string) *Multili
 
 // onEncoder returns a function that builds a model on the shared encoder, when it is first called.
 func onEncoder[T any](encoder func() (*bert.Encoder, error), build func(*bert.Encoder) (*T, error)) func() (*T, error) {
-	return sync.OnceValues(func() (*T, error) {
+	return untilLoaded(func() (*T, error) {
 		loaded, err := encoder()
 		if err != nil {
 			return nil, err
 		}
 		return build(loaded)
 	})
+}
+
+// untilLoaded is sync.OnceValues, but tries again after a failure: memory may be short only for a while.
+func untilLoaded[T any](load func() (*T, error)) func() (*T, error) {
+	var lock sync.Mutex
+	var loaded *T
+	return func() (*T, error) {
+		lock.Lock()
+		defer lock.Unlock()
+		if loaded == nil {
+			value, err := load()
+			if err != nil {
+				return nil, err
+			}
+			loaded = value
+		}
+		return loaded, nil
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"aspectmill/internal/neural/bert"
 	"aspectmill/internal/neural/gloss"
 	"aspectmill/internal/nlp/language"
+	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/statements"
 	"aspectmill/schemas"
 	"aspectmill/steps/plan"
@@ -15,7 +16,7 @@ import (
 
 // translateStage reads the names and examples that a team wrote in another language.
 var translateStage = workers.Stage[translateArgs, map[string]Translation]{
-	Name: "analyze.translate-settings", Role: workers.GPU, Version: 1 + bert.Version + statements.Version + gloss.Version,
+	Name: "analyze.translate-settings", Role: workers.GPU, Version: 1 + bert.Version + statements.Version + gloss.Version + text.Version + language.Version,
 	Models: func() string { return statements.MultilingualDigest() + gloss.Digest() }, Run: translate,
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/platform/store"
 	"aspectmill/schemas"
 	"aspectmill/workers/dispatch"
@@ -102,6 +103,17 @@ func (r *Run) Skip(step, reason string) error {
 
 // Multilingual returns the model that the run has read other languages with, or nil. It is known once analyze has ended.
 func (r *Run) Multilingual() schemas.Model { return r.Output().Next.Multilingual }
+
+// Readable is how many reviews are in a language that the run reads. It too is known once analyze has ended.
+func (r *Run) Readable() int {
+	n, found := r.Corpus.Reviews, r.Output()
+	for code, reviews := range found.Languages {
+		if code != language.English && found.Next.Multilingual == nil {
+			n -= reviews
+		}
+	}
+	return n
+}
 
 // AddParts publishes parts of tables.
 func (r *Run) AddParts(parts ...schemas.Part) {

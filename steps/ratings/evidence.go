@@ -42,13 +42,16 @@ func newKnownAspects(model aspe.Model, n int) knownAspects {
 	return known
 }
 
-// opinion returns a pair as APRE takes it, if it is on a known aspect. Tonight's name for the aspect plays no part.
+// opinion returns a pair as APRE takes it, if it is on a known aspect. Tonight's name counts only for a word that leads to none.
 func (k knownAspects) opinion(pair shard.Pair) (apre.Opinion, bool) {
 	name, pinned := k.Edits.Pinned(pair.Lemma)
 	if !pinned {
 		name = cmp.Or(k.Merged[hashOf(pair.Lemma)], pair.Lemma)
 	}
 	aspect, known := slices.BinarySearch(k.Names, name)
+	if !known {
+		aspect, known = slices.BinarySearch(k.Names, pair.Name)
+	}
 	opinion := apre.Opinion{Aspect: int32(aspect), Row: int(pair.Candidate)}
 	switch pair.Polarity() {
 	case aspe.Positive:

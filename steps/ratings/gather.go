@@ -58,7 +58,7 @@ func (s Step) lightRules() ratings.Rules {
 
 // partitionStage partitions the evidence in some shards by user and by item, and sets some of their ratings aside.
 var partitionStage = workers.Stage[partitionArgs, groupEvidence]{
-	Name: "ratings.partition-evidence", Role: workers.CPU, Version: 3 + apre.Version + match.Version + report.Version,
+	Name: "ratings.partition-evidence", Role: workers.CPU, Version: 4 + apre.Version + match.Version + report.Version,
 	Reads: []workers.AnyColumn{shard.Facts, shard.TextStars, shard.Pairs, shard.Themes, shard.Quotes}, Run: partitionEvidence,
 }
 

@@ -53,7 +53,7 @@ func (s Step) TrainLayers(ctx context.Context, encoders analyze.Encoders) (Layer
 
 // layersStage trains the token layers on a sample of the training reviews.
 var layersStage = workers.Stage[layersArgs, trainedLayers]{
-	Name: "ratings.train-token-layers", Role: workers.GPU, Version: 3 + apre.Version + text.Version + analyze.EncoderVersion,
+	Name: "ratings.train-token-layers", Role: workers.GPU, Version: 3 + apre.Version + text.Version + language.Version + analyze.EncoderVersion,
 	Models: analyze.ShippedTagger, Reads: []workers.AnyColumn{shard.Text}, Run: trainLayers,
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"aspectmill/internal/nlp/language"
 	"aspectmill/internal/nlp/text"
 	"aspectmill/internal/platform/store"
 	"aspectmill/internal/statements"
@@ -22,7 +23,7 @@ import (
 
 // fitStage forgets the reviews that have gone, looks for new themes among the recent statements, and fits them all again if that is due.
 var fitStage = workers.Stage[fitArgs, fitResult]{
-	Name: "themes.fit-themes", Role: workers.CPU, Version: 2 + themes.Version + text.Version, Models: statements.Digest,
+	Name: "themes.fit-themes", Role: workers.CPU, Version: 2 + themes.Version + text.Version + language.Version, Models: statements.Digest,
 	Reads: []workers.AnyColumn{shard.Facts}, Run: fit,
 }
 
@@ -52,7 +53,7 @@ func fit(ctx context.Context, job *workers.Job, args fitArgs) (result fitResult,
 	if err != nil {
 		return result, err
 	}
-	model, _ = model.Forget(func(source uint64) bool { return gone[source] })
+	model = model.Forget(func(source uint64) bool { return gone[source] })
 	if args.ForgetOnly {
 		for i, theme := range model.Themes {
 			if len(theme.Sources) == 0 {

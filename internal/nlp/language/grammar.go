@@ -66,6 +66,24 @@ func WithoutParticle(phrase string) string {
 	return phrase
 }
 
+// openers tie a clause to the one before.
+var openers = text.Set(`et puis donc car parce que y porque perquè e perché und dass weil denn en omdat want i że bo и что а потому
+	但是 不过 可是 因为 而且 所以 でも しかし`)
+
+// WithoutOpener returns a clause without the "but" or "because" that it starts with.
+func WithoutOpener(clause string) string {
+	first, rest, _ := strings.Cut(clause, " ")
+	if letters := []rune(clause); len(letters) > 2 && text.Unspaced(letters[0]) {
+		for n := 3; n > 0 && !openers[first] && !Contrasts[first]; n-- {
+			first, rest = string(letters[:n]), string(letters[n:])
+		}
+	}
+	if first = strings.ToLower(strings.TrimSuffix(first, ",")); rest != "" && (openers[first] || Contrasts[first]) {
+		return WithoutOpener(strings.TrimLeft(rest, "，、"))
+	}
+	return clause
+}
+
 // Bare returns a word without an article that an apostrophe has joined to it: "écran" for "l'écran".
 func Bare(word string) string {
 	if elided, rest, ok := strings.Cut(word, "'"); ok && len(elided) <= len("dell") && len(rest) > 1 {

@@ -49,3 +49,11 @@ func FuzzOf(f *testing.F) {
 		assert.LessOrEqual(t, len(language.Of(text.Segment(s))), len(language.Undetermined))
 	})
 }
+
+func TestAClauseLosesItsOpener(t *testing.T) {
+	for clause, want := range map[string]string{
+		"Mais parce que ça plante": "ça plante", "但它们很好吃": "它们很好吃", "但是，太吵了": "太吵了", "因为噪音太大": "噪音太大", "Etui trop petit": "Etui trop petit", "mais": "mais",
+	} {
+		assert.Equal(t, want, language.WithoutOpener(clause))
+	}
+}

@@ -40,6 +40,7 @@ var boilerplate = []struct {
 	{"Your browser does", regexp.MustCompile(`Your browser does not support HTML5 video\.?`), hardBreak},
 	{"The media could", regexp.MustCompile(`The media could not be loaded\.?`), hardBreak},
 	{"subjective opinion of", regexp.MustCompile(`This review is the subjective opinion of [\w ]+ and not of [\w ]+\.?`), hardBreak},
+	{"该条评论", regexp.MustCompile(`(\(\x00*)?该条评论已经被删除\)?`), hardBreak}, // "this review has been deleted", in App Store exports
 	{"Read more", regexp.MustCompile(`Read more\s*$`), hardBreak},
 }
 

@@ -104,6 +104,7 @@ func TestDebris(t *testing.T) {
 		"the strap(leather); the {odd} case":                   "the strap ( leather ) ; the { odd } case",
 		".box {color: red; width: 3px}nice":                    "nice",
 		"[[VIDEOID:4cb5]] I like [[ASIN:B00X this one]] a lot": "i like this one a lot",
+		"（该条评论已经被删除）Bad fit":                                   "bad fit",
 		"3 of 4 people found this review helpful Bad fit":      "bad fit",
 		"var a = 1; Good case. Nice fit (snug). var b = 2;":    "good case . | nice fit ( snug ) .",
 		"<!--\nfunction play(w, h)\n{ try { if (w > 0) { clip.style.height = h; } } catch (err) { }\n alert(\"bad code\");\n}\n-->\n" +
