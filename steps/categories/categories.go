@@ -131,12 +131,9 @@ func (s Step) choose(ctx context.Context, sample func() (domainArgs, error), asp
 	}
 	kept, provisional := plan.Kept{Name: "categories"}, 0
 	if s.Readable() < settledReviews {
-		kept.Outgrown, provisional = true, 1
+		kept.Outgrown, kept.ByLanguages, provisional = true, true, 1
 	}
 	kept.Settings = []any{args.Given, s.Settings.Method, provisional}
-	if kept.Outgrown && s.Multilingual() != nil {
-		kept.Settings = append(kept.Settings, "multilingual")
-	}
 	return plan.Keep(s.Run, kept, func() (_ []suaex.Category, err error) {
 		if args.Domain, err = sample(); err != nil {
 			return nil, err

@@ -33,10 +33,7 @@ func (s Step) Vectors(ctx context.Context, parsed []schemas.Shard) (schemas.Blob
 	if !s.Wants(plan.Categories) {
 		return "", nil
 	}
-	kept := plan.Kept{Name: "word vectors", Settings: []any{s.Settings.Vectors}, FittedBy: []workers.AnyStage{vectorsStage}, Outgrown: true}
-	if s.Multilingual() != nil { // they are fitted again on the night that other languages come in
-		kept.Settings = append(kept.Settings, "multilingual")
-	}
+	kept := plan.Kept{Name: "word vectors", Settings: []any{s.Settings.Vectors}, FittedBy: []workers.AnyStage{vectorsStage}, Outgrown: true, ByLanguages: true}
 	for _, file := range s.Files {
 		kept.Settings = append(kept.Settings, file.Name, cmp.Or(file.Stamp, rand.Text())) // a pipe may hold anything
 	}

@@ -18,11 +18,16 @@ type Kept struct {
 	Settings []any
 	FittedBy []workers.AnyStage
 	Outgrown bool // whether it is also fitted again once the corpus has grown by a quarter
+	// ByLanguages has it fitted again on the night that other languages come in, or go. Analyze must have ended.
+	ByLanguages bool
 }
 
 // Keep returns the model that an earlier run fitted, if it still serves, and otherwise calls fit.
 func Keep[Model any](r *Run, k Kept, fit func() (Model, error)) (model Model, err error) {
 	settings := slices.Clone(k.Settings)
+	if k.ByLanguages && r.Multilingual() != nil {
+		settings = append(settings, "multilingual")
+	}
 	for _, stage := range k.FittedBy {
 		settings = append(settings, stage.Info().Version, stage.Info().Models)
 	}

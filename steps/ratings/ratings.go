@@ -74,7 +74,8 @@ func (s Step) Train(ctx context.Context, shards []schemas.Shard, layers Layers, 
 		return Trained{}, nil
 	}
 	heads, err := plan.Keep(s.Run, plan.Kept{
-		Name: "rating heads", Settings: []any{layers, s.Settings.Network, s.Settings.Rules, s.Pairs, s.Multilingual() != nil}, FittedBy: []workers.AnyStage{trainStage}, Outgrown: true,
+		Name: "rating heads", Settings: []any{layers, s.Settings.Network, s.Settings.Rules, s.Pairs}, FittedBy: []workers.AnyStage{trainStage},
+		Outgrown: true, ByLanguages: true,
 	}, func() (trained keptHeads, err error) {
 		model, err := store.LoadValue(ctx, s.Store, aspects)
 		if err != nil {
