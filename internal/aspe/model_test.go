@@ -80,6 +80,7 @@ func TestRareAndVagueAspectsKeepTheirPairsButAreNotListed(t *testing.T) {
 	pairs := m.Pairs(Candidates(latch[0]))
 	require.Len(t, pairs, 1)
 	assert.Equal(t, "latch", pairs[0].Name)
+	assert.False(t, m.Listed[pairs[0].Name])
 }
 
 func TestUsersEditsHold(t *testing.T) {

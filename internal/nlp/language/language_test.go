@@ -17,6 +17,7 @@ func TestOddEnglishIsNotTakenForAnotherLanguage(t *testing.T) {
 	} {
 		assert.True(t, language.MayBeEnglish(s), s)
 	}
+	assert.False(t, language.MayBeEnglish("Virker ikke på SE"))
 }
 
 func TestLanguages(t *testing.T) {
