@@ -2,18 +2,12 @@ package aspe
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"aspectmill/internal/nlp/text"
 )
-
-func spanOf(source, part string) text.Span {
-	at := strings.Index(source, part)
-	return text.Span{Start: int32(at), End: int32(at + len(part))}
-}
 
 func TestForeignPhrasesAreTidied(t *testing.T) {
 	for _, c := range []struct {
@@ -30,7 +24,7 @@ func TestForeignPhrasesAreTidied(t *testing.T) {
 		{"Le lit !", "lit", "!", Positive, ""},
 	} {
 		got := ""
-		for _, found := range Foreign(text.Segment(c.text), "xx", []Tagged{{spanOf(c.text, c.aspect), spanOf(c.text, c.opinion), c.polarity, 0.9}}, nil) {
+		for _, found := range Foreign(text.Segment(c.text), "xx", []Tagged{sureOf(c.text, c.aspect, c.opinion, c.polarity)}, nil) {
 			got = fmt.Sprint(found.Aspect, ": ", found.Opinion, " ", found.Negated, " ", found.Degree)
 			assert.Equal(t, c.polarity, Model{}.Pairs([]Candidate{found})[0].Polarity)
 		}
@@ -40,7 +34,7 @@ func TestForeignPhrasesAreTidied(t *testing.T) {
 
 func TestAForeignOpinionIsNegatedInItsOwnLanguage(t *testing.T) {
 	const source = "La synchro ne fonctionne pas"
-	found := Foreign(text.Segment(source), "fr", []Tagged{{spanOf(source, "synchro"), spanOf(source, "ne fonctionne pas"), Negative, 0.9}}, nil)
+	found := Foreign(text.Segment(source), "fr", []Tagged{sureOf(source, "synchro", "ne fonctionne pas", Negative)}, nil)
 	assert.Equal(t, "ne fonctionne pas", Model{}.Pairs(found)[0].Mention().Label)
 }
 

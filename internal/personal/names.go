@@ -19,7 +19,9 @@ var (
 	familyNames = sync.OnceValue(func() map[string]bool { return text.Set(familyList) })
 
 	honorifics = text.Set("mr mrs ms miss mister dr prof mme mlle monsieur madame herr herrn frau señor señora sra srta senhor senhora signor signora meneer mevrouw dhr mevr")
-	particles  = text.Set("van von der den de del della di da du dos la le bin al el o")
+	// Monsieur and señor, or else a size and "senior".
+	shortTitles = text.Set("m sr")
+	particles   = text.Set("van von der den de del della di da du dos la le bin al el o")
 	// Two capitalised words are a person's name next to one of these, whether or not the lists have them.
 	cuesBefore = text.Set(`name named says signed regards sincerely manager receptionist concierge waiter waitress server host hostess owner agent rep
 		representative supervisor driver courier technician guide nurse doctor employee clerk bartender neighbour neighbor friend colleague
@@ -57,7 +59,7 @@ func names(words []word) (found Details) {
 
 // familyNameAt steps over initials and particles: "Jane Q. Doe", "Ana de la Cruz". It returns -1 if the phrase ends first.
 func familyNameAt(words []word, first int) int {
-	abbreviated := honorifics[words[first].lower] || words[first].lower == "m" || words[first].lower == "sr"
+	abbreviated := honorifics[words[first].lower] || shortTitles[words[first].lower]
 	for i := first + 1; i < len(words) && i <= first+3; i++ {
 		w := words[i]
 		if !w.spaced() && (!abbreviated || !w.afterStop() && w.gap != "'" && w.gap != "’") {
@@ -73,7 +75,7 @@ func familyNameAt(words []word, first int) int {
 
 func isTitled(title, name word) bool {
 	switch {
-	case title.lower == "m", title.lower == "sr": // Monsieur and señor, or else a size and "senior"
+	case shortTitles[title.lower]:
 		return title.capital && name.titled && name.gap == ". " && (familyNames()[name.lower] || !isWord(name.lower))
 	case !honorifics[title.lower]:
 		return false

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-
-	"github.com/rivo/uniseg"
 )
 
 const summaryRows = 3 // in each list on the terminal

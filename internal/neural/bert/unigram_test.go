@@ -54,7 +54,7 @@ func TestUnigramIDsAreHuggingFaces(t *testing.T) {
 func TestUnigramsKeepTheirPlaceAndTheirWords(t *testing.T) {
 	const source = "L&#39;e\u0301cran<br>DÉCEVANT, 电池"
 	var words []string
-	for _, piece := range unigram(t).Append(nil, source, text.Span{End: int32(len(source))}) {
+	for _, piece := range unigram(t).Append(nil, source, text.Whole(source)) {
 		if piece.Continues {
 			words[len(words)-1] += piece.In(source)
 		} else if !piece.Empty() {
@@ -80,7 +80,7 @@ func FuzzUnigramsLieInOrderWithinTheText(f *testing.F) {
 	tokenizer := unigram(f)
 	f.Fuzz(func(t *testing.T, source string) {
 		var start int32
-		for _, piece := range tokenizer.Append(nil, source, text.Span{End: int32(len(source))}) {
+		for _, piece := range tokenizer.Append(nil, source, text.Whole(source)) {
 			require.True(t, start <= piece.Start && piece.Start <= piece.End && int(piece.End) <= len(source), piece)
 			start = piece.Start
 		}

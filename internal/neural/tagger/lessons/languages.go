@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"aspectmill/internal/nlp/text"
 )
 
 // otherLanguages fills in the patterns of each file in languages/, and joins some into reviews of two sentences.
@@ -28,8 +30,6 @@ func otherLanguages() (lessons []lesson) {
 func isList(line string) bool { return strings.Contains(line, " = ") }
 
 func capitalized(marked string) string {
-	runes := []rune(marked)
-	first := slices.IndexFunc(runes, unicode.IsLetter)
-	runes[first] = unicode.ToUpper(runes[first])
-	return string(runes)
+	first := strings.IndexFunc(marked, unicode.IsLetter)
+	return marked[:first] + text.Capitalise(marked[first:])
 }

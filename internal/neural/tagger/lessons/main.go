@@ -27,8 +27,10 @@ type pair struct {
 }
 
 func main() {
-	lessons := otherLanguages()
-	if corpora := os.Args[1:]; len(corpora) > 0 {
+	var lessons []lesson
+	if corpora := os.Args[1:]; len(corpora) == 0 {
+		lessons = otherLanguages()
+	} else {
 		labelled, err := labelledSentences(corpora)
 		if err != nil {
 			log.Fatal(err)
